@@ -1,0 +1,3 @@
+from simapp.cli import main
+
+main()

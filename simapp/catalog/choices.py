@@ -1,0 +1,32 @@
+"""What the user has said about which files to keep."""
+
+from pathlib import Path
+
+from simapp.catalog.database import Database
+from simapp.catalog.files import to_path
+from simapp.records import File, FolderRule
+
+
+class Choices:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def folder_rules(self) -> dict[Path, FolderRule]:
+        rows = self._db.rows("SELECT path, rule FROM folder_rules ORDER BY path")
+        return {to_path(path): FolderRule(rule) for path, rule in rows}
+
+    def set_folder_rule(self, folder: Path, rule: FolderRule | None) -> None:
+        with self._db.writing("choices"):
+            self._db.rows("DELETE FROM folder_rules WHERE path = ?", bytes(folder))
+            if rule:
+                self._db.rows("INSERT INTO folder_rules VALUES (?, ?)", bytes(folder), rule)
+
+    def keepers(self) -> dict[int, tuple[int, Path]]:
+        """By content: how recent the choice is, and the path that was chosen."""
+        rows = self._db.rows("SELECT content_id, id, path FROM chosen_keepers")
+        return {content_id: (order, to_path(path)) for content_id, order, path in rows}
+
+    def choose_keeper(self, file: File) -> None:
+        with self._db.writing("choices"):
+            insert = "INSERT OR REPLACE INTO chosen_keepers (content_id, path) VALUES (?, ?)"
+            self._db.rows(insert, file.content.id, bytes(file.path))

@@ -1,0 +1,73 @@
+"""What hangs on a SHA-256: details, hashes and features."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+
+import numpy as np
+
+from simapp.catalog.database import IDS, Database, id_list
+from simapp.records import Content, Details, Fingerprint
+
+LIVE = "SELECT DISTINCT content_id FROM live_files"
+
+
+def content_from(id_: int, sha256: str, details: str) -> Content:
+    return Content(id_, sha256, Details(**json.loads(details)))
+
+
+class Contents:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def add(self, sha256: str, found: Fingerprint) -> int:
+        with self._db.writing():
+            if known := self.by_sha256(sha256):
+                return known.id
+            insert = "INSERT INTO contents (sha256, details, hashes, look) VALUES (?, ?, ?, ?) RETURNING id"
+            return self._db.value(insert, sha256, json.dumps(asdict(found.details)), found.hashes, found.look)
+
+    def by_sha256(self, sha256: str) -> Content | None:
+        rows = self._db.rows("SELECT id, sha256, details FROM contents WHERE sha256 = ?", sha256)
+        return content_from(*rows[0]) if rows else None
+
+    def get(self, content_id: int) -> Content:
+        return content_from(*self._db.rows("SELECT id, sha256, details FROM contents WHERE id = ?", int(content_id))[0])
+
+    def look_alike(self, a: int, b: int) -> bool:
+        return self._db.value("SELECT count(DISTINCT look) FROM contents WHERE id IN (?, ?)", a, b) == 1
+
+    def live(self) -> list[int]:
+        return self._db.column(f"{LIVE} ORDER BY 1")
+
+    def count(self, encoders: Iterable[str] = ()) -> int:
+        """How many live contents have features from all of these encoders."""
+        names = list(encoders)
+        has = " AND EXISTS (SELECT 1 FROM features WHERE encoder = ? AND content_id = live.content_id)" * len(names)
+        return self._db.value(f"SELECT count(*) FROM ({LIVE}) live WHERE 1 {has}", *names)
+
+    def encoded(self, encoder: str) -> list[int]:
+        return self._db.column(f"SELECT content_id FROM features WHERE encoder = ? AND content_id IN ({LIVE})", encoder)
+
+    def hashes(self, ids: list[int]) -> np.ndarray:
+        """Bytes, shaped (content, orientation, 8)."""
+        found = dict(self._db.rows(f"SELECT id, hashes FROM contents WHERE id IN {IDS}", id_list(ids)))
+        return np.frombuffer(b"".join(found[each] for each in ids), np.uint8).reshape(-1, 8, 8)
+
+    def features(self, encoder: str, ids: Iterable[int]) -> dict[int, np.ndarray]:
+        select = f"SELECT content_id, vector FROM features WHERE encoder = ? AND content_id IN {IDS}"
+        rows = self._db.rows(select, encoder, id_list(ids))
+        return {id_: np.frombuffer(vector, "<f2").astype(np.float32) for id_, vector in rows}
+
+    def store_features(self, ids: list[int], by_encoder: dict[str, np.ndarray]) -> None:
+        with self._db.writing("features"):
+            for encoder, vectors in by_encoder.items():
+                rows = [(encoder, id_, row.tobytes()) for id_, row in zip(ids, vectors.astype("<f2"), strict=True)]
+                self._db.many("INSERT OR IGNORE INTO features VALUES (?, ?, ?)", rows)
+
+    def sharpness(self, content_id: int) -> float | None:
+        return self._db.value("SELECT sharpness FROM contents WHERE id = ?", content_id)
+
+    def store_sharpness(self, content_id: int, sharpness: float) -> None:
+        with self._db.writing():
+            self._db.rows("UPDATE contents SET sharpness = ? WHERE id = ?", sharpness, content_id)

@@ -1,0 +1,124 @@
+"""The library's folders, the files in them, and the files that were skipped."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from simapp.catalog.contents import content_from
+from simapp.catalog.database import IDS, Database, id_list
+from simapp.records import File, Folder, Skipped, Stamp
+
+
+def to_path(stored: bytes) -> Path:
+    return Path(os.fsdecode(stored))
+
+
+def _below(folder: Path) -> tuple[bytes, bytes]:
+    """The range of stored paths that lie inside a folder."""
+    prefix = bytes(folder).rstrip(os.sep.encode()) + os.sep.encode()
+    return prefix, prefix[:-1] + bytes([prefix[-1] + 1])
+
+
+class Files:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def folders(self) -> list[Folder]:
+        select = "SELECT id, path, online, (SELECT count(*) FROM files WHERE folder_id = folders.id) FROM folders"
+        rows = self._db.rows(f"{select} ORDER BY path")
+        return [Folder(id_, to_path(path), bool(online), files) for id_, path, online, files in rows]
+
+    def folder_of(self, path: Path) -> tuple[int, Path] | None:
+        folders = ((id_, to_path(stored)) for id_, stored in self._db.rows("SELECT id, path FROM folders"))
+        return next(((id_, root) for id_, root in folders if path.is_relative_to(root)), None)
+
+    def add_folder(self, path: Path) -> int:
+        """Folders never nest: one inside another is part of it, and a new outer one takes the inner ones over."""
+        with self._db.writing("files"):
+            if outer := self.folder_of(path):
+                return outer[0]
+            folder_id = self._db.value("INSERT INTO folders (path) VALUES (?) RETURNING id", bytes(path))
+            for table in ("files", "skipped"):
+                self._db.rows(
+                    f"UPDATE {table} SET folder_id = ? WHERE path >= ? AND path < ?", folder_id, *_below(path)
+                )
+            self._db.rows("DELETE FROM folders WHERE path >= ? AND path < ? AND id != ?", *_below(path), folder_id)
+            return folder_id
+
+    def remove_folder(self, folder_id: int) -> None:
+        with self._db.writing("files"):
+            self._db.rows("DELETE FROM folders WHERE id = ?", folder_id)
+
+    def set_online(self, folder_id: int, online: bool) -> None:
+        with self._db.writing("files"):
+            self._db.rows("UPDATE folders SET online = ? WHERE id = ?", online, folder_id)
+
+    def stamps(self, folder: Path) -> dict[str, Stamp]:
+        select = "SELECT path, size, modified_ns, changed_ns FROM files WHERE path >= ? AND path < ?"
+        return {os.fsdecode(path): Stamp(*stamp) for path, *stamp in self._db.rows(select, *_below(folder))}
+
+    def put(self, path: Path, content_id: int, stamp: Stamp) -> int | None:
+        """Record a file, unless its folder has left the library. Give the content that the path had before."""
+        with self._db.writing("files"):
+            before = self._db.value("SELECT content_id FROM files WHERE path = ?", bytes(path))
+            if before != content_id:
+                self.forget([path])  # new content gets a new id, so that a stale plan cannot name it
+            if folder := self.folder_of(path):
+                self._db.rows(
+                    """INSERT INTO files (path, folder_id, content_id, size, modified_ns, changed_ns)
+                       VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+                       ON CONFLICT DO UPDATE SET size = ?4, modified_ns = ?5, changed_ns = ?6""",
+                    *(bytes(path), folder[0], content_id, stamp.size, stamp.modified_ns, stamp.changed_ns),
+                )
+            return before
+
+    def forget(self, paths: Iterable[Path]) -> None:
+        if rows := [(bytes(path),) for path in paths]:
+            with self._db.writing("files"):
+                self._db.many("DELETE FROM files WHERE path = ?", rows)
+
+    def of_contents(self, ids: Iterable[int]) -> dict[int, list[File]]:
+        found: dict[int, list[File]] = {}
+        for file in self._select(f"WHERE content_id IN {IDS} ORDER BY path", id_list(ids)):
+            found.setdefault(file.content.id, []).append(file)
+        return found
+
+    def paths_of(self, content_id: int) -> list[Path]:
+        return list(map(to_path, self._db.column("SELECT path FROM live_files WHERE content_id = ?", content_id)))
+
+    def by_ids(self, ids: Iterable[int]) -> dict[int, File]:
+        return {file.id: file for file in self._select(f"WHERE f.id IN {IDS}", id_list(ids))}
+
+    def at(self, path: Path) -> File | None:
+        return next(iter(self._select("WHERE path = ?", bytes(path))), None)
+
+    def newest(self, offset: int, limit: int) -> list[File]:
+        return self._select("ORDER BY f.id DESC LIMIT ? OFFSET ?", limit, offset)
+
+    def contents_with_several(self) -> list[int]:
+        return self._db.column("SELECT content_id FROM live_files GROUP BY content_id HAVING count(*) > 1")
+
+    def directly_in(self, folder: Path) -> int:
+        paths = self._db.column("SELECT path FROM live_files WHERE path >= ? AND path < ?", *_below(folder))
+        return sum(to_path(path).parent == folder for path in paths)
+
+    def skipped(self, limit: int = -1) -> list[Skipped]:
+        rows = self._db.rows("SELECT path, reason FROM skipped ORDER BY path LIMIT ?", limit)
+        return [Skipped(to_path(path), reason) for path, reason in rows]
+
+    def count_skipped(self) -> int:
+        return self._db.value("SELECT count(*) FROM skipped")
+
+    def replace_skipped(self, folder: Path, skipped: list[Skipped]) -> None:
+        with self._db.writing():
+            self._db.rows(
+                "DELETE FROM skipped WHERE path >= ? AND path < ? OR path = ?", *_below(folder), bytes(folder)
+            )
+            if root := self.folder_of(folder):
+                rows = [(bytes(each.path), root[0], each.reason) for each in skipped]
+                self._db.many("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", rows)
+
+    def _select(self, clause: str, *parameters: object) -> list[File]:
+        select = "SELECT f.id, path, modified_ns, c.id, sha256, details FROM live_files f JOIN contents c"
+        rows = self._db.rows(f"{select} ON c.id = content_id {clause}", *parameters)
+        return [File(id_, to_path(path), content_from(*content), modified) for id_, path, modified, *content in rows]

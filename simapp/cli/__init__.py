@@ -1,0 +1,56 @@
+"""The command line. It imports nothing heavy until a command runs."""
+
+import io
+import sys
+
+import typer
+
+from simapp.cli import cleaning, finding, serving
+from simapp.errors import SimappError, WrongCall
+
+app = typer.Typer(
+    help="Find duplicate and similar images.\n\n`simapp FOLDER...` opens the app on those folders.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+COMMANDS = {
+    "open": serving.open_app,
+    "demo": serving.demo,
+    "scan": finding.scan,
+    "search": finding.search,
+    "compare": finding.compare,
+    "dupes": finding.dupes,
+    "groups": finding.groups,
+    "clean": cleaning.clean,
+    "undo": cleaning.undo,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+def with_command_first(arguments: list[str]) -> list[str]:
+    """`open` is the command when none is named, and `--catalog` and `--json` may stand before one."""
+    start = 0
+    while start < len(arguments) and arguments[start].partition("=")[0] in ("--catalog", "--json"):
+        start += 2 if arguments[start] == "--catalog" else 1
+    options, rest = arguments[:start], arguments[start:]
+    return [*rest, *options] if rest and rest[0] in (*COMMANDS, "-h", "--help") else ["open", *arguments]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a file name need not be valid text
+    try:
+        sys.exit(app(with_command_first(sys.argv[1:]), prog_name="simapp", standalone_mode=False))
+    except SimappError as error:
+        _fail(str(error), 2 if isinstance(error, WrongCall) else 1)
+    except typer.TyperException as error:
+        _fail(error.format_message(), error.exit_code)
+
+
+def _fail(message: str, status: int) -> None:
+    print(f"simapp: {' '.join(message.split())}", file=sys.stderr)
+    sys.exit(status)

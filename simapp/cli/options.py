@@ -1,0 +1,21 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from simapp.library import Library
+
+Catalog = Annotated[
+    Path | None,
+    typer.Option("--catalog", metavar="DIR", help="The catalog's folder. Else SIMAPP_CATALOG, else your data folder."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+
+
+def open_library(catalog: Path | None) -> "Library":
+    from simapp.library import Library
+
+    return Library(catalog)

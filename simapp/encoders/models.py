@@ -1,0 +1,81 @@
+"""The networks, on the fastest device and precision that this machine has."""
+
+from collections.abc import Callable
+
+import numpy as np
+import open_clip
+import timm
+import torch
+from safetensors.torch import load_file
+from timm.layers import resample_abs_pos_embed
+
+from simapp.encoders.backbones import CLIP, DINO, Backbone
+
+# Plain ViT-B-32 would build the wrong activation for OpenAI's weights.
+CLIP_ARCHITECTURE = "ViT-B-32-quickgelu"
+DINO_ARCHITECTURE = "vit_small_patch14_dinov2"
+PIXEL_STATISTICS = {
+    CLIP: (open_clip.OPENAI_DATASET_MEAN, open_clip.OPENAI_DATASET_STD),
+    DINO: (timm.data.IMAGENET_DEFAULT_MEAN, timm.data.IMAGENET_DEFAULT_STD),
+}
+
+
+def fastest_setup() -> tuple[str, torch.dtype]:
+    if torch.cuda.is_available():
+        return "cuda", torch.float16
+    if torch.backends.mps.is_available():
+        return "mps", torch.float16
+    # Where the processor lacks it, bfloat16 is emulated and slower than float32.
+    has_bf16 = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return "cpu", torch.bfloat16 if has_bf16 else torch.float32
+
+
+class Models:
+    def __init__(self, find_weights: Callable[[Backbone], str]) -> None:
+        self._find_weights = find_weights
+        self.device, self.precision = fastest_setup()
+        self._image_towers: dict[Backbone, torch.nn.Module] = {}
+        self._text_tower: torch.nn.Module | None = None
+
+    def load(self, backbones: list[Backbone]) -> str:
+        """Give the device's name."""
+        for backbone in backbones:
+            if backbone not in self._image_towers:
+                tower = self._clip().visual if backbone == CLIP else self._dino()
+                self._image_towers[backbone] = tower.to(self.device, self.precision).eval()
+        return self.device
+
+    @torch.inference_mode()
+    def encode_images(self, backbones: list[Backbone], pixels: np.ndarray) -> dict[str, np.ndarray]:
+        self.load(backbones)
+        batch = torch.from_numpy(pixels).to(self.device) / 255
+        features = {}
+        for backbone in backbones:
+            mean, deviation = (torch.tensor(values, device=self.device) for values in PIXEL_STATISTICS[backbone])
+            normalised = ((batch - mean) / deviation).permute(0, 3, 1, 2).to(self.precision)
+            features[backbone.id] = self._image_towers[backbone](normalised).float().cpu().numpy()
+        return features
+
+    @torch.inference_mode()
+    def encode_words(self, texts: list[str]) -> np.ndarray:
+        if self._text_tower is None:
+            clip = self._clip()
+            del clip.visual
+            self._text_tower = clip.to(self.device).eval()
+        return self._text_tower.encode_text(open_clip.tokenize(texts).to(self.device)).float().cpu().numpy()
+
+    def _clip(self) -> torch.nn.Module:
+        weights = load_file(self._find_weights(CLIP))
+        with torch.device("meta"):  # spares seconds of random initialisation
+            clip = open_clip.CLIP(**open_clip.get_model_config(CLIP_ARCHITECTURE))
+        clip.load_state_dict(weights, assign=True)
+        clip.attn_mask = torch.full(clip.attn_mask.shape, -torch.inf).triu(1)  # not among the weights
+        return clip
+
+    def _dino(self) -> torch.nn.Module:
+        weights = load_file(self._find_weights(DINO))
+        with torch.device("meta"):
+            dino = timm.create_model(DINO_ARCHITECTURE, img_size=224, num_classes=0)
+        weights["pos_embed"] = resample_abs_pos_embed(weights["pos_embed"], list(dino.patch_embed.grid_size))
+        dino.load_state_dict(weights, assign=True)
+        return dino

@@ -1,0 +1,33 @@
+"""Find a model's weights on this machine, or download them once."""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from tqdm import tqdm
+
+from simapp.encoders.backbones import Backbone
+from simapp.errors import ModelsUnavailable
+
+
+def weights_file(backbone: Backbone, report: Callable[[int, int], None]) -> str:
+    cached = try_to_load_from_cache(backbone.repository, backbone.filename)
+    if isinstance(cached, str):
+        return cached
+
+    class Reporter(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*args, **{**options, "file": io.StringIO(), "disable": False})
+
+        def display(self, *_: object, **__: object) -> None:
+            report(int(self.n), int(self.total or 0))
+
+    try:
+        return hf_hub_download(backbone.repository, backbone.filename, token=False, tqdm_class=Reporter)
+    except Exception as error:  # the hub, its transport and the disk each have their own
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else "huggingface.co did not provide it"
+        raise ModelsUnavailable(
+            f"The {backbone.title} model could not be downloaded: {cause}. Check the connection, then scan again."
+        ) from error

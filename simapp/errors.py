@@ -1,0 +1,25 @@
+"""Failures whose message is written for the user."""
+
+
+class SimappError(Exception):
+    """Something could not be done. The message fits on one line."""
+
+
+class WrongCall(SimappError):
+    """The request makes no sense as given."""
+
+
+class NotFound(SimappError):
+    """The id names nothing that the catalog knows."""
+
+
+class Unreadable(SimappError):
+    """A file cannot be read as a picture."""
+
+
+class ModelsUnavailable(SimappError):
+    """The encoders cannot run. The pixel level still works."""
+
+
+class Cancelled(SimappError):
+    """The user stopped the job. What it had finished is stored."""

@@ -1,0 +1,154 @@
+"""The steps of a proof, in order."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from simapp.imaging.proof import tone
+from simapp.imaging.proof.alignment import placements
+from simapp.imaging.proof.exposures import are_two_exposures
+from simapp.imaging.proof.fidelity import Mismatch
+from simapp.imaging.proof.framing import Framing, read_framing
+from simapp.imaging.proof.overlay import Overlay, glance, overlay, refine
+from simapp.imaging.proof.regions import Regions, compare_regions
+from simapp.imaging.proof.resave import prove_resave
+from simapp.imaging.proof.sharpness import equally_sharp, sharpness_gap
+from simapp.imaging.proof.specimen import Specimen
+from simapp.records import UNRELATED, Details, Edit, Proof, Relation, Side
+
+# Stored proofs of another version are made again. Raise it with any change to what a proof says.
+VERSION = 1
+
+# Another shot of a still scene can be aligned almost as well as a crop, so a changed frame is held to more.
+MOST_STRAY = {"whole": 0.45, "reframed": 0.2}
+LEAST_MATCH = {"whole": 0.95, "reframed": 0.985}
+LEAST_AT_A_GLANCE = 0.6
+LEAST_AGREEING = 0.8
+MOST_CHANGED = 0.3
+# By whether the sizes are equal: resizing softens a picture a little by itself.
+MOST_SHARPNESS_GAP = {True: 0.1, False: 0.35}
+LEAST_CELLS = 12
+SAMPLED_FRAMES = 4
+
+
+def prove(a: Specimen, b: Specimen) -> Proof:
+    if taken_apart(a.details, b.details):
+        return UNRELATED
+    if a.featureless or b.featureless:
+        return _prove_featureless(a, b)
+    for guess in placements(a, b):
+        if (proof := _check(a, b, guess)) is not None:
+            return proof
+    return UNRELATED
+
+
+def likely_transform(a: Specimen, b: Specimen) -> tuple[float, ...] | None:
+    """How two pictures that are no copies line up best, for showing them on top of each other."""
+    for guess in placements(a, b):
+        if (laid := overlay(a.working, b.working, guess)) and (refined := refine(laid)):
+            return tuple(refined[0][:2].ravel().tolist())
+    return None
+
+
+def taken_apart(a: Details, b: Details) -> bool:
+    """An export may drop the fraction of a second, which makes no other shot of it."""
+    return bool(a.taken and b.taken and not (a.taken.startswith(b.taken) or b.taken.startswith(a.taken)))
+
+
+def _prove_featureless(a: Specimen, b: Specimen) -> Proof:
+    """With nothing to align or to tell noise from, only the very same pixels are the same picture."""
+    if not (a.featureless and b.featureless) or a.details.pixels != b.details.pixels:
+        return UNRELATED
+    x, y = a.full(), b.full()
+    found = prove_resave(x, y) if x.image == y.image else None
+    return found if isinstance(found, Proof) and _frames_agree(a, b) else UNRELATED
+
+
+def _check(a: Specimen, b: Specimen, guess: np.ndarray) -> Proof | None:
+    """The proof that this placement gives, or None if it is not how the pictures lie."""
+    if glance(a.small, b.small, guess) < LEAST_AT_A_GLANCE:
+        return None
+    laid = overlay(a.working, b.working, guess)
+    refined = refine(laid) if laid else None
+    if refined is None or refined[1] > MOST_STRAY["whole"]:
+        # Too few corners to follow, as in a sky or a tiny icon: it can still be a plain re-save.
+        return _prove_plain(a, b, laid) if np.array_equal(guess, np.eye(3)) else None
+
+    placement, stray = refined
+    framing = read_framing(a, b, placement)
+    kind = "whole" if framing.whole else "reframed"
+    if not framing.plausible or stray > MOST_STRAY[kind] or not (laid := overlay(a.working, b.working, placement)):
+        return None
+    if framing.whole and abs(gap := sharpness_gap(laid)) > MOST_SHARPNESS_GAP[_same_size(a, b)]:
+        laid, framing = equally_sharp(laid, gap), replace(framing, edits=framing.edits | {Edit.FILTERED})
+    regions = compare_regions(laid)
+    if regions.match < LEAST_MATCH[kind] or regions.agreeing < LEAST_AGREEING:
+        return _prove_plain(a, b, laid) if framing.whole and not framing.edits else None
+    if not framing.whole and regions.cells < LEAST_CELLS:
+        return None
+    if not _frames_agree(a, b):
+        return UNRELATED
+    return _name_changes(a, b, np.round(placement) if framing.whole else placement, framing, laid, regions)
+
+
+def _prove_plain(a: Specimen, b: Specimen, laid: Overlay | None) -> Proof | None:
+    """A re-save that the regions could not vouch for must be all but equal, pixel by pixel."""
+    if read_framing(a, b, np.eye(3)).edits:
+        return None
+    if laid and (
+        np.abs(np.subtract(*laid.greys, dtype=np.int16)).mean() > 2
+        or tone.is_recoloured(laid, laid.shared, graphic=False)
+    ):
+        return None
+    x, y = a.full(), b.full()
+    found = prove_resave(x, y)
+    return found if isinstance(found, Proof) and not are_two_exposures(x, y) and _frames_agree(a, b) else None
+
+
+def _name_changes(
+    a: Specimen, b: Specimen, placement: np.ndarray, framing: Framing, laid: Overlay, regions: Regions
+) -> Proof:
+    edits = set(framing.edits)
+    source = framing.source
+    if tone.is_recoloured(laid, regions.unchanged, regions.graphic):
+        edits.add(Edit.RECOLOURED)
+        source = source or tone.before_recolouring(laid, regions.unchanged)
+
+    changed = regions.changed > 0
+    if np.array_equal(placement, np.eye(3)) and (not edits or _same_size(a, b)):
+        x, y = a.full(), b.full()
+        if are_two_exposures(x, y, recoloured=bool(edits)):
+            return UNRELATED
+        if not edits:
+            found = prove_resave(x, y)
+            if isinstance(found, Proof):
+                return found
+            if regions.graphic:
+                return UNRELATED
+            if not changed:
+                edits.add(Edit.RECOLOURED if found is Mismatch.COLOUR else Edit.MARKED)
+    if changed:
+        # In a document, a changed place is other content. In a photo it is a mark, unless something moved.
+        if regions.graphic or regions.marked is None or regions.changed > MOST_CHANGED:
+            return UNRELATED
+        edits.add(Edit.MARKED)
+        source = source or _other(regions.marked)
+    proof = Proof(Relation.EDITED, tuple(edit for edit in Edit if edit in edits), source=source)
+    return replace(proof, transform=tuple(placement[:2].ravel().tolist()))
+
+
+def _frames_agree(a: Specimen, b: Specimen) -> bool:
+    """Two animations or documents can open alike and then part."""
+    count = a.details.frames
+    if count == 1 or b.details.frames == 1:
+        return True
+    frames = sorted({round(step * (count - 1) / SAMPLED_FRAMES) for step in range(1, SAMPLED_FRAMES + 1)})
+    return count == b.details.frames and all(isinstance(prove_resave(a.full(n), b.full(n)), Proof) for n in frames)
+
+
+def _same_size(a: Specimen, b: Specimen) -> bool:
+    return a.details.pixels == b.details.pixels
+
+
+def _other(side: Side) -> Side:
+    return "a" if side == "b" else "b"

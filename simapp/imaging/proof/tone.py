@@ -1,0 +1,54 @@
+"""Tell a deliberate change of colour from the drift that compression causes."""
+
+import cv2
+import numpy as np
+
+from simapp.imaging.proof.overlay import Overlay, cell_means
+from simapp.records import Side
+
+# Root mean square, of 255. Compression errs at random; an edit errs with the picture's own tones.
+LIGHT_SHIFT, COLOUR_SHIFT = 1.6, 2.0
+COLOURLESS = 0.3
+
+
+def is_recoloured(laid: Overlay, unchanged: np.ndarray, graphic: bool) -> bool:
+    a, b, radius = _patches(laid, unchanged)
+    if len(a) == 0:
+        return False
+    if min(_colourfulness(a), _colourfulness(b)) < COLOURLESS and max(_colourfulness(a), _colourfulness(b)) > 1:
+        return True
+    tones = (a + b) / 256 - 1
+    causes = np.column_stack([np.ones(len(a)), tones, tones[:, 0] ** 2, tones[:, 0] ** 3, radius])
+    explained = causes @ np.linalg.lstsq(causes, b - a, rcond=1e-3)[0]
+    shift = np.sqrt(np.mean(explained**2, axis=0))
+    if graphic:  # a flat background is rounded the same way everywhere
+        shift /= 2
+    return bool(shift[0] > LIGHT_SHIFT or shift[1:].max() > COLOUR_SHIFT)
+
+
+def before_recolouring(laid: Overlay, unchanged: np.ndarray) -> Side | None:
+    """An edit can drop colour and burn out highlights. It cannot bring either back."""
+    a, b, _ = _patches(laid, unchanged)
+    if len(a) and (_variety(a) < 0.25 * _variety(b) or _variety(b) < 0.25 * _variety(a)):
+        return "a" if _variety(a) > _variety(b) else "b"
+    lost_a, lost_b = (
+        float(np.mean(pixels[unchanged] > 252) + np.mean(pixels[unchanged] < 3)) for pixels in (laid.a, laid.b)
+    )
+    if abs(lost_a - lost_b) > 0.002 + 0.2 * min(lost_a, lost_b):
+        return "a" if lost_a < lost_b else "b"
+    return None
+
+
+def _patches(laid: Overlay, unchanged: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each patch's mean light and colour in a and in b, and its distance from the centre, for vignettes."""
+    usable = cell_means(unchanged, 8) > 0.6
+    a, b = (cell_means(cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb), 8)[usable] for pixels in (laid.a, laid.b))
+    return a, b, ((np.argwhere(usable) / usable.shape - 0.5) ** 2).sum(axis=1)
+
+
+def _colourfulness(patches: np.ndarray) -> float:
+    return float(np.sqrt(np.mean((patches[:, 1:] - 128) ** 2)))
+
+
+def _variety(patches: np.ndarray) -> float:
+    return float(patches[:, 1:].std(axis=0).sum())

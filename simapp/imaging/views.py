@@ -1,0 +1,39 @@
+"""Pictures made for a model or for the eye."""
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from simapp.imaging.decode import decode
+from simapp.imaging.fingerprint import as_jpeg, fitted
+from simapp.imaging.proof.alignment import pixel_grid
+from simapp.imaging.proof.overlay import blur, warped
+
+MODEL_SIDE = 224
+PREVIEW_SIDE = 1600
+# Browsers give up on much larger pictures.
+LARGEST_SIDE = 16_000
+DIFFERENCE_SIDE = 2400
+
+
+def model_input(data: bytes) -> np.ndarray:
+    image = decode(data, MODEL_SIDE * 3 // 2, short_side=MODEL_SIDE * 3 // 2).image
+    return np.asarray(ImageOps.fit(image, (MODEL_SIDE, MODEL_SIDE), Image.Resampling.BICUBIC))
+
+
+def preview(data: bytes, side: int = PREVIEW_SIDE) -> bytes:
+    return as_jpeg(fitted(decode(data, side).image, side), quality=90 if side <= PREVIEW_SIDE else 97)
+
+
+def difference_map(a: bytes, b: bytes, transform: tuple[float, ...]) -> bytes:
+    """Picture a, dimmed, glowing where b differs from it."""
+    x, y = (np.asarray(fitted(decode(data, DIFFERENCE_SIDE).image, DIFFERENCE_SIDE)) for data in (a, b))
+    size = x.shape[1], x.shape[0]
+    to_a = pixel_grid(x.shape) @ np.linalg.inv(np.reshape([*transform, 0, 0, 1], (3, 3)))
+    shared = cv2.warpAffine(np.ones(y.shape[:2], np.uint8), (to_a @ np.linalg.inv(pixel_grid(y.shape)))[:2], size)
+    # Judged at the coarser of the two resolutions, or a smaller copy would glow along every edge.
+    coarseness = max(1.0, float(np.linalg.norm(to_a[:2, 0])) / y.shape[1])
+    gap = np.abs(blur(x.astype(np.float32) - warped(y, to_a, size), coarseness)).max(axis=2) * shared
+    glow = np.clip((gap - 4) / 28, 0, 1)[..., None]
+    dimmed = cv2.cvtColor(x, cv2.COLOR_RGB2GRAY)[..., None] * (0.12 + 0.23 * shared[..., None])
+    return as_jpeg(Image.fromarray(np.uint8(dimmed * (1 - glow) + glow * np.float32([255, 176, 32]))))

@@ -1,0 +1,71 @@
+"""The app's one background job: scan, prove, encode, and prove again."""
+
+import logging
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from simapp.errors import Cancelled, SimappError
+from simapp.library import Library
+from simapp.library.progress import Progress
+from simapp.records import Level
+
+log = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._lock = threading.Lock()
+        self._wanted: set[Path] | None = None
+        self._scanning: set[Path] = set()
+        self._thread: threading.Thread | None = None
+        self.progress: Progress | None = None
+        self.problem: str | None = None
+
+    def scan(self, folders: Iterable[Path]) -> None:
+        """A running job starts over with these folders added. It loses nothing, and their pixel results come first."""
+        with self._lock:
+            self._wanted = {*folders, *self._scanning, *(self._wanted or ())}
+            if self.progress:
+                self.progress.cancel()
+            if self._thread is None:
+                self.progress = Progress()
+                self._thread = threading.Thread(target=self._run, name="background", daemon=True)
+                self._thread.start()
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._wanted, self._scanning = None, set()
+            if self.progress:
+                self.progress.cancel()
+
+    def wait(self) -> None:
+        if thread := self._thread:
+            thread.join()
+
+    def _run(self) -> None:
+        while True:
+            with self._lock:
+                if self._wanted is None:
+                    self._thread, self.progress, self._scanning = None, None, set()
+                    return
+                self._scanning, self._wanted = self._wanted, None
+                folders, progress = sorted(self._scanning), Progress()
+                self.progress, self.problem = progress, None
+            try:
+                with suppress(Cancelled):
+                    self._work(folders, progress)
+            except Exception as error:
+                self.problem = str(error)
+                if not isinstance(error, SimappError):
+                    log.exception("The scan failed")
+
+    def _work(self, folders: list[Path], progress: Progress) -> None:
+        library = self._library
+        library.refresh(folders, [Level.PIXEL], progress)
+        library.dupes(progress)
+        library.encode(list(Level), progress)
+        library.dupes(progress)
+        library.warm_up(progress)

@@ -1,0 +1,39 @@
+"""Cluster vectors so that no chain of near matches joins unlike ends."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+Pair = tuple[int, int]
+# How far below the mean that a cluster needs its two least alike members may score.
+SPREAD = 0.08
+
+
+def cluster(
+    vectors: Mapping[int, np.ndarray], near: list[Pair], confirmed: list[Pair], rejected: list[Pair], least: float
+) -> list[list[int]]:
+    """Merge along the `near` pairs, best first, while all pairs across stay alike. Verdicts outrank scores."""
+    cluster_of = {item: [item] for item in vectors}
+    apart = defaultdict(set)
+    for a, b in rejected:
+        apart[a].add(b)
+        apart[b].add(a)
+    # Clusters only grow, and growing seldom makes two of them more alike.
+    refused: set[Pair] = set()
+
+    def alike(large: list[int], small: list[int]) -> bool:
+        scores = np.stack([vectors[each] for each in large]) @ np.stack([vectors[each] for each in small]).T
+        return bool(scores.mean() >= least and scores.min() >= least - SPREAD)
+
+    for position, (a, b) in enumerate(confirmed + near):
+        small, large = sorted((cluster_of[a], cluster_of[b]), key=len)
+        if small is large or (small[0], large[0]) in refused:
+            continue
+        barred = any(cluster_of.get(other) is large for each in small for other in apart[each])
+        if barred or not (position < len(confirmed) or alike(large, small)):
+            refused.add((small[0], large[0]))
+            continue
+        large += small
+        cluster_of |= dict.fromkeys(small, large)
+    return [members for item, members in cluster_of.items() if members[0] == item and len(members) > 1]

@@ -1,0 +1,68 @@
+"""The files that belong with a picture: sidecars, the video of a live photo, a RAW twin."""
+
+import filecmp
+import os
+import re
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+from simapp.imaging.decode import SUFFIXES
+
+COMPANION_SUFFIXES = frozenset({".xmp", ".aae", ".json", ".mov", ".mp4", ".pp3", ".dop"})
+RAW_SUFFIXES = frozenset(
+    {".dng", ".cr2", ".cr3", ".crw", ".nef", ".nrw", ".arw", ".raf", ".orf", ".rw2", ".pef", ".srw", ".3fr", ".x3f"}
+)
+# Google Takeout writes IMG.jpg.supplemental-metadata.json, cut anywhere, and IMG.jpg(1).json for IMG(1).jpg.
+TAKEOUT = re.compile(r"(?P<stem>.+)(?P<suffix>\.[a-z]{3,4})(\.s[a-z-]*|\.)?(?P<number>\(\d+\))?")
+
+
+class Companions:
+    """Lists each folder once, so make a new one for each job."""
+
+    def __init__(self) -> None:
+        self._listings: dict[Path, dict[str, list[Path]]] = {}
+
+    def of(self, picture: Path) -> list[Path]:
+        named = self._named(picture, picture.stem) + self._named(picture, picture.name)
+        return [path for path in named if path.suffix.lower() in COMPANION_SUFFIXES]
+
+    def raw_twin(self, picture: Path) -> Path | None:
+        return next((path for path in self._named(picture, picture.stem) if path.suffix.lower() in RAW_SUFFIXES), None)
+
+    def travelling_with(self, picture: Path) -> list[Path]:
+        """A sidecar that another picture or a RAW file shares stays while that one does."""
+        namesakes = self._named(picture, picture.stem)
+        shared = any(
+            path != picture and path.suffix.lower() not in COMPANION_SUFFIXES and os.path.lexists(path)
+            for path in namesakes
+        )
+        return [path for path in self.of(picture) if os.path.lexists(path) and not (shared and path in namesakes)]
+
+    def lacking(self, picture: Path, keeper: Path) -> list[Path]:
+        """The picture's companions that have no equal beside the keeper."""
+        return [own for own in self.of(picture) if not any(_same_bytes(own, other) for other in self.of(keeper))]
+
+    def _named(self, picture: Path, name: str) -> list[Path]:
+        if picture.parent not in self._listings:
+            self._listings[picture.parent] = _by_owner(picture.parent)
+        return self._listings[picture.parent].get(name.lower(), [])
+
+
+def _by_owner(folder: Path) -> dict[str, list[Path]]:
+    listing = defaultdict(list)
+    with suppress(OSError):
+        for path in sorted(folder.iterdir()):
+            owner, suffix = path.stem.lower(), path.suffix.lower()
+            if suffix == ".json" and (parts := TAKEOUT.fullmatch(owner)) and parts["suffix"] in SUFFIXES:
+                owner = parts["stem"] + (parts["number"] or "") + parts["suffix"]
+            if suffix in COMPANION_SUFFIXES or suffix in RAW_SUFFIXES or suffix in SUFFIXES:
+                listing[owner].append(path)
+    return listing
+
+
+def _same_bytes(a: Path, b: Path) -> bool:
+    try:
+        return a == b or filecmp.cmp(a, b, shallow=False)
+    except OSError:
+        return False

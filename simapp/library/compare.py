@@ -1,0 +1,61 @@
+"""How two pictures relate, at every level."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from simapp.errors import ModelsUnavailable
+from simapp.imaging.proof.prove import likely_transform, prove
+from simapp.imaging.views import difference_map
+from simapp.library import scores
+from simapp.library.indexes import Indexes
+from simapp.library.queries import Queries, Query
+from simapp.records import IDENTITY, SAME_BYTES, Edit, Level, Proof, Relation
+
+
+@dataclass(frozen=True)
+class Comparison:
+    proof: Proof
+    scores: dict[Level, float]  # without the levels whose models cannot run
+
+    @property
+    def relation(self) -> Relation:
+        return self.proof.relation
+
+    @property
+    def how(self) -> tuple[Edit, ...]:
+        return self.proof.how
+
+
+class Comparer:
+    def __init__(self, queries: Queries, indexes: Indexes) -> None:
+        self._queries = queries
+        self._indexes = indexes
+
+    def proof(self, a: Query, b: Query) -> Proof:
+        if a.sha256 == b.sha256:
+            return SAME_BYTES
+        known = self._queries.content_id(b)
+        return (known is not None and self._queries.relate(a, known)) or prove(a.specimen, b.specimen)
+
+    def compare(self, a: Query, b: Query, levels: list[Level]) -> Comparison:
+        proof = self.proof(a, b)
+        differing_bits = np.unpackbits(a.hashes ^ b.hashes[0], axis=1).sum(axis=1).min()
+        found = {Level.PIXEL: scores.pixel_score(proof, 1 - int(differing_bits) / 64)}
+        with suppress(ModelsUnavailable):
+            for level in (Level.INSTANCE, Level.SEMANTIC):
+                if level in levels:
+                    x, y = self._queries.vectors([a, b], self._indexes.head(level))
+                    score = min(1, float(x @ y))
+                    found[level] = (
+                        scores.with_geometry(score, a.specimen, b.specimen) if level is Level.INSTANCE else score
+                    )
+        return Comparison(proof, found)
+
+    def placement(self, a: Query, b: Query) -> tuple[float, ...]:
+        """How to lay b on a: by the proof, or for two shots by their best likeness."""
+        return self.proof(a, b).transform or likely_transform(a.specimen, b.specimen) or IDENTITY
+
+    def difference(self, a: Query, b: Query) -> bytes:
+        return difference_map(a.read(), b.read(), self.placement(a, b))

@@ -1,0 +1,72 @@
+"""What the verdicts add up to, across levels and labelers."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from simapp.records import Answer, Level, Verdict
+
+Pair = tuple[int, int]
+
+
+def pair_of(a: int, b: int) -> Pair:
+    return (a, b) if a <= b else (b, a)
+
+
+class Judgements:
+    def __init__(self, verdicts: Iterable[Verdict]) -> None:
+        """`verdicts` come oldest first."""
+        standing: dict[tuple[object, ...], Verdict] = {}
+        for verdict in verdicts:
+            key = verdict.a, verdict.b, verdict.paths, verdict.labeler, verdict.level
+            standing.pop(key, None)
+            standing[key] = verdict
+        self.standing = list(standing.values())
+
+        self._by_labeler: dict[Level, dict[Pair, dict[str, Answer]]] = {level: {} for level in Level}
+        self.on_paths: dict[frozenset[Path], dict[str, Answer]] = defaultdict(dict)
+        for verdict in self.standing:
+            if verdict.paths:
+                self.on_paths[frozenset(verdict.paths)][verdict.labeler] = verdict.answer
+                continue
+            for level in Level:
+                if _reaches(verdict, level):
+                    self._by_labeler[level].setdefault((verdict.a, verdict.b), {})[verdict.labeler] = verdict.answer
+
+    def answers(self, level: Level) -> dict[Pair, dict[str, Answer]]:
+        """Each labeler's answer, given at this level or implied by one at another."""
+        return self._by_labeler[level]
+
+    def answer(self, a: int, b: int, level: Level) -> Answer | None:
+        """A disputed pair is unsure."""
+        answers = self._by_labeler[level].get(pair_of(a, b))
+        if answers is None:
+            return None
+        firm = set(answers.values()) - {Answer.UNSURE}
+        return firm.pop() if len(firm) == 1 else Answer.UNSURE
+
+    def agreed(self, level: Level, answer: Answer) -> list[Pair]:
+        return [pair for pair in self._by_labeler[level] if self.answer(*pair, level) is answer]
+
+    def kept_apart(self, level: Level) -> dict[int, set[int]]:
+        """One labeler's "no" is enough to keep two pictures out of one group."""
+        apart = defaultdict(set)
+        for (a, b), answers in self._by_labeler[level].items():
+            if Answer.NO in answers.values():
+                apart[a].add(b)
+                apart[b].add(a)
+        return apart
+
+    def paths_kept_apart(self) -> dict[Path, set[Path]]:
+        apart = defaultdict(set)
+        for paths, answers in self.on_paths.items():
+            if Answer.NO in answers.values():
+                for path in paths:
+                    apart[path] |= paths - {path}
+        return apart
+
+
+def _reaches(verdict: Verdict, level: Level) -> bool:
+    """A yes holds for the broader levels too, and a no for the narrower ones."""
+    wider = level.breadth - verdict.level.breadth
+    return wider == 0 or verdict.answer is (Answer.YES if wider > 0 else Answer.NO)

@@ -1,0 +1,77 @@
+"""Get at a content's bytes and its thumbnail, wherever they are."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from simapp.catalog import Catalog
+from simapp.errors import NotFound, SimappError, Unreadable
+from simapp.imaging import views
+from simapp.imaging.decode import read_file
+from simapp.imaging.fingerprint import fingerprint
+from simapp.records import Content
+
+
+def sha256_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Readers see all of it or none."""
+    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise SimappError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+class Pictures:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def find(self, sha256: str) -> Content:
+        if content := self._catalog.contents.by_sha256(sha256):
+            return content
+        raise NotFound("That picture is not in the catalog.")
+
+    def read(self, content: Content) -> bytes:
+        """Checked against the SHA-256, so that nothing is ever stored about the wrong picture."""
+        for path in self._places(content):
+            with suppress(Unreadable):
+                if sha256_of(data := read_file(path)) == content.sha256:
+                    return data
+        raise Unreadable("the file has moved or changed since the last scan")
+
+    def thumbnail(self, content: Content) -> bytes:
+        with suppress(OSError):
+            if (cached := self._thumbnail_path(content.sha256).read_bytes()).endswith(b"\xff\xd9"):
+                return cached
+        _, made = fingerprint(self.read(content))
+        self.store_thumbnail(content.sha256, made)
+        return made
+
+    def store_thumbnail(self, sha256: str, thumbnail: bytes) -> None:
+        with suppress(SimappError):  # only a cache
+            write_whole(self._thumbnail_path(sha256), thumbnail)
+
+    def kept_query_path(self, sha256: str) -> Path:
+        return self._catalog.folder / "queries" / sha256
+
+    @staticmethod
+    def enlarged(data: bytes, full: bool = False) -> bytes:
+        """A JPEG for the browser, which may not know the file's own format."""
+        return views.preview(data, views.LARGEST_SIDE if full else views.PREVIEW_SIDE)
+
+    def _places(self, content: Content) -> Iterator[Path]:
+        yield from self._catalog.files.paths_of(content.id)
+        yield self.kept_query_path(content.sha256)
+        yield from self._catalog.journal.stored_paths(content.id)
+
+    def _thumbnail_path(self, sha256: str) -> Path:
+        return self._catalog.folder / "thumbnails" / sha256[:2] / f"{sha256}.jpg"

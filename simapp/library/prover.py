@@ -1,0 +1,77 @@
+"""Prove each pair of contents once."""
+
+import threading
+import time
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from simapp.catalog import Catalog
+from simapp.errors import Unreadable
+from simapp.imaging.proof.prove import VERSION, prove
+from simapp.imaging.proof.specimen import Specimen
+from simapp.library.pictures import Pictures
+from simapp.library.progress import Progress
+from simapp.records import SAME_BYTES, Proof
+from simapp.settings import core_count
+
+# About 100 KB each; the few that keep their working picture, up to 10 MB.
+SPECIMENS_KEPT = 2000
+WORKING_PICTURES_KEPT = 24 + 4 * core_count()
+
+
+@dataclass
+class Effort:
+    """How long a caller will wait for new proofs, and whether it had to do without any."""
+
+    progress: Progress
+    deadline: float = float("inf")
+    complete: bool = True
+
+    @classmethod
+    def within(cls, seconds: float | None, progress: Progress | None = None) -> "Effort":
+        return cls(progress or Progress(), float("inf") if seconds is None else time.monotonic() + seconds)
+
+    def allows_more(self) -> bool:
+        self.progress.check()
+        in_time = time.monotonic() < self.deadline
+        self.complete &= in_time
+        return in_time
+
+
+class Prover:
+    def __init__(self, catalog: Catalog, pictures: Pictures) -> None:
+        self._catalog = catalog
+        self._pictures = pictures
+        self._specimens: OrderedDict[int, Specimen] = OrderedDict()
+        self._recent: OrderedDict[int, Specimen] = OrderedDict()
+        self._lock = threading.Lock()
+        catalog.proofs.keep_only_version(VERSION)
+
+    def relate(self, a: int, b: int, effort: Effort) -> Proof | None:
+        """None if the pair is not proved yet, and there is no time or a file cannot be read."""
+        if a == b:
+            return SAME_BYTES
+        if (stored := self._catalog.proofs.get(a, b)) or not effort.allows_more():
+            return stored
+        first, second = sorted((a, b))
+        try:
+            proof = prove(self.specimen(first), self.specimen(second))
+        except Unreadable:
+            return None
+        self._catalog.proofs.store(first, second, proof)
+        return proof if a == first else proof.reversed()
+
+    def specimen(self, content_id: int) -> Specimen:
+        specimen = self._specimens.get(content_id)
+        if specimen is None:
+            content = self._catalog.contents.get(content_id)
+            specimen = Specimen(
+                content.details, self._pictures.thumbnail(content), lambda: self._pictures.read(content)
+            )
+        with self._lock:
+            for cache, limit in ((self._specimens, SPECIMENS_KEPT), (self._recent, WORKING_PICTURES_KEPT)):
+                cache[content_id] = specimen
+                cache.move_to_end(content_id)
+                if len(cache) > limit:
+                    cache.popitem(last=False)[1].release()
+        return specimen

@@ -1,0 +1,121 @@
+"""The pixel pass: bring the catalog in line with what is on disk."""
+
+import os
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from simapp.catalog import Catalog
+from simapp.errors import Unreadable
+from simapp.imaging.decode import read_file
+from simapp.imaging.fingerprint import fingerprint
+from simapp.library.parallel import in_parallel
+from simapp.library.pictures import Pictures, sha256_of
+from simapp.library.progress import Progress
+from simapp.library.walk import walk
+from simapp.records import Fingerprint, Skipped, Stamp
+
+SECONDS_PER_COMMIT = 0.5
+
+
+@dataclass
+class ScanReport:
+    indexed: int = 0
+    unchanged: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    offline: list[Path] = field(default_factory=list)
+    # Why the instance and semantic levels are incomplete, if they are.
+    models_problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    path: Path
+    stamp: Stamp
+    sha256: str
+    content: int | Fingerprint  # the id of a known content, or all that is needed to add a new one
+
+
+class Scanner:
+    def __init__(self, catalog: Catalog, pictures: Pictures) -> None:
+        self._catalog = catalog
+        self._pictures = pictures
+
+    def scan(self, tops: list[Path], progress: Progress) -> ScanReport:
+        report = ScanReport()
+        tops = sorted(top for top in set(tops) if not any(other in tops for other in top.parents))
+        folders = self._catalog.files.folders()
+        report.offline = [top for top in tops if any(top.is_relative_to(f.path) and not f.online for f in folders)]
+        tops = [top for top in tops if top not in report.offline]
+
+        progress.begin("Looking for pictures")
+        changed = [found for top in tops for found in self._changes(top, [f.path for f in folders], report, progress)]
+        progress.begin("Reading pictures", len(changed))
+        batch: list[Reading] = []
+        arrived: set[int] = set()
+        committed = time.monotonic()
+        try:
+            for result in in_parallel(self._read, changed):
+                if isinstance(result, Skipped):
+                    report.skipped.append(result)
+                else:
+                    batch.append(result)
+                if time.monotonic() - committed > SECONDS_PER_COMMIT:
+                    ready, batch, committed = batch, [], time.monotonic()
+                    arrived |= self._store(ready, report)
+                progress.advance()
+        finally:
+            arrived |= self._store(batch, report)
+            self._catalog.files.forget(each.path for each in report.skipped)
+            self._forget_former_places(arrived)
+        for top in tops:
+            self._catalog.files.replace_skipped(top, [s for s in report.skipped if s.path.is_relative_to(top)])
+        return report
+
+    def _changes(
+        self, top: Path, library: list[Path], report: ScanReport, progress: Progress
+    ) -> list[tuple[str, Stamp]]:
+        known, changed = self._catalog.files.stamps(top), []
+        for found in walk(top, library, self._catalog.folder):
+            if isinstance(found, Skipped):
+                report.skipped.append(found)
+            elif known.pop(found[0], None) == found[1]:
+                report.unchanged += 1
+            else:
+                changed.append(found)
+            progress.advance()
+        self._catalog.files.forget(map(Path, known))
+        return changed
+
+    def _read(self, found: tuple[str, Stamp]) -> Reading | Skipped:
+        path, stamp = Path(found[0]), found[1]
+        try:
+            data = read_file(path)
+            sha256 = sha256_of(data)
+            if known := self._catalog.contents.by_sha256(sha256):
+                return Reading(path, stamp, sha256, known.id)
+            content, thumbnail = fingerprint(data)
+        except Unreadable as error:
+            return Skipped(path, str(error))
+        self._pictures.store_thumbnail(sha256, thumbnail)
+        return Reading(path, stamp, sha256, content)
+
+    def _store(self, batch: list[Reading], report: ScanReport) -> set[int]:
+        """Give the contents that were known before and have turned up at a path."""
+        catalog = self._catalog
+        with catalog.database.writing():
+            for each in batch:
+                new = each.content if isinstance(each.content, int) else catalog.contents.add(each.sha256, each.content)
+                old = catalog.files.put(each.path, new, each.stamp)
+                if old == new:
+                    report.unchanged += 1
+                    continue
+                report.indexed += 1
+                if old is not None and catalog.contents.look_alike(old, new):  # only its metadata changed
+                    catalog.verdicts.inherit(old, new)
+        return {each.content for each in batch if isinstance(each.content, int)}
+
+    def _forget_former_places(self, contents: set[int]) -> None:
+        """A file that moved here from a folder that was not rescanned must not pass for its own copy."""
+        paths = [path for content_id in contents for path in self._catalog.files.paths_of(content_id)]
+        self._catalog.files.forget(path for path in paths if not os.path.lexists(path))

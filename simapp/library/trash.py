@@ -1,0 +1,212 @@
+"""Our own trash. The journal is written before each step, so that `reconcile` can finish after any interruption."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from simapp.catalog import Catalog
+from simapp.errors import SimappError
+from simapp.library import moves
+from simapp.library.companions import Companions
+from simapp.library.locks import taking_turn, turn_if_free
+from simapp.library.progress import Progress
+from simapp.records import File, Move, Skipped, Stamp, Trashed, TrashState
+from simapp.settings import TRASH_FOLDER
+
+LOCK = "clean-up"
+
+
+@dataclass
+class Outcome:
+    done: list[Path] = field(default_factory=list)
+    refused: list[Skipped] = field(default_factory=list)
+
+
+class Refusal(Exception):
+    """One file stays where it is, and the job goes on."""
+
+
+class Trash:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._journal = catalog.journal
+
+    def items(self) -> list[Trashed]:
+        return self._journal.items()
+
+    def put(self, removals: list[tuple[File, File]], progress: Progress) -> Outcome:
+        """Move each first file to the trash in favour of the second, as one clean-up."""
+        outcome, companions = Outcome(), Companions()
+        with self._turn(progress):
+            cleanup_id = self._journal.begin_cleanup()
+            batch = f"{cleanup_id}-{secrets.token_hex(3)}"  # two catalogs may share a folder
+            progress.begin("Moving to the trash", len(removals))
+            for file, kept in removals:
+                with _noting(outcome, file.path):
+                    _check_both(file, kept)
+                    paths = [file.path, *companions.travelling_with(file.path)]
+                    self._move_in(self._journal.intend(cleanup_id, file, kept, self._places(paths, batch)))
+                    outcome.done.append(file.path)
+                progress.advance()
+        return outcome
+
+    def restore(self, chosen: Callable[[Trashed], bool], progress: Progress) -> Outcome:
+        outcome = Outcome()
+        with self._turn(progress):
+            items = list(filter(chosen, self.items()))
+            progress.begin("Restoring", len(items))
+            for item in items:
+                with _noting(outcome, item.path):
+                    if not os.path.lexists(item.moves[0].stored):
+                        raise Refusal("it is not in the trash folder; is its drive connected?")
+                    outcome.done.append(self._bring_back(item))
+                progress.advance()
+        return outcome
+
+    def undo(self, progress: Progress) -> Outcome:
+        """Restore the last clean-up that still has files in the trash."""
+        self.reconcile()
+        present = (item.cleanup_id for item in self.items() if not _was_deleted_by_hand(item))
+        last = max(present, default=None)
+        return self.restore(lambda item: item.cleanup_id == last, progress)
+
+    def empty(self, ids: Iterable[int], progress: Progress) -> Outcome:
+        """Delete for good. The ids are those that the user saw, so that nothing newer goes with them."""
+        outcome, wanted = Outcome(), set(ids)
+        with self._turn(progress):
+            items = [item for item in self.items() if item.id in wanted]
+            progress.begin("Emptying the trash", len(items))
+            for item in items:
+                with _noting(outcome, item.path):
+                    if not _was_deleted_by_hand(item):
+                        self._check_before_deleting(item)
+                    self._delete(self._journal.update(item, TrashState.DELETING))
+                    outcome.done.append(item.path)
+                progress.advance()
+        return outcome
+
+    def reconcile(self) -> None:
+        if self._journal.unfinished():
+            with turn_if_free(self._catalog.folder, LOCK) as free:
+                if free:
+                    self._finish_interrupted()
+
+    @contextmanager
+    def _turn(self, progress: Progress) -> Iterator[None]:
+        with taking_turn(self._catalog.folder, LOCK, progress):
+            self._finish_interrupted()
+            yield
+
+    def _finish_interrupted(self) -> None:
+        """A half-done move is taken back. A half-done restore or deletion is completed."""
+        for item in self._journal.unfinished():
+            with suppress(OSError, SimappError):  # it stays in the journal for the next start
+                if item.state is TrashState.DELETING:
+                    self._delete(item)
+                elif os.path.lexists(item.path) or os.path.lexists(item.moves[0].stored):
+                    self._bring_back(item)
+
+    def _places(self, paths: list[Path], batch: str) -> list[Move]:
+        root = self._catalog.files.folder_of(paths[0])
+        if root is None:
+            raise Refusal("its folder is no longer in the library")
+        top = moves.volume_top(paths[0], root[1])
+        return [Move(path, top / TRASH_FOLDER / batch / path.relative_to(top)) for path in paths]
+
+    def _move_in(self, item: Trashed) -> None:
+        try:
+            for step in item.moves:
+                moves.move(step.home, step.stored)
+            with self._catalog.database.writing():
+                self._journal.update(item, TrashState.TRASHED)
+                self._catalog.files.forget([item.path])
+        except (OSError, SimappError):
+            with suppress(OSError, SimappError):
+                self._bring_back(item)
+            raise
+
+    def _bring_back(self, item: Trashed) -> Path:
+        for step in item.moves:
+            if moves.is_same_file(step.home, step.stored):  # it has both names
+                moves.delete_from_trash(step.stored)
+        steps = _with_free_names(item.moves)
+        if item.state is TrashState.TRASHED or steps != item.moves:
+            item = self._journal.update(item, TrashState.RESTORING, steps)
+        try:
+            for step in steps:
+                if os.path.lexists(step.stored):
+                    moves.move(step.stored, step.home)
+        except OSError:
+            if all(os.path.lexists(step.stored) for step in steps):
+                self._journal.update(item, TrashState.TRASHED)
+            raise
+        with self._catalog.database.writing():
+            self._journal.forget(item)
+            if moves.holds(item.path, item.content.sha256):
+                self._catalog.files.put(item.path, item.content.id, Stamp.of(item.path.stat()))
+        moves.prune(steps[0].stored)
+        return item.path
+
+    def _check_before_deleting(self, item: Trashed) -> None:
+        if not moves.holds(item.moves[0].stored, item.content.sha256):
+            raise Refusal("it has changed in the trash, or its drive is not connected")
+        kept = self._catalog.contents.get(item.kept_content_id)
+        for content in (kept, item.content):
+            places = [item.kept_path, *self._catalog.files.paths_of(content.id)]
+            if any(moves.holds(path, content.sha256) and path.resolve() == path for path in places):
+                return
+        raise Refusal(f"{item.kept_path.name}, which was kept in its place, has gone or changed")
+
+    def _delete(self, item: Trashed) -> None:
+        for step in item.moves:
+            moves.delete_from_trash(step.stored)
+        self._journal.forget(item)
+        moves.prune(item.moves[0].stored)
+
+
+@contextmanager
+def _noting(outcome: Outcome, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        outcome.refused.append(Skipped(path, str(refusal)))
+    except OSError as error:
+        outcome.refused.append(Skipped(path, f"it cannot be moved: {error.strerror or error}"))
+
+
+def _check_both(file: File, kept: File) -> None:
+    if not moves.holds(kept.path, kept.content.sha256):
+        raise Refusal(f"{kept.path.name}, which was to be kept, has gone or changed since the scan")
+    if not moves.holds(file.path, file.content.sha256):
+        raise Refusal("it has gone or changed since the scan")
+    if moves.is_same_file(file.path, kept.path):
+        raise Refusal("it is the kept file under another name")
+    if file.path.resolve() != file.path or kept.path.resolve() != kept.path:
+        raise Refusal("a folder on the way has become a link since the scan")
+
+
+def _was_deleted_by_hand(item: Trashed) -> bool:
+    """The drive is there, and the files are not."""
+    return (
+        not any(os.path.lexists(step.stored) for step in item.moves)
+        and os.path.lexists(item.kept_path)
+        and (os.path.lexists(item.path.parent))
+    )
+
+
+def _with_free_names(steps: list[Move]) -> list[Move]:
+    """If a name has been taken meanwhile, the picture and its companions get a new one together."""
+    stem = steps[0].home.stem
+    waiting = [step for step in steps if os.path.lexists(step.stored)]
+
+    def renamed(home: Path, attempt: int) -> Path:
+        mark = " (restored)" if attempt == 1 else f" (restored {attempt})"
+        cut = len(stem) if home.name.lower().startswith(stem.lower()) else len(home.stem)
+        return home.with_name(home.name[:cut] + mark + home.name[cut:]) if attempt else home
+
+    attempt = next(n for n in count() if not any(os.path.lexists(renamed(step.home, n)) for step in waiting))
+    return [Move(renamed(step.home, attempt), step.stored) if step in waiting else step for step in steps]

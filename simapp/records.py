@@ -1,0 +1,208 @@
+"""The plain values that pass between the layers."""
+
+import os
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+
+class Level(StrEnum):
+    """What "similar" means, from the narrowest to the broadest."""
+
+    PIXEL = "pixel"
+    INSTANCE = "instance"
+    SEMANTIC = "semantic"
+
+    @property
+    def breadth(self) -> int:
+        return list(Level).index(self)
+
+
+class Relation(StrEnum):
+    IDENTICAL = "identical"
+    RESAVED = "resaved"
+    EDITED = "edited"
+    NONE = "none"
+
+
+class Edit(StrEnum):
+    ROTATED = "rotated"
+    MIRRORED = "mirrored"
+    CROPPED = "cropped"
+    STRETCHED = "stretched"
+    RECOLOURED = "recoloured"
+    FILTERED = "filtered"
+    BORDERED = "bordered"
+    MARKED = "marked"
+
+
+class Answer(StrEnum):
+    YES = "yes"
+    NO = "no"
+    UNSURE = "unsure"
+
+
+Side = Literal["a", "b"]
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a file says about itself. Width and height are those of the upright picture."""
+
+    width: int
+    height: int
+    format: str
+    size: int
+    frames: int = 1
+    depth: int = 8
+    transparent: bool = False
+    taken: str | None = None
+    camera: str | None = None
+    # What a copy may lack, by its name for the user: location, keywords, a rating...
+    extras: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def pixels(self) -> int:
+        return self.width * self.height
+
+
+@dataclass(frozen=True)
+class Content:
+    id: int
+    sha256: str
+    details: Details
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """What one pass over a file's pixels yields."""
+
+    details: Details
+    hashes: bytes  # a 64-bit pHash for each of the 8 orientations, upright first
+    look: bytes  # a digest of the pixels, which survives a change of metadata
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Tells from `stat` alone that a file has changed."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Self:
+        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@dataclass(frozen=True)
+class File:
+    id: int
+    path: Path
+    content: Content
+    modified_ns: int
+
+    @property
+    def details(self) -> Details:
+        return self.content.details
+
+
+@dataclass(frozen=True)
+class Folder:
+    id: int
+    path: Path
+    online: bool
+    files: int
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: Path
+    reason: str
+
+
+@dataclass(frozen=True)
+class Proof:
+    """How picture b relates to picture a."""
+
+    relation: Relation
+    how: tuple[Edit, ...] = ()
+    # The affine map from a to b as two rows of three, with each picture's sides scaled to 1.
+    transform: tuple[float, ...] | None = None
+    # The picture that the other was made from, where the pixels tell.
+    source: Side | None = None
+    # "Covers" means reproduces it at its own resolution, so that the covered file may go.
+    a_covers_b: bool = False
+    b_covers_a: bool = False
+
+    @property
+    def is_copy(self) -> bool:
+        return self.relation is not Relation.NONE
+
+    def reversed(self) -> Self:
+        transform = self.transform
+        if transform is not None:
+            transform = tuple(np.linalg.inv(np.reshape([*transform, 0, 0, 1], (3, 3)))[:2].ravel().tolist())
+        source: Side | None = None if self.source is None else "b" if self.source == "a" else "a"
+        return replace(self, transform=transform, source=source, a_covers_b=self.b_covers_a, b_covers_a=self.a_covers_b)
+
+
+IDENTITY = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
+SAME_BYTES = Proof(Relation.IDENTICAL, transform=IDENTITY, a_covers_b=True, b_covers_a=True)
+UNRELATED = Proof(Relation.NONE)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    a: int
+    b: int
+    level: Level
+    answer: Answer
+    labeler: str
+    time: str = field(default_factory=now)
+    # Two identical files have one content, so their verdict is on their paths.
+    paths: tuple[Path, Path] | None = None
+    id: int = 0
+
+
+class FolderRule(StrEnum):
+    PREFER = "prefer"
+    PROTECT = "protect"
+
+
+class TrashState(StrEnum):
+    MOVING = "moving"
+    TRASHED = "trashed"
+    RESTORING = "restoring"
+    DELETING = "deleting"
+
+
+@dataclass(frozen=True)
+class Move:
+    home: Path
+    stored: Path
+
+
+@dataclass(frozen=True)
+class Trashed:
+    id: int
+    cleanup_id: int
+    time: str
+    content: Content
+    kept_content_id: int
+    kept_path: Path
+    state: TrashState
+    moves: list[Move]  # the picture, then its companions
+
+    @property
+    def path(self) -> Path:
+        return self.moves[0].home

@@ -1,0 +1,24 @@
+"""Where things are kept, and the limits and thresholds that hold everywhere."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from simapp.records import PathLike
+
+MAX_PIXELS = 300_000_000
+MAX_FILE_BYTES = 2 << 30
+MAX_UPLOAD_BYTES = 500 << 20
+MAX_QUERY_CHARACTERS = 2000
+
+TRASH_FOLDER = ".simapp-trash"
+
+
+def catalog_folder(named: PathLike | None = None) -> Path:
+    folder = named or os.environ.get("SIMAPP_CATALOG") or platformdirs.user_data_dir("simapp", appauthor=False)
+    return Path(folder).expanduser().resolve()
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
