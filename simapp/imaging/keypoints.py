@@ -21,7 +21,7 @@ class Keypoints:
     size: tuple[int, int]
 
     def mirrored(self) -> "Keypoints":
-        points = self.points * np.float32([-1, 1]) + np.float32([self.size[0], 0])
+        points = (self.points * (-1, 1) + (self.size[0], 0)).astype(np.float32)
         return Keypoints(points, self.descriptors[:, _MIRRORED_ORDER], self.size)
 
 

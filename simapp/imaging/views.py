@@ -14,6 +14,7 @@ PREVIEW_SIDE = 1600
 # Browsers give up on much larger pictures.
 LARGEST_SIDE = 16_000
 DIFFERENCE_SIDE = 2400
+GLOW = (255, 176, 32)
 
 
 def model_input(data: bytes) -> np.ndarray:
@@ -36,4 +37,4 @@ def difference_map(a: bytes, b: bytes, transform: tuple[float, ...]) -> bytes:
     gap = np.abs(blur(x.astype(np.float32) - warped(y, to_a, size), coarseness)).max(axis=2) * shared
     glow = np.clip((gap - 4) / 28, 0, 1)[..., None]
     dimmed = cv2.cvtColor(x, cv2.COLOR_RGB2GRAY)[..., None] * (0.12 + 0.23 * shared[..., None])
-    return as_jpeg(Image.fromarray(np.uint8(dimmed * (1 - glow) + glow * np.float32([255, 176, 32]))))
+    return as_jpeg(Image.fromarray(np.uint8(dimmed * (1 - glow) + glow * GLOW)))

@@ -34,6 +34,7 @@ class Removal:
 class Plan:
     remove: list[Removal]
     refused: list[Skipped] = field(default_factory=list)
+    id: int | None = None  # of the clean-up, once it is carried out
 
     @property
     def bytes(self) -> int:
@@ -67,6 +68,8 @@ class Cleaner:
     def chosen(self, file_ids: Iterable[int], burst: Subject | None = None) -> Plan:
         """A person's own choice. Whatever it covers, one file of each copy group or burst stays."""
         going = self._catalog.files.by_ids(file_ids)
+        if burst:  # a shot goes with its copies
+            going = {file.id: file for copies in burst.pictures if copies[0].id in going for file in copies}
         keepers = Keepers(self._catalog, {})
         plan = Plan([])
 
@@ -82,9 +85,7 @@ class Cleaner:
             if all(file.id in going for file in burst.files):
                 stays(burst.files[0], "one shot of a burst always stays")
             best = next(file for file in burst.files if file.id not in going)
-            kept_for = {
-                file.id: best for copies in burst.pictures if all(f.id in going for f in copies) for file in copies
-            }
+            kept_for = {file.id: best for copies in burst.pictures if best not in copies for file in copies}
         for group in self._groups_of(file for file in going.values() if file.id not in kept_for):
             if all(member.file.id in going for member in group.members):
                 stays(group.keeper, "one copy of a picture always stays")
@@ -115,7 +116,9 @@ class Cleaner:
         moved = set(outcome.done)
         protected = [Skipped(each.file.path, refused[each.file.id]) for each in plan.remove if each.file.id in refused]
         return Plan(
-            [each for each in plan.remove if each.file.path in moved], plan.refused + protected + outcome.refused
+            [each for each in plan.remove if each.file.path in moved],
+            plan.refused + protected + outcome.refused,
+            outcome.cleanup_id,
         )
 
     def _groups_of(self, files: Iterable[File]) -> list[CopyGroup]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from simapp.library.judgements import Judgements
 from simapp.library.keeper import Keepers, Standing, merit, why_better
@@ -111,7 +112,8 @@ class Grouper:
     def _advice(self, keeper: int, content_id: int) -> list[tuple[Standing, File | None, str | None]]:
         """For each file of a content: the file that it may go for, or else why it stays."""
         advice: list[tuple[Standing, File | None, str | None]] = []
-        present, stays = set(), None
+        present: set[Path] = set()
+        stays = None
         for it in self._files[content_id]:
             if self._keepers.kept_apart.get(it.file.path, set()) & present:
                 continue

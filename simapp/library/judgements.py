@@ -58,7 +58,7 @@ class Judgements:
         return apart
 
     def paths_kept_apart(self) -> dict[Path, set[Path]]:
-        apart = defaultdict(set)
+        apart: dict[Path, set[Path]] = defaultdict(set)
         for paths, answers in self.on_paths.items():
             if Answer.NO in answers.values():
                 for path in paths:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from simapp.library.cleanup import Plan
 from simapp.library.grouping import CopyGroup
-from simapp.records import Relation
+from simapp.records import File, Relation
 
 Order = Literal["space", "size", "copies", "folder", "relation"]
 ORDERS: dict[Order, Callable[[CopyGroup], float | Path]] = {
@@ -29,12 +30,18 @@ class GroupFilter:
     def apply(self, groups: list[CopyGroup]) -> list[CopyGroup]:
         return sorted(filter(self._admits, groups), key=ORDERS[self.order])
 
-    def _admits(self, group: CopyGroup) -> bool:
-        return (
-            (self.relation is None or any(member.relation is self.relation for member in group.members[1:]))
-            and (self.folder is None or any(member.file.path.is_relative_to(self.folder) for member in group.members))
-            and any(member.file.details.size >= self.least_bytes for member in group.members)
+    def narrow(self, plan: Plan) -> Plan:
+        """A filtered clean-up moves only files that pass the filter themselves."""
+        return Plan(
+            [each for each in plan.remove if self._passes(each.file) and self.relation in (None, each.relation)]
         )
+
+    def _passes(self, file: File) -> bool:
+        return file.details.size >= self.least_bytes and (self.folder is None or file.path.is_relative_to(self.folder))
+
+    def _admits(self, group: CopyGroup) -> bool:
+        related = self.relation is None or any(member.relation is self.relation for member in group.members[1:])
+        return related and any(self._passes(member.file) for member in group.members)
 
 
 @dataclass(frozen=True)

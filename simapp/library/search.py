@@ -195,7 +195,7 @@ class Searcher:
         while len(folded) < wanted and (hits := [hit for hit in hits if hit[0] not in shown]):
             batch = hits[: wanted - len(folded)]
             groups = self._duplicates.around([each for each, _ in batch], effort)
-            together = {}
+            together: dict[int, list[int]] = {}
             for group in groups:
                 contents = list(dict.fromkeys(member.file.content.id for member in group.members))
                 together |= dict.fromkeys(contents, contents)

@@ -4,8 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-import numpy as np
-
 from simapp.catalog import Catalog
 from simapp.encoders.head import LAYOUT, Head
 from simapp.errors import Unreadable, WrongCall
@@ -57,8 +55,11 @@ class Subjects:
 
     def sharpest_first(self, burst: Subject) -> list[tuple[File, float]]:
         """Each shot with its sharpness, as a share of the best."""
-        measured = sorted(((copies[0], self._sharpness(copies[0])) for copies in burst.pictures), key=lambda it: -it[1])
-        return [(file, value / (measured[0][1] or 1)) for file, value in measured]
+        shots = [copies[0] for copies in self.by_sharpness(burst).pictures]
+        return [(file, self._sharpness(file) / (self._sharpness(shots[0]) or 1)) for file in shots]
+
+    def by_sharpness(self, burst: Subject) -> Subject:
+        return Subject(burst.name, sorted(burst.pictures, key=lambda copies: -self._sharpness(copies[0])))
 
     def _sharpness(self, file: File) -> float:
         value = self._catalog.contents.sharpness(file.content.id)
@@ -101,7 +102,7 @@ class Subjects:
         confirmed = leading(judgements.agreed(level, Answer.YES)) if follow_confirmations else []
         rejected = leading([(a, b) for a, others in judgements.kept_apart(level).items() for b in others])
         ids = sorted({each for pair in near + confirmed for each in pair})
-        vectors = dict(zip(ids, self._indexes.vectors(head, ids) if ids else np.empty(0), strict=True))
+        vectors = dict(zip(ids, self._indexes.vectors(head, ids), strict=True)) if ids else {}
         clusters = cluster(vectors, near, confirmed, rejected, least)
 
         files = self._catalog.files.of_contents(each for members in clusters for each in members)

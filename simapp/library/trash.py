@@ -24,6 +24,7 @@ LOCK = "clean-up"
 class Outcome:
     done: list[Path] = field(default_factory=list)
     refused: list[Skipped] = field(default_factory=list)
+    cleanup_id: int | None = None
 
 
 class Refusal(Exception):
@@ -42,7 +43,7 @@ class Trash:
         """Move each first file to the trash in favour of the second, as one clean-up."""
         outcome, companions = Outcome(), Companions()
         with self._turn(progress):
-            cleanup_id = self._journal.begin_cleanup()
+            outcome.cleanup_id = cleanup_id = self._journal.begin_cleanup()
             batch = f"{cleanup_id}-{secrets.token_hex(3)}"  # two catalogs may share a folder
             progress.begin("Moving to the trash", len(removals))
             for file, kept in removals:

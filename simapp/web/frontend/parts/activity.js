@@ -1,0 +1,24 @@
+// The corner of the top bar: what the scan is doing, wherever you are.
+import { remove } from "./api.js";
+import { fill, h, iconButton } from "./dom.js";
+import { onStatus, refreshStatus } from "./status.js";
+import { bytes, counted, timeLeft } from "./words.js";
+
+export function stepText(step) {
+  const amount = (value) => (step.in_bytes ? bytes(value) : value.toLocaleString());
+  const progress = step.total ? `${amount(step.done)} of ${amount(step.total)}` : step.done && amount(step.done);
+  return [step.name, progress, step.seconds_left != null && timeLeft(step.seconds_left)].filter(Boolean).join(" · ");
+}
+
+export function mount(root) {
+  const text = h("span", { role: "status" });
+  const spinner = h("span.spinner");
+  const cancel = iconButton("no", "Cancel the scan", () => remove("scan").then(refreshStatus));
+  const brand = h(".brand", {}, h("img", { src: "/frontend/icon.svg", alt: "" }), "simapp");
+  fill(root, brand, h(".activity", {}, spinner, text, cancel));
+  onStatus(({ step, problem, files }) => {
+    text.textContent = text.title = step ? stepText(step) : (problem ?? (files ? counted(files, "picture") : ""));
+    text.classList.toggle("warning", !step && Boolean(problem));
+    spinner.hidden = cancel.hidden = !step;
+  });
+}

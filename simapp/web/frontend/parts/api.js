@@ -1,0 +1,39 @@
+export class Refused extends Error {}
+
+async function request(method, path, body) {
+  const isFile = body instanceof Blob;
+  let response;
+  try {
+    response = await fetch(`/api/${path}`, {
+      method,
+      body: isFile ? body : JSON.stringify(body),
+      headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    });
+  } catch {
+    throw new Error("simapp does not answer. Is it still running?");
+  }
+  if (response.ok) return response.json();
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  throw new Refused(isJson ? (await response.json()).error : await response.text());
+}
+
+export const withQuery = (path, fields) =>
+  `${path}?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== "" && value != null))}`;
+export const get = (path, fields = {}) => request("GET", withQuery(path, fields));
+export const post = (path, body = {}) => request("POST", path, body);
+export const remove = (path) => request("DELETE", path);
+export const pictureUrl = (picture, size) => `/api/pictures/${picture.sha}/${size}`;
+
+// Wraps a loader so that an answer which a newer request has overtaken is dropped.
+export function latestOnly(load, show, fail) {
+  let newest = 0;
+  return async (...parameters) => {
+    const mine = ++newest;
+    try {
+      const answer = await load(...parameters);
+      if (mine === newest) show(answer);
+    } catch (error) {
+      if (mine === newest) fail(error);
+    }
+  };
+}

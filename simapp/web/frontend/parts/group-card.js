@@ -1,0 +1,43 @@
+// What the Groups and Clean up views share: the heading of a group, its members' captions, and the pager.
+import { button, h } from "./dom.js";
+import { badge } from "./tile.js";
+import { bytes, capitalised, counted, dimensions, lastPart, relation } from "./words.js";
+
+export function memberCaption(member) {
+  return [
+    h("b", { title: member.name }, member.name),
+    h("span", {}, `${dimensions(member)} · ${bytes(member.size)}`),
+    h("span", { title: member.folder }, `in ${lastPart(member.folder)}`),
+    member.raw_twin && h("span", {}, `Paired with ${member.raw_twin}`),
+  ];
+}
+
+export function relationBadge(member, index) {
+  if (index === 0) return badge("Keeper", "good");
+  return badge(member.confirmed ? "Confirmed by you" : relation(member.proof));
+}
+
+export const keeperReason = ({ members, count }) => `${counted(count, "file")} · Keeper because ${members[0].note}`;
+
+export const holdNote = (member, index) => index > 0 && member.note && h("em", {}, `${capitalised(member.note)}.`);
+
+export function card(group, title, summary, tiles, showMore, ...actions) {
+  const hidden = group.count - group.members.length;
+  return h(
+    "section.card.group",
+    {},
+    h("header", {}, h("h3", {}, title), h("span.help", {}, summary), h(".spacer"), actions),
+    h(".grid.small", {}, tiles),
+    hidden > 0 && button(`Show more of the other ${hidden.toLocaleString()}`, showMore, "quiet"),
+  );
+}
+
+export function pager({ page, pages }, turnTo) {
+  if (pages < 2) return null;
+  const turn = (label, next) => {
+    const element = button(label, () => (turnTo(next), scrollTo(0, 0)));
+    element.disabled = next < 0 || next >= pages;
+    return element;
+  };
+  return h("nav.pager", {}, turn("Previous", page - 1), `Page ${page + 1} of ${pages}`, turn("Next", page + 1));
+}

@@ -1,0 +1,75 @@
+// Search results: bands of strength, each a grid that grows as it is scrolled.
+import { openCompare } from "./compare.js";
+import { button, h, icon, iconButton, lazily } from "./dom.js";
+import { memberCaption } from "./group-card.js";
+import { openPreview } from "./preview.js";
+import { goTo, openDialog } from "./shell.js";
+import { badge, tile } from "./tile.js";
+import { judge } from "./verdicts.js";
+import { counted, LEVELS, relation } from "./words.js";
+
+const BATCH = 48;
+
+function openCopies(result) {
+  const files = [result, ...result.copies];
+  const tiles = files.map((file, index) => tile(file, { open: () => openPreview(files, index), caption: memberCaption(file) }));
+  const rest = result.copy_count - result.copies.length;
+  const title = `${counted(result.copy_count + 1, "file")} of this picture`;
+  openDialog("wide", title, h(".scroll", {}, h(".grid", {}, tiles), rest > 0 && h("p.help", {}, `And ${rest} more, in Groups.`)));
+}
+
+function resultTile(results, index, query, level) {
+  const result = results[index];
+  const isJudgeable = query && query.sha !== result.sha;
+  const name = LEVELS[level].title.toLowerCase();
+  let takeBack = null;
+
+  // Pressing the same button again takes the verdict back.
+  function answer(given) {
+    const isRepeat = element.dataset.answer === given;
+    const show = (shown) => (element.dataset.answer = shown);
+    if (isRepeat && !takeBack) takeBack = judge(query, result, level, "unsure");
+    else takeBack?.();
+    takeBack = isRepeat ? null : judge(query, result, level, given, () => show(""));
+    show(isRepeat ? "" : given);
+  }
+
+  const compareButton = (picture) => query && button("Compare with the query", () => openCompare(query, picture));
+  const copies = { type: "button", "aria-label": `Open ${counted(result.copy_count, "copy", "copies")}`, onclick: () => openCopies(result) };
+  const element = tile(result, {
+    open: () => openPreview(results, index, compareButton),
+    corner: [
+      badge(result.proof ? `${result.score.toFixed(2)} · ${relation(result.proof)}` : result.score.toFixed(2)),
+      result.copy_count > 0 && h("button.badge.copies", copies, icon("copies"), `${result.copy_count + 1}`),
+    ],
+    actions: [
+      iconButton("search", "More like this", () => goTo("search", result)),
+      h(".spacer"),
+      isJudgeable && iconButton("yes", `Confirm: ${name}`, () => answer("yes")),
+      isJudgeable && iconButton("no", `Reject: not the ${name}`, () => answer("no")),
+    ],
+  });
+  element.dataset.answer = result.answer ?? "";
+  return element;
+}
+
+export function resultBands(results, query, level) {
+  const bands = h("div");
+  const sizes = Map.groupBy(results, (result) => result.band);
+  let shown = 0;
+  let grid;
+
+  function more() {
+    for (const end = Math.min(results.length, shown + BATCH); shown < end; shown++) {
+      const { band } = results[shown];
+      if (band !== results[shown - 1]?.band) {
+        grid = h(".grid");
+        bands.append(h("h3.band", {}, band, h("span.help", {}, `${sizes.get(band).length}`)), grid);
+      }
+      grid.append(resultTile(results, shown, query, level));
+    }
+    return shown < results.length;
+  }
+  more();
+  return lazily(h("div", {}, bands), more);
+}

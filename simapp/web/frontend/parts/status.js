@@ -1,0 +1,44 @@
+// One poll of the server, shared by every view.
+import { get, latestOnly } from "./api.js";
+import { button, emptyState } from "./dom.js";
+import { goTo, isShown } from "./shell.js";
+
+const listeners = [];
+let timer;
+export let status = null;
+
+function publish(latest) {
+  clearTimeout(timer);
+  timer = setTimeout(refreshStatus, latest?.step ? 700 : 2500);
+  status = latest;
+  if (status) listeners.forEach((listener) => listener(status));
+}
+
+export const refreshStatus = latestOnly(
+  () => get("status"),
+  publish,
+  (error) => publish(status && { ...status, step: null, problem: error.message }),
+);
+
+export function onStatus(listener) {
+  listeners.push(listener);
+  if (status) listener(status);
+}
+
+// Runs when a scan moves on to its next step or ends, which is when a view has more to show.
+export function onScanStep(root, run) {
+  let before = status?.step?.name;
+  onStatus(({ step }) => {
+    if (before !== step?.name && isShown(root)) run();
+    before = step?.name;
+  });
+}
+
+export function nothingYet() {
+  if (!status || status.files) return null;
+  if (status.step && status.folders.length) return emptyState("picture", "Reading your pictures", "They appear here in a moment.");
+  const add = button("Add a folder", () => goTo("library"), "primary");
+  return emptyState("folder", "Your library is empty", "Add a folder of pictures to begin. They stay where they are.", add);
+}
+
+await refreshStatus();

@@ -1,0 +1,113 @@
+import { stepText } from "../parts/activity.js";
+import { get, post, remove } from "../parts/api.js";
+import { button, fill, h, icon, lazyList } from "../parts/dom.js";
+import { pickFolder } from "../parts/folder-picker.js";
+import { levelHelp } from "../parts/levels.js";
+import { ask } from "../parts/shell.js";
+import { onStatus, refreshStatus, status } from "../parts/status.js";
+import { badge } from "../parts/tile.js";
+import { counted, lastPart, LEVELS } from "../parts/words.js";
+
+const RULES = { prefer: "Preferred", protect: "Protected" };
+
+const section = (title, help, actions, ...content) =>
+  h("section.card", {}, h("header", {}, h("h3", {}, title), h("span.help.spacer", {}, help), actions), content);
+
+const folderRow = (path, ...rest) =>
+  h(".row.folder", {}, icon("folder"), h(".spacer", {}, h("b", {}, lastPart(path)), h("span.help", {}, path)), rest);
+
+// Redraws only when its part of the status changes, so that a click or the focus is not lost to the poll.
+function following(pick, draw) {
+  const element = h("div");
+  let shown;
+  onStatus(async (latest) => {
+    if (shown !== (shown = JSON.stringify(pick(latest)))) fill(element, await draw(latest));
+  });
+  return element;
+}
+
+function folders() {
+  const typed = h("input", { type: "text", "aria-label": "Folder to add", placeholder: "Type or paste a folder, such as ~/Pictures" });
+  const problem = h("p.warning", { role: "alert" });
+
+  async function add(path) {
+    try {
+      await post("folders", { path });
+      typed.value = problem.textContent = "";
+      refreshStatus();
+    } catch (error) {
+      problem.textContent = error.message;
+    }
+  }
+
+  async function forget({ id, name }) {
+    const text = "Its files stay on your disk, and your verdicts are kept.";
+    if (await ask(`Remove ${name} from the library?`, text, "Remove")) await remove(`folders/${id}`).then(refreshStatus);
+  }
+
+  const rows = following(
+    (latest) => latest.folders,
+    (latest) =>
+      latest.folders.length
+        ? latest.folders.map((each) =>
+            folderRow(each.path, !each.online && badge("Offline", "bad"), h("span.help", {}, counted(each.files, "picture")), button("Remove", () => forget(each), "quiet")),
+          )
+        : h("p.welcome", {}, "Add a folder of pictures to begin. Its subfolders are included, and nothing is moved or uploaded."),
+  );
+  const browse = button("Browse…", () => pickFolder("Add a folder", "Add this folder").then((path) => path && add(path)));
+  const onsubmit = (event) => (event.preventDefault(), add(typed.value));
+  return section("Folders", "", null, rows, h("form.row", { onsubmit }, typed, browse, h("button.button.primary", {}, "Add")), problem);
+}
+
+function progress() {
+  const action = following(
+    ({ step }) => Boolean(step),
+    ({ step }) => (step ? button("Cancel", () => remove("scan").then(refreshStatus)) : button("Rescan", () => post("scan").then(refreshStatus))),
+  );
+  const doing = following(({ step, problem }) => [step, problem], ({ step, problem }) => (step ? stepText(step) : (problem ?? "")));
+  const bars = following(
+    ({ ready, models_problem, step }) => [ready, models_problem, Boolean(step)],
+    ({ ready }) =>
+      Object.entries(LEVELS).map(([level, { title }]) =>
+        h(
+          ".level-progress",
+          {},
+          h(".row", {}, h("b.spacer", {}, title), h("span.help", {}, `${ready[level].toLocaleString()} of ${ready.pixel.toLocaleString()}`)),
+          h("progress", { max: ready.pixel || 1, value: ready[level], "aria-label": title }),
+          h("p.help", {}, levelHelp(level)),
+        ),
+      ),
+  );
+  return section("Scan", doing, action, bars);
+}
+
+function rules() {
+  const setRule = (path, rule) => post("rules", { path, rule }).then(refreshStatus);
+  const adder = (rule, verb) =>
+    button(`${verb} a folder…`, async () => {
+      const path = await pickFolder(`${verb} a folder`, `${verb} this folder`, status.folders[0]?.path);
+      if (path) await setRule(path, rule);
+    });
+  const rows = following(
+    (latest) => latest.rules,
+    (latest) => latest.rules.map(({ path, rule }) => folderRow(path, badge(RULES[rule], "accent"), button("Clear", () => setRule(path, null), "quiet"))),
+  );
+  const help = h("p.help", {}, "Of equally good copies, the one in a preferred folder is kept. Nothing in a protected folder is ever moved.");
+  return section("Keeping", "", [adder("prefer", "Prefer"), adder("protect", "Protect")], help, rows);
+}
+
+function skipped() {
+  const row = (file) => h("li", {}, h("b", {}, file.name), `: ${file.reason}`, h("span.help", {}, file.folder));
+  return following(
+    ({ skipped: count, step }) => [count, Boolean(step)],
+    async ({ skipped: count }) =>
+      count > 0 && section("Skipped", counted(count, "file"), null, lazyList(h("ul.reasons"), await get("skipped"), row)),
+  );
+}
+
+export function mount(root) {
+  const rest = h("div", {}, progress(), rules(), skipped());
+  onStatus((latest) => (rest.hidden = !latest.folders.length));
+  root.classList.add("view", "narrow");
+  fill(root, folders(), rest);
+}

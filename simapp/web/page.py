@@ -1,0 +1,52 @@
+"""The Gradio page: one tab for each view, filled by that view's script."""
+
+from pathlib import Path
+
+import gradio as gr
+from fastapi import FastAPI
+
+FRONTEND = Path(__file__).with_name("frontend")
+VIEWS = {
+    "search": "Search",
+    "groups": "Groups",
+    "review": "Review",
+    "cleanup": "Clean up",
+    "trash": "Trash",
+    "library": "Library",
+}
+HEAD = '<link rel="stylesheet" href="/frontend/styles/index.css">'
+
+
+def mount_page(app: FastAPI) -> FastAPI:
+    with gr.Blocks(title="simapp", analytics_enabled=False, fill_width=True) as page, gr.Column(elem_id="simapp"):
+        _scripted("parts/activity")
+        with gr.Tabs():
+            for name, title in VIEWS.items():
+                with gr.Tab(title, id=name):
+                    _scripted(f"views/{name}")
+    # The default theme would ask Google for its fonts.
+    theme = gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"])
+    return gr.mount_gradio_app(
+        app,
+        page,
+        "/",
+        theme=theme,
+        head=HEAD,
+        favicon_path=str(FRONTEND / "icon.svg"),
+        footer_links=[],
+        run_history=False,
+        enable_monitoring=False,
+        ssr_mode=False,
+        mcp_server=False,
+        pwa=False,
+        app_kwargs={"docs_url": None, "redoc_url": None, "openapi_url": None},
+    )
+
+
+def _scripted(module: str) -> None:
+    """Gradio's templates evaluate their data, so this one is constant and the script sets all text."""
+    gr.HTML(
+        html_template="<div></div>",
+        apply_default_css=False,
+        js_on_load=f"import('/frontend/{module}.js').then(({{ mount }}) => mount(element.firstElementChild))",
+    )

@@ -1,0 +1,54 @@
+"""What the routes share: the library, and the JSON form of its records."""
+
+import json
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from starlette.responses import JSONResponse
+
+from simapp.errors import NotFound
+from simapp.library import Library
+from simapp.library.background import Background
+from simapp.records import Details, File, Proof, Skipped
+
+Fields = dict[str, Any]
+
+
+class Json(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        return json.dumps(content, default=str).encode()  # escaped, because a file name need not be valid text
+
+
+def _library(request: Request) -> Library:
+    return request.app.state.library
+
+
+def _background(request: Request) -> Background:
+    return request.app.state.background
+
+
+TheLibrary = Annotated[Library, Depends(_library)]
+TheBackground = Annotated[Background, Depends(_background)]
+
+
+def find_file(library: Library, file_id: int) -> File:
+    if file := library.catalog.files.by_ids([file_id]).get(file_id):
+        return file
+    raise NotFound("That file is no longer in the library.")
+
+
+def picture_json(sha256: str, details: Details) -> Fields:
+    return {"sha": sha256, **vars(details), "extras": list(details.extras)}
+
+
+def file_json(file: File) -> Fields:
+    place = {"id": file.id, "name": file.path.name, "folder": file.path.parent, "modified": file.modified_ns // 10**6}
+    return picture_json(file.content.sha256, file.details) | place
+
+
+def proof_json(proof: Proof | None) -> Fields | None:
+    return proof and {"relation": proof.relation, "how": proof.how}  # type: ignore[return-value]
+
+
+def reasons_json(files: list[Skipped]) -> list[Fields]:
+    return [{"name": each.path.name, "folder": each.path.parent, "reason": each.reason} for each in files]

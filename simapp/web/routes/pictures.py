@@ -1,0 +1,34 @@
+"""Thumbnails, previews and comparisons."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Response
+
+from simapp.web.routes.common import Json, TheLibrary, proof_json
+
+router = APIRouter()
+
+
+def _jpeg(data: bytes) -> Response:
+    # A SHA-256 always names the same picture.
+    return Response(data, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400, immutable"})
+
+
+@router.get("/pictures/{sha256}/{size}")
+def picture(sha256: str, size: Literal["thumbnail", "preview", "full"], library: TheLibrary) -> Response:
+    upload, pictures = library.queries.uploaded(sha256), library.pictures
+    if size == "thumbnail":
+        return _jpeg(upload.thumbnail if upload else pictures.thumbnail(pictures.find(sha256)))
+    data = upload.read() if upload else pictures.read(pictures.find(sha256))
+    return _jpeg(pictures.enlarged(data, full=size == "full"))
+
+
+@router.get("/compare/{a}/{b}")
+def compare(a: str, b: str, library: TheLibrary) -> Json:
+    x, y = library.queries.find(a), library.queries.find(b)
+    return Json({"proof": proof_json(library.comparer.proof(x, y)), "transform": library.comparer.placement(x, y)})
+
+
+@router.get("/compare/{a}/{b}/difference")
+def difference(a: str, b: str, library: TheLibrary) -> Response:
+    return _jpeg(library.comparer.difference(library.queries.find(a), library.queries.find(b)))

@@ -1,0 +1,104 @@
+"""Put the routes, the page and the guard together, and listen."""
+
+import os
+import socket
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from typing import Self
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.responses import Response
+
+from simapp.errors import NotFound, SimappError, WrongCall
+from simapp.library import Library
+from simapp.library.background import Background
+from simapp.web.guard import Guard
+from simapp.web.routes import cleanup, groups, library, pictures, review, search, trash
+from simapp.web.routes.common import Json
+
+FIRST_PORT = 7860
+PORTS_TRIED = 50
+
+
+def create_app(the_library: Library, background: Background) -> FastAPI:
+    from simapp.web.page import FRONTEND, mount_page
+
+    app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None, default_response_class=Json)
+    app.state.library, app.state.background = the_library, background
+    for routes in (library, search, groups, review, cleanup, trash, pictures):
+        app.include_router(routes.router, prefix="/api")
+    app.mount("/frontend", StaticFiles(directory=FRONTEND))  # /static is Gradio's
+
+    @app.exception_handler(SimappError)
+    def explain(_: Request, error: SimappError) -> Response:
+        status = 404 if isinstance(error, NotFound) else 400 if isinstance(error, WrongCall) else 409
+        return Json({"error": str(error)}, status)
+
+    @app.exception_handler(RequestValidationError)
+    def explain_request(_: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        return Json({"error": f"{first['loc'][-1]}: {first['msg']}"}, 400)
+
+    return mount_page(app)
+
+
+class Server:
+    def __init__(self, the_library: Library, background: Background, host: str, port: int | None) -> None:
+        self._library, self._background = the_library, background
+        settings = the_library.catalog.database
+        self._socket = _listen(host, port, usual=settings.setting("port"))
+        bound = self._socket.getsockname()[1]
+        if port is None and settings.setting("port") is None:
+            settings.remember("port", bound)  # for bookmarks
+        token = settings.setting("token")
+        name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        self.address = f"http://{name}:{bound}/?token={token}"
+
+        self._scratch = tempfile.TemporaryDirectory(prefix="simapp-gradio-")
+        os.environ.update(GRADIO_TEMP_DIR=self._scratch.name, GRADIO_ANALYTICS_ENABLED="False")
+        app = Guard(create_app(the_library, background), token, host)
+        config = uvicorn.Config(app, log_level="error", proxy_headers=False, timeout_graceful_shutdown=1)
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([self._socket],), daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        while not self._server.started:
+            if not self._thread.is_alive():
+                raise SimappError("The server could not start.")
+            time.sleep(0.02)
+        return self
+
+    def wait(self) -> None:
+        with suppress(KeyboardInterrupt):
+            while self._thread.is_alive():
+                time.sleep(0.2)
+
+    def __exit__(self, *_: object) -> None:
+        self._background.cancel()
+        self._server.should_exit = True
+        self._library.encoders.close()  # frees a job that is waiting for the models
+        self._thread.join()
+        self._background.wait()
+        self._socket.close()
+        self._scratch.cleanup()
+
+
+def _listen(host: str, port: int | None, usual: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    choices = [port] if port is not None else [usual or FIRST_PORT, *range(FIRST_PORT, FIRST_PORT + PORTS_TRIED)]
+    for choice in choices:
+        try:
+            listener = socket.create_server((host, choice), family=family)
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        else:
+            # asyncio sets this only on sockets that it made itself. Without it, each small answer waits 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise SimappError(f"Cannot listen on {host}, port {choices[0]}: {cause}. Choose another with --port.")
