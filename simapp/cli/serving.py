@@ -1,5 +1,6 @@
 """Commands that open the app."""
 
+import signal
 import webbrowser
 from pathlib import Path
 from typing import Annotated
@@ -32,6 +33,7 @@ def open_app(
         from simapp.web.server import Server
 
         background = Background(library)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that uploads are removed then too
         with Server(library, background, host, port) as server:
             say(f"simapp is at {server.address}")
             remark("Press Ctrl-C to stop.")

@@ -36,6 +36,9 @@ UPRIGHT = {
     8: Image.Transpose.ROTATE_90,
 }
 
+START_OF_SCAN, END_OF_IMAGE = b"\xff\xda", b"\xff\xd9"
+VIDEO = b"ftyp"  # a motion photo's clip follows the picture
+
 # Pictures this large are decoded one at a time, whatever the number of cores.
 HUGE_PIXELS = 40_000_000
 _huge_turn = threading.Lock()
@@ -47,7 +50,6 @@ class JpegRecipe:
 
     tables: dict[int, list[int]]
     subsampling: int
-    orientation: int
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,9 @@ class Picture:
     alpha: Image.Image | None
     details: Details
     recipe: JpegRecipe | None
+    # As the file has them; both are already applied to the image.
+    orientation: int
+    profile: bytes | None
 
 
 def read_file(path: Path) -> bytes:
@@ -74,6 +79,8 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame
             source.seek(frame)
         if source.width * source.height > MAX_PIXELS:
             raise Unreadable(f"larger than the limit of {MAX_PIXELS // 1_000_000} megapixels")
+        if source.format == "JPEG" and _ends_in_filler(data):
+            raise Unreadable("damaged: it is cut short")
         size, depth, frames = source.size, metadata.bit_depth(source), metadata.frame_count(source)
         if long_side:
             scale = min(1, max(long_side / max(size), short_side / min(size)))
@@ -96,8 +103,14 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame
         )
         recipe = None
         if isinstance(source, JpegImagePlugin.JpegImageFile) and source.mode != "CMYK":
-            recipe = JpegRecipe(source.quantization, max(0, JpegImagePlugin.get_sampling(source)), orientation)
-        return Picture(image, alpha, details, recipe)
+            subsampling = max(0, JpegImagePlugin.get_sampling(source))
+            recipe = JpegRecipe(source.quantization, subsampling)
+        return Picture(image, alpha, details, recipe, orientation, source.info.get("icc_profile"))
+
+
+def _ends_in_filler(jpeg: bytes) -> bool:
+    """A failed download or recovery leaves zeros where the rest should be, and they decode without complaint."""
+    return jpeg.endswith(bytes(256)) and jpeg.rfind(END_OF_IMAGE) < jpeg.rfind(START_OF_SCAN) and VIDEO not in jpeg
 
 
 @contextmanager

@@ -142,7 +142,7 @@ class Trash:
                 if os.path.lexists(step.stored):
                     moves.move(step.stored, step.home)
         except OSError:
-            if all(os.path.lexists(step.stored) for step in steps):
+            if all(os.path.lexists(step.stored) and not moves.is_same_file(step.home, step.stored) for step in steps):
                 self._journal.update(item, TrashState.TRASHED)
             raise
         with self._catalog.database.writing():

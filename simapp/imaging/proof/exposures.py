@@ -6,6 +6,7 @@ from simapp.imaging.decode import Picture
 from simapp.imaging.proof.fidelity import CELL, tiles
 from simapp.imaging.proof.lineage import compresses_to, compression_loss
 from simapp.imaging.proof.overlay import band, cell_means
+from simapp.records import Details
 
 # Energies of grain, in grey levels squared.
 FAINTEST_GRAIN, CLEAR_GRAIN = 0.05, 0.5
@@ -13,7 +14,7 @@ FAINTEST_GRAIN, CLEAR_GRAIN = 0.05, 0.5
 
 def are_two_exposures(a: Picture, b: Picture, recoloured: bool = False) -> bool:
     """Each exposure has grain that the other lacks. A copy keeps the grain of its source, or loses it."""
-    if a.image.size != b.image.size:
+    if a.image.size != b.image.size or _is_conversion(a.details, b.details):
         return False
     own_a, own_b, shared, detail = np.hstack([_grain(x, y) for x, y in tiles(a.image, b.image)])
     exposed = np.isfinite(detail)
@@ -33,10 +34,14 @@ def are_two_exposures(a: Picture, b: Picture, recoloured: bool = False) -> bool:
     return bool(own_grain) and not (compresses_to(a, b) or compresses_to(b, a))
 
 
+def _is_conversion(a: Details, b: Details) -> bool:
+    """A camera writes a burst in one format, and these formats leave a grain of their own in what they convert."""
+    return a.format != b.format and bool({a.format, b.format} & {"WebP", "AVIF", "HEIC"})
+
+
 def _saved_alike(a: Picture, b: Picture) -> bool:
-    return (
-        a.details.format == b.details.format and a.recipe == b.recipe and 0.8 < a.details.size / b.details.size < 1.25
-    )
+    first, second = ((each.details.format, each.recipe, each.orientation, each.profile) for each in (a, b))
+    return first == second and 0.8 < a.details.size / b.details.size < 1.25
 
 
 def _grain(a: np.ndarray, b: np.ndarray) -> np.ndarray:

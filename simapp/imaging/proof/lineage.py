@@ -50,7 +50,7 @@ def compresses_to(source: Picture, copy: Picture) -> bool:
     """Whether saving `source` with the settings of the JPEG `copy` gives that copy again."""
     if copy.recipe is None:
         return False
-    x, y = (_sample(_as_stored(picture.image, copy.recipe)) for picture in (source, copy))
+    x, y = (_sample(_as_stored(picture.image, copy.orientation)) for picture in (source, copy))
     return _gap(_compressed(x, copy.recipe), y) <= 0.3 * _gap(x, y)
 
 
@@ -119,8 +119,8 @@ def _compressed(image: Image.Image, recipe: JpegRecipe) -> Image.Image:
     return Image.open(out)
 
 
-def _as_stored(image: Image.Image, recipe: JpegRecipe) -> Image.Image:
-    undo = UPRIGHT.get({6: 8, 8: 6}.get(recipe.orientation, recipe.orientation))
+def _as_stored(image: Image.Image, orientation: int) -> Image.Image:
+    undo = UPRIGHT.get({6: 8, 8: 6}.get(orientation, orientation))
     return image if undo is None else image.transpose(undo)
 
 

@@ -114,7 +114,8 @@ def _name_changes(
         edits.add(Edit.RECOLOURED)
         source = source or tone.before_recolouring(laid, regions.unchanged)
 
-    changed = regions.changed > 0
+    # A change of tones burns out a few highlights in ways that no curve predicts.
+    changed = regions.changed > (0.01 if Edit.RECOLOURED in edits and not regions.graphic else 0)
     if np.array_equal(placement, np.eye(3)) and (not edits or _same_size(a, b)):
         x, y = a.full(), b.full()
         if are_two_exposures(x, y, recoloured=bool(edits)):

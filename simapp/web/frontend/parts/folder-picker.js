@@ -4,7 +4,7 @@ import { openDialog } from "./shell.js";
 
 // Resolves to the chosen path, or to null.
 export async function pickFolder(title, action, start = "") {
-  const first = await post("browse", { path: start });
+  const first = await post("browse", { path: start }).catch(() => post("browse", { path: "" }));
   const place = h(".row.place");
   const list = h(".folder-list");
   let current;

@@ -54,7 +54,7 @@ function folders() {
           )
         : h("p.welcome", {}, "Add a folder of pictures to begin. Its subfolders are included, and nothing is moved or uploaded."),
   );
-  const browse = button("Browse…", () => pickFolder("Add a folder", "Add this folder").then((path) => path && add(path)));
+  const browse = button("Browse…", () => pickFolder("Add a folder", "Add this folder", typed.value).then((path) => path && add(path)));
   const onsubmit = (event) => (event.preventDefault(), add(typed.value));
   return section("Folders", "", null, rows, h("form.row", { onsubmit }, typed, browse, h("button.button.primary", {}, "Add")), problem);
 }

@@ -1,0 +1,61 @@
+import pytest
+from outcomes import scan
+from photos import pattern, photo, save, scaled
+from playwright.sync_api import expect
+
+HAND_OVER = """([kind, bytes]) => {
+  const data = new DataTransfer();
+  data.items.add(new File([new Uint8Array(bytes)], "query.heic"));
+  const options = { bubbles: true, clipboardData: data, dataTransfer: data };
+  document.body.dispatchEvent(kind === "paste" ? new ClipboardEvent(kind, options) : new DragEvent(kind, options));
+}"""
+
+
+def test_words_levels_threshold_copies_and_more_like_this(visit, album):
+    library, folder = album
+    page = visit(library)
+    tiles = page.locator(".results .tile")
+    page.get_by_label("Words to search for").fill("a snowy mountain village")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Nothing is near")).to_be_visible()
+    page.get_by_label("Words to search for").fill("a red motorcycle")
+    page.keyboard.press("Enter")
+    expect(tiles).to_have_count(2)
+    expect(page.get_by_role("button", name="Confirm")).to_have_count(0)
+
+    tiles.first.get_by_role("button", name="More like this").click()
+    expect(page.get_by_role("button", name="Confirm: same object")).to_have_count(1)
+    page.get_by_role("button", name="Same picture").click()
+    expect(tiles).to_have_count(1)
+    page.get_by_role("button", name="Same idea").click()
+    expect(tiles).to_have_count(2)
+    page.get_by_label("Threshold").fill("0.4")
+    expect(tiles.nth(3)).to_be_visible()
+
+    page.locator("input[type=file]").first.set_input_files(folder / "cat.jpg")
+    expect(tiles.first).to_have_attribute("data-name", "cat.jpg")
+    tiles.first.get_by_role("button", name="Open 2 copies").click()
+    page.get_by_role("dialog").get_by_alt_text("cat small.jpg").click()
+    expect(page.locator(".preview .facts")).to_contain_text("240 × 160")
+
+
+@pytest.mark.parametrize("kind", ["paste", "drop"])
+def test_a_pasted_or_dropped_query_takes_a_verdict(visit, library, folder, tmp_path, kind):
+    save(photo(), folder / "cat.jpg")
+    scan(library, folder)
+    query = save(scaled(photo(), 0.5), tmp_path / "query.heic")
+    page = visit(library)
+    page.evaluate(HAND_OVER, [kind, list(query.read_bytes())])
+    with page.expect_response("**/api/verdicts"):
+        page.get_by_role("button", name="Reject").click()
+    assert library.search(query, level="pixel") == []
+
+
+def test_the_grid_loads_as_it_is_scrolled(visit, library, folder):
+    for number in range(300):
+        save(pattern(number, (48, 32)), folder / f"{number}.png")
+    scan(library, folder)
+    tiles = visit(library).locator(".results .tile")
+    expect(tiles).to_have_count(120)
+    tiles.last.scroll_into_view_if_needed()
+    expect(tiles).to_have_count(240)

@@ -1,0 +1,71 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+from photos import SOURCES, copy, cropped, photo, save, scaled
+
+from simapp import Library
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def private_catalog(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIMAPP_CATALOG", str(tmp_path / "catalog"))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "photos").mkdir()
+    return tmp_path / "photos"
+
+
+@pytest.fixture
+def library():
+    with Library() as opened:
+        yield opened
+
+
+@pytest.fixture
+def no_models(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty cache"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+
+
+@pytest.fixture
+def run():
+    def run_simapp(*arguments):
+        command = [sys.executable, "-m", "simapp", *map(os.fspath, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=600)
+
+    return run_simapp
+
+
+@pytest.fixture(scope="session")
+def album(tmp_path_factory):
+    """Real photos, scanned once with the real models. Tests that use it leave it as it is."""
+    folder = tmp_path_factory.mktemp("album")
+    for name in SOURCES:
+        save(photo(name), folder / f"{name}.jpg")
+    copy(folder / "coffee.jpg", folder / "backup" / "coffee copy.jpg")
+    save(scaled(photo("cat"), 0.6), folder / "cat small.jpg")
+    save(cropped(photo("cat")), folder / "cat crop.jpg")
+    with Library(tmp_path_factory.mktemp("album catalog")) as library:
+        assert library.scan(folder).models_problem is None
+        library.dupes()
+        yield library, folder

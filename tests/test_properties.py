@@ -1,0 +1,160 @@
+import io
+import shutil
+import tempfile
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from outcomes import on_disk, scan
+from photos import photo, scaled, write
+from PIL import ImageOps
+
+from simapp import Library
+from simapp.library.clusters import SPREAD, cluster
+from simapp.library.progress import Progress
+from simapp.library.stars import stars
+
+ITEMS = range(9)
+pairs = st.sets(st.sampled_from(list(combinations(ITEMS, 2))), max_size=20)
+
+
+def both_ways(links):
+    return {item: {a + b - item for a, b in links if item in (a, b)} for item in ITEMS}
+
+
+@given(st.permutations(ITEMS), pairs, pairs, pairs, pairs)
+def test_stars_are_a_partition_with_direct_matches_and_no_rejected_pair(ranked, links, matching, beating, rejected):
+    matches = both_ways(matching)
+    found = stars(ranked, both_ways(links), lambda a, b: b in matches[a], lambda *p: p in beating, both_ways(rejected))
+    assert sorted(item for star in found for item in star) == list(ITEMS)
+    for centre, *members in found:
+        assert set(members) <= matches[centre]
+        assert not rejected & set(combinations(sorted([centre, *members]), 2))
+
+
+def test_five_thousand_copies_take_linear_work():
+    asked = []
+    chain = {item: {item - 1, item + 1} & {*range(max(0, item - 1), min(5000, item + 2))} for item in range(5000)}
+    found = stars(list(range(5000)), chain, lambda *pair: asked.append(pair) is None, lambda *_: False, {})
+    assert (len(found), len(asked)) == (1, 4999)
+
+
+@given(st.lists(st.floats(0, 3), min_size=9, max_size=9), pairs)
+def test_clusters_hold_no_unlike_or_rejected_pair(angles, rejected):
+    vectors = {item: np.array([np.cos(angle), np.sin(angle)]) for item, angle in enumerate(angles)}
+    for members in cluster(vectors, list(combinations(ITEMS, 2)), [], list(rejected), 0.9):
+        for a, b in combinations(sorted(members), 2):
+            assert vectors[a] @ vectors[b] >= 0.9 - SPREAD - 1e-9
+            assert (a, b) not in rejected
+
+
+@cache
+def saves():
+    """By bytes: the version that a save belongs to, and its width."""
+    found = {}
+    for name in ("cat", "coffee"):
+        for version, image in ((name, photo(name, 128)), (f"mirrored {name}", ImageOps.mirror(photo(name, 128)))):
+            for factor, quality in ((1, 95), (1, 60), (0.6, 85)):
+                out = io.BytesIO()
+                scaled(image, factor).save(out, "JPEG", quality=quality)
+                found[out.getvalue()] = version, factor
+    return found
+
+
+places = st.sampled_from([f"{folder}/{number}.jpg" for folder in "xy" for number in range(4)])
+contents = st.integers(0, 11).map(lambda index: list(saves())[index])
+
+
+class Household(RuleBasedStateMachine):
+    """Scans, verdicts, outside changes, clean-ups and undos, in any order."""
+
+    def __init__(self):
+        super().__init__()
+        self.home = Path(tempfile.mkdtemp()).resolve()
+        self.folder = self.home / "photos"
+        write(self.folder / "notes.txt", b"keeps the folder from looking unplugged")
+        self.library = Library(self.home / "catalog")
+        self.preview = None
+
+    def teardown(self):
+        self.library.close()
+        shutil.rmtree(self.home)
+
+    def versions(self):
+        """The largest size in which each version is in the library."""
+        present = (saves()[data] for data, *_ in on_disk(self.folder).values() if data in saves())
+        return dict(sorted(present))
+
+    @initialize(files=st.dictionaries(places, contents, min_size=6))
+    def fill(self, files):
+        for place, data in files.items():
+            write(self.folder / place, data)
+        self.rescan()
+
+    @rule(place=places, data=st.none() | contents)
+    def change_from_outside(self, place, data):
+        (self.folder / place).unlink(missing_ok=True)
+        if data:
+            write(self.folder / place, data)
+
+    @rule(a=places, b=places)
+    def move_from_outside(self, a, b):
+        if (self.folder / a).exists():
+            (self.folder / b).parent.mkdir(exist_ok=True)
+            (self.folder / a).replace(self.folder / b)
+
+    @rule()
+    def rescan(self):
+        scan(self.library, self.folder)
+
+    @rule(a=places, b=places, answer=st.sampled_from(["yes", "no"]))
+    def judge(self, a, b, answer):
+        x, y = (self.library.catalog.files.at(self.folder / place) for place in (a, b))
+        if x and y and x != y:
+            self.library.review.judge(x, y, "pixel", answer)
+
+    @rule(place=places)
+    def choose_keeper(self, place):
+        if file := self.library.catalog.files.at(self.folder / place):
+            self.library.duplicates.choose_keeper(file)
+
+    @rule()
+    def look_at_the_plan(self):
+        self.preview = self.library.clean()
+
+    @rule(stale=st.booleans(), undone=st.booleans())
+    def clean(self, stale, undone):
+        versions, files = self.versions(), on_disk(self.folder)
+        done = self.library.cleaner.carry_out((stale and self.preview) or self.library.clean())
+        assert self.versions() == versions
+        if undone and done.remove:
+            self.library.undo()
+            assert on_disk(self.folder) == files
+
+    @rule()
+    def undo(self):
+        files = on_disk(self.folder)
+        restored = self.library.undo().done
+        assert on_disk(self.folder).items() >= files.items()
+        assert len(on_disk(self.folder)) == len(files) + len(restored)
+
+    @rule()
+    def empty_the_trash(self):
+        items = {item.path: saves()[item.moves[0].stored.read_bytes()] for item in self.library.trash.items()}
+        ids = {item.path: item.id for item in self.library.trash.items()}
+        for path in self.library.trash.empty(ids.values(), Progress()).done:
+            version, size = items[path]
+            assert self.versions()[version] >= size
+
+    @invariant()
+    def the_journal_matches_the_trash(self):
+        listed = {item.moves[0].stored for item in self.library.trash.items()}
+        assert listed == set(self.folder.glob(".simapp-trash/**/*.jpg"))
+
+
+TestHousehold = Household.TestCase
+TestHousehold.settings = settings(max_examples=25, stateful_step_count=20)

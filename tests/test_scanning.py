@@ -1,0 +1,198 @@
+import os
+import shutil
+import sqlite3
+
+import pytest
+from outcomes import groups, plan, scan
+from photos import KEYWORD, copy, pattern, photo, save, scaled, write
+from PIL import Image
+
+from simapp import Library, SimappError
+from simapp.errors import Cancelled, WrongCall
+from simapp.library import indexes, nominate
+from simapp.library.progress import Progress
+from simapp.records import Level
+
+
+def counts(report):
+    return report.indexed, report.unchanged, len(report.skipped)
+
+
+@pytest.fixture
+def rejected(library, folder):
+    """A copy group of two that a verdict has taken apart."""
+    a, b = save(photo(), folder / "a.jpg"), save(scaled(photo(), 0.5), folder / "b.jpg")
+    scan(library, folder)
+    assert groups(library) == [["a.jpg", "b.jpg"]]
+    library.judge(a, b, "pixel", "no")
+    assert groups(library) == []
+    return a, b
+
+
+def test_a_rescan_takes_in_only_what_changed(library, folder):
+    for number in range(3):
+        save(pattern(number), folder / "deep" / "deeper" / f"{number}.png")
+    assert counts(scan(library, folder)) == (3, 0, 0)
+    (folder / "deep" / "deeper" / "0.png").unlink()
+    save(pattern(9), folder / "new.png")
+    assert counts(scan(library, folder)) == (1, 2, 0)
+    assert library.folders.all()[0].files == 3
+
+
+def test_a_cancelled_scan_goes_on_where_it_stopped(library, folder):
+    class StopsHalfway(Progress):
+        def advance(self, amount=1):
+            if self.step.name == "Reading pictures" and self.step.done == 4:
+                self.cancel()
+            super().advance(amount)
+
+    for number in range(12):
+        save(pattern(number), folder / f"{number}.png")
+    with pytest.raises(Cancelled):
+        library.scan(folder, ["pixel"], StopsHalfway())
+    assert counts(scan(library, folder)) == (7, 5, 0)
+
+
+def test_links_and_loops_give_one_file(library, folder, tmp_path):
+    picture = save(photo(), folder / "real" / "p.jpg")
+    (folder / "alias").symlink_to(folder / "real")
+    (folder / "real" / "loop").symlink_to(folder)
+    (folder / "link.jpg").symlink_to(picture)
+    (tmp_path / "shortcut").symlink_to(folder)
+    assert counts(scan(library, folder, tmp_path / "shortcut")) == (1, 0, 0)
+    assert plan(library) == {}
+
+
+def test_a_link_that_leaves_the_library_is_named(library, folder, tmp_path):
+    (folder / "link.jpg").symlink_to(save(photo(), tmp_path / "elsewhere" / "p.jpg"))
+    assert "outside the library" in scan(library, folder).skipped[0].reason
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_one_folder_under_many_names_gives_each_file_once(library, folder, together):
+    save(pattern(1), folder / "a.png")
+    save(pattern(2), folder / "sub" / "b.png")
+    names = [f"{folder}/sub", str(folder), f"{folder}/", f"{folder}/../photos", f' "{folder}" ']
+    reports = [scan(library, *names)] if together else [scan(library, name) for name in names]
+    assert sum(report.indexed for report in reports) == 2
+    assert [(each.path, each.files) for each in library.folders.all()] == [(folder, 2)]
+    assert groups(library) == []
+
+
+def test_a_missing_folder_is_a_wrong_call_and_adds_nothing(library, folder):
+    with pytest.raises(WrongCall, match="There is no folder"):
+        scan(library, folder, folder / "nowhere")
+    assert library.folders.all() == []
+
+
+def test_unusual_but_sound_files_are_indexed(library, folder):
+    save(photo(side=40), folder / "tiny.jpg")
+    save(pattern(1, (30_000, 200)), folder / "strip.jpg")
+    save(Image.linear_gradient("L").resize((16_320, 12_240), Image.NEAREST), folder / "huge.jpg", quality=30)
+    save(pattern(2), folder / "LOUD.JPG")
+    save(pattern(3), folder / "really png.jpg", format="PNG")
+    save(Image.new("RGB", (1, 1)), folder / "dot.png")
+    assert counts(scan(library, folder)) == (6, 0, 0)
+    assert groups(library) == []
+
+
+def test_what_cannot_be_read_is_named_and_clutter_is_passed_over(library, folder, monkeypatch):
+    good = save(photo(), folder / "good.jpg")
+    write(folder / "empty.jpg", b"")
+    write(folder / "text.png", b"not a picture")
+    write(folder / "._good.jpg", b"resource fork")
+    copy(good, folder / "@eaDir" / "thumb.jpg")
+    copy(good, folder / "locked" / "hidden.jpg")
+    scandir = os.scandir
+
+    def refusing(path):  # root may read any folder, so permissions alone cannot show this
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    report = scan(library, folder)
+    assert report.indexed == 1
+    assert {each.path.name: each.reason for each in library.catalog.files.skipped()} == {
+        "empty.jpg": "the file is empty",
+        "text.png": "not a picture in a supported format",
+        "locked": "the folder cannot be read: Permission denied",
+    }
+
+
+@pytest.mark.parametrize("mount_point_stays", [True, False])
+def test_an_unplugged_drive_is_offline_and_comes_back_whole(library, folder, tmp_path, rejected, mount_point_stays):
+    folder.rename(tmp_path / "unplugged")
+    if mount_point_stays:
+        folder.mkdir()
+    assert scan(library, folder).offline == [folder]
+    assert library.indexes.ready(Level.PIXEL) == 0
+    (tmp_path / "unplugged").rename(folder)
+    assert counts(scan(library, folder)) == (0, 2, 0)
+    assert groups(library) == []
+
+
+def test_verdicts_follow_a_renamed_file_and_a_renamed_root(library, folder, tmp_path, rejected):
+    rejected[0].rename(folder / "renamed.jpg")
+    scan(library, folder.rename(tmp_path / "moved"))
+    assert (library.indexes.ready(Level.PIXEL), groups(library)) == (2, [])
+
+
+def test_a_file_moved_between_folders_is_not_its_own_copy(library, folder):
+    picture = save(photo(), folder / "a" / "p.jpg")
+    save(pattern(1), folder / "a" / "other.png")
+    (folder / "b").mkdir()
+    scan(library, folder / "a", folder / "b")
+    picture.rename(folder / "b" / "p.jpg")
+    scan(library, folder / "b")
+    assert groups(library) == []
+
+
+def test_a_file_overwritten_in_place_has_one_entry_with_the_new_content(library, folder):
+    save(photo("cat"), folder / "p.jpg")
+    scan(library, folder)
+    save(photo("coffee"), folder / "p.jpg")
+    assert counts(scan(library, folder)) == (1, 0, 0)
+    found = library.search(folder / "p.jpg", level="pixel", k=5)
+    assert [(each.path.name, each.score) for each in found] == [("p.jpg", 1)]
+
+
+def test_verdicts_survive_a_keyword_added_by_another_program(library, folder, rejected):
+    save(photo(), rejected[0], xmp=KEYWORD)
+    assert counts(scan(library, folder)) == (1, 1, 0)
+    assert groups(library) == []
+
+
+def test_a_rejected_pair_stays_apart_after_a_rebuild_and_a_third_copy(library, folder, rejected):
+    shutil.rmtree(library.catalog.folder / "thumbnails")
+    save(photo(), folder / "third.png")
+    copy(rejected[1], folder / "fourth.jpg")
+    with Library() as reopened:
+        scan(reopened, folder)
+        assert groups(reopened) == [["a.jpg", "third.png"], ["b.jpg", "fourth.jpg"]]
+
+
+def test_one_more_than_each_batch_size_finds_only_the_planted_pair(library, folder, monkeypatch):
+    for module, name in ((nominate, "CHUNK"), (indexes, "CHUNK")):
+        monkeypatch.setattr(module, name, 64)
+    monkeypatch.setattr("simapp.index.LOAD_BATCH", 64)
+    for number in range(64):
+        save(pattern(number), folder / f"{number:02}.png")
+    write(folder / "31 broken.png", b"\x89PNG broken")
+    save(pattern(0), folder / "planted.jpg")
+    assert counts(scan(library, folder)) == (65, 0, 1)
+    assert groups(library) == [["00.png", "planted.jpg"]]
+
+
+def test_a_catalog_inside_the_library_is_not_scanned(folder):
+    save(photo(), folder / "p.jpg")
+    with Library(folder / "catalog") as library:
+        scan(library, folder)
+        assert counts(scan(library, folder)) == (0, 1, 0)
+
+
+def test_a_catalog_from_a_newer_version_is_refused(library):
+    with sqlite3.connect(library.catalog.folder / "catalog.db") as connection:
+        connection.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('simapp', '999_future')")
+    with pytest.raises(SimappError, match="newer simapp"):
+        Library()
