@@ -120,7 +120,7 @@ dino = timm.create_model("vit_small_patch14_dinov2", True, img_size=224, pretrai
 features = ours.encode_images([CLIP, DINO], np.array(image)[None])
 with torch.no_grad():
     pairs = [
-        (features[CLIP.id], clip.eval().encode_image(prepare(image)[None])),
+        (features[CLIP.id][:, :512], clip.eval().encode_image(prepare(image)[None])),
         (features[DINO.id], dino(timm.data.create_transform(224, crop_pct=1)(image)[None])),
         (ours.encode_words(["a red bus"]), clip.encode_text(open_clip.tokenize(["a red bus"]))),
     ]

@@ -5,33 +5,51 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.encoders.backbones import CLIP, DINO, Backbone
+from simapp.encoders.backbones import CLIP_CENTRE, CLIP_EMBEDDING, DINO_EMBEDDING, Backbone, Part
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return (vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)).astype(np.float32)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """What training learns: where the features are centred, and a low-rank correction."""
+
+    centre: np.ndarray
+    down: np.ndarray
+    up: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
 class Head:
-    """Joins features so that a dot product is the weighted mean of the backbones' cosines."""
+    """Untuned, a dot product of its vectors is the weighted mean of the parts' cosines."""
 
-    weights: tuple[tuple[Backbone, float], ...]
-
-    @property
-    def id(self) -> str:
-        return "+".join(f"{backbone.id}*{weight}" for backbone, weight in self.weights)
+    id: str  # vectors of two ids never meet in one index
+    weights: Mapping[Part, float]
+    tuning: Tuning | None = None
 
     @property
     def backbones(self) -> list[Backbone]:
-        return [backbone for backbone, _ in self.weights]
+        return list(dict.fromkeys(part.backbone for part in self.weights))
 
     def __call__(self, features: Mapping[str, np.ndarray]) -> np.ndarray:
-        return np.concatenate([unit(features[each.id]) * weight**0.5 for each, weight in self.weights], axis=-1)
+        if self.tuning is None:
+            return self.joined(self.raw(features))
+        joined = self.joined(self.raw(features) - self.tuning.centre)
+        return unit(joined + joined @ self.tuning.down @ self.tuning.up)
+
+    def raw(self, features: Mapping[str, np.ndarray]) -> np.ndarray:
+        return np.concatenate([features[part.backbone.id][..., part.start : part.stop] for part in self.weights], -1)
+
+    def joined(self, raw: np.ndarray) -> np.ndarray:
+        pieces = np.split(raw, np.cumsum([part.stop - part.start for part in self.weights])[:-1], axis=-1)
+        return np.concatenate([unit(x) * w**0.5 for x, w in zip(pieces, self.weights.values(), strict=True)], -1)
 
 
-SEMANTIC = Head(((CLIP, 1.0),))
+SEMANTIC = Head("semantic", {CLIP_EMBEDDING: 1})
 # DINOv2's cosines spread about twice as widely as CLIP's, so its say is larger than this share suggests.
-UNTUNED = Head(((CLIP, 0.8), (DINO, 0.2)))
+UNTUNED = Head("instance-0", {CLIP_EMBEDDING: 0.8, DINO_EMBEDDING: 0.2})
 # DINOv2 alone is best at seeing that one picture is part of another.
-LAYOUT = Head(((DINO, 1.0),))
+LAYOUT = Head("layout", {DINO_EMBEDDING: 1})
+TRAINABLE = Head("trainable", {CLIP_EMBEDDING: 0.42, CLIP_CENTRE: 0.42, DINO_EMBEDDING: 0.16})

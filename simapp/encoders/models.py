@@ -10,14 +10,13 @@ from safetensors.torch import load_file
 from timm.layers import resample_abs_pos_embed
 
 from simapp.encoders.backbones import CLIP, DINO, Backbone
+from simapp.encoders.clip_tower import ClipTower
 
 # Plain ViT-B-32 would build the wrong activation for OpenAI's weights.
 CLIP_ARCHITECTURE = "ViT-B-32-quickgelu"
 DINO_ARCHITECTURE = "vit_small_patch14_dinov2"
-PIXEL_STATISTICS = {
-    CLIP: (open_clip.OPENAI_DATASET_MEAN, open_clip.OPENAI_DATASET_STD),
-    DINO: (timm.data.IMAGENET_DEFAULT_MEAN, timm.data.IMAGENET_DEFAULT_STD),
-}
+CLIP_STATISTICS = open_clip.OPENAI_DATASET_MEAN, open_clip.OPENAI_DATASET_STD
+DINO_STATISTICS = timm.data.IMAGENET_DEFAULT_MEAN, timm.data.IMAGENET_DEFAULT_STD
 
 
 def fastest_setup() -> tuple[str, torch.dtype]:
@@ -40,21 +39,26 @@ class Models:
     def load(self, backbones: list[Backbone]) -> str:
         """Give the device's name."""
         for backbone in backbones:
-            if backbone not in self._image_towers:
-                tower = self._clip().visual if backbone == CLIP else self._dino()
-                self._image_towers[backbone] = tower.to(self.device, self.precision).eval()
+            self.tower(backbone)
         return self.device
+
+    def tower(self, backbone: Backbone) -> torch.nn.Module:
+        if backbone not in self._image_towers:
+            tower = self._dino() if backbone == DINO else ClipTower(self._clip().visual)
+            if backbone.tuned_weights:
+                tower.top.load_state_dict(load_file(backbone.tuned_weights))
+            self._image_towers[backbone] = tower.to(self.device, self.precision).eval()
+        return self._image_towers[backbone]
+
+    def prepared(self, backbone: Backbone, pixels: np.ndarray) -> torch.Tensor:
+        statistics = DINO_STATISTICS if backbone == DINO else CLIP_STATISTICS
+        mean, deviation = (torch.tensor(values, device=self.device) for values in statistics)
+        batch = (torch.from_numpy(pixels).to(self.device) / 255 - mean) / deviation
+        return batch.permute(0, 3, 1, 2).to(self.precision)
 
     @torch.inference_mode()
     def encode_images(self, backbones: list[Backbone], pixels: np.ndarray) -> dict[str, np.ndarray]:
-        self.load(backbones)
-        batch = torch.from_numpy(pixels).to(self.device) / 255
-        features = {}
-        for backbone in backbones:
-            mean, deviation = (torch.tensor(values, device=self.device) for values in PIXEL_STATISTICS[backbone])
-            normalised = ((batch - mean) / deviation).permute(0, 3, 1, 2).to(self.precision)
-            features[backbone.id] = self._image_towers[backbone](normalised).float().cpu().numpy()
-        return features
+        return {each.id: self.tower(each)(self.prepared(each, pixels)).float().cpu().numpy() for each in backbones}
 
     @torch.inference_mode()
     def encode_words(self, texts: list[str]) -> np.ndarray:

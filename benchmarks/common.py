@@ -1,0 +1,75 @@
+"""What the benchmarks share. They drive simapp through its command line, as a user would."""
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+SUFFIXES = {".jpg", ".jpeg", ".png"}
+
+
+@dataclass(frozen=True)
+class Run:
+    output: str
+    seconds: float
+    peak_bytes: int
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.output)
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    made = argparse.ArgumentParser(description=description)
+    made.add_argument("data", type=lambda text: Path(text).resolve(), help="the data folder; see docs/benchmarks.md")
+    return made
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="simapp-benchmark-") as folder:
+        yield Path(folder).resolve()
+
+
+def images_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
+
+
+def python(*arguments: object) -> Run:
+    """A whole process, start-up included, with the summed memory of it and its children."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=output, stderr=errors)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+                process.wait(0.25)
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            sys.exit(errors.read())
+        return Run(output.read(), seconds, peak)
+
+
+def simapp(catalog: Path, *arguments: object) -> Run:
+    return python("-m", "simapp", *arguments, "--catalog", catalog, "--json")
+
+
+def search_all(catalog: Path, queries: list[dict[str, str]], level: str, k: int) -> list[list[dict[str, Any]]]:
+    batch = catalog / "batch.jsonl"
+    batch.write_text("\n".join(map(json.dumps, queries)))
+    lines = simapp(catalog, "search", "--batch", batch, "--level", level, "-k", k).output.splitlines()
+    return [json.loads(line)["results"] for line in lines]
+
+
+def report(what: str, figure: object) -> None:
+    print(f"{what}: {figure:.3f}" if isinstance(figure, float) else f"{what}: {figure}", flush=True)
