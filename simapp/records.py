@@ -46,6 +46,33 @@ class Answer(StrEnum):
     UNSURE = "unsure"
 
 
+class Origin(StrEnum):
+    """How a pair came to be judged."""
+
+    CHOSEN = "chosen"  # by the person, or in an imported file
+    BORDERLINE = "borderline"
+    HARD = "hard"
+    RANDOM = "random"
+    OVERLAP = "overlap"
+    SETTLED = "settled"  # it ends a disagreement
+
+
+class Source(StrEnum):
+    """What an encoder learnt from."""
+
+    VERDICTS = "verdicts"
+    FOLDERS = "folders"
+    VIEWS = "views"
+
+
+class Loss(StrEnum):
+    INFONCE = "infonce"
+    TRIPLET = "triplet"
+    ARCFACE = "arcface"
+    CONTRASTIVE = "contrastive"
+
+
+USUAL_LOSS = Loss.TRIPLET
 Side = Literal["a", "b"]
 PathLike = str | os.PathLike[str]
 
@@ -171,6 +198,7 @@ class Verdict:
     time: str = field(default_factory=now)
     # Two identical files have one content, so their verdict is on their paths.
     paths: tuple[Path, Path] | None = None
+    origin: Origin = Origin.CHOSEN
     id: int = 0
 
 

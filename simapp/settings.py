@@ -10,6 +10,7 @@ from simapp.records import PathLike
 MAX_PIXELS = 300_000_000
 MAX_FILE_BYTES = 2 << 30
 MAX_UPLOAD_BYTES = 500 << 20
+MAX_LABEL_BYTES = 200 << 20
 MAX_QUERY_CHARACTERS = 2000
 
 TRASH_FOLDER = ".simapp-trash"

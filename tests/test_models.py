@@ -10,7 +10,7 @@ from photos import copy, cropped, grainy, photo, save, scaled
 from PIL import ImageFilter
 
 from simapp import Library, SimappError
-from simapp.encoders.client import Encoders
+from simapp.encoders.remote import Remote
 from simapp.errors import WrongCall
 from simapp.records import Level
 
@@ -85,11 +85,12 @@ def test_bursts_verdicts_moves_and_a_dead_encoder(album, library, folder, monkey
     library.judge(folder / "0.jpg", folder / "1.jpg", "instance", "no")
     assert len(library.groups("instance")[0].files) == 2
 
-    library.encoders._process.kill()
-    library.encoders._process.wait()
+    process = library.encoders.remote.start()
+    process.kill()
+    process.wait()
     assert len(library.search(text="coffee", k=3)) == 3
 
-    monkeypatch.setattr(Encoders, "start", lambda _: pytest.fail("encoded again"))
+    monkeypatch.setattr(Remote, "start", lambda _: pytest.fail("encoded again"))
     copy((folder / "2.jpg").rename(folder / "renamed.jpg"), folder / "again.jpg")
     with Library() as reopened:
         assert reopened.scan(folder.rename(folder.with_name("moved"))).indexed == 4
@@ -113,7 +114,7 @@ from photos import photo
 from simapp.encoders.models import CLIP, DINO, Models
 from simapp.encoders.weights import weights_file
 
-ours, image = Models(lambda backbone: weights_file(backbone, print)), photo("astronaut", 224)
+ours, image = Models(print), photo("astronaut", 224)
 clip, _, prepare = open_clip.create_model_and_transforms("ViT-B-32-quickgelu", weights_file(CLIP, print))
 overlay = {"file": weights_file(DINO, print)}
 dino = timm.create_model("vit_small_patch14_dinov2", True, img_size=224, pretrained_cfg_overlay=overlay).eval()

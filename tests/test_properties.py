@@ -48,7 +48,7 @@ def test_clusters_hold_no_unlike_or_rejected_pair(angles, rejected):
     vectors = {item: np.array([np.cos(angle), np.sin(angle)]) for item, angle in enumerate(angles)}
     for members in cluster(vectors, list(combinations(ITEMS, 2)), [], list(rejected), 0.9):
         for a, b in combinations(sorted(members), 2):
-            assert vectors[a] @ vectors[b] >= 0.9 - SPREAD - 1e-9
+            assert vectors[a] @ vectors[b] >= 1 - 0.1 * SPREAD - 1e-9
             assert (a, b) not in rejected
 
 

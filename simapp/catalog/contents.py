@@ -46,8 +46,9 @@ class Contents:
         has = " AND EXISTS (SELECT 1 FROM features WHERE encoder = ? AND content_id = live.content_id)" * len(names)
         return self._db.value(f"SELECT count(*) FROM ({LIVE}) live WHERE 1 {has}", *names)
 
-    def encoded(self, encoder: str) -> list[int]:
-        return self._db.column(f"SELECT content_id FROM features WHERE encoder = ? AND content_id IN ({LIVE})", encoder)
+    def having(self, encoder: str) -> set[int]:
+        """Every content with these features, in the library or not."""
+        return set(self._db.column("SELECT content_id FROM features WHERE encoder = ?", encoder))
 
     def hashes(self, ids: list[int]) -> np.ndarray:
         """Bytes, shaped (content, orientation, 8)."""

@@ -47,10 +47,25 @@ CREATE TABLE verdicts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     a INTEGER NOT NULL REFERENCES contents, b INTEGER NOT NULL REFERENCES contents,
     level TEXT NOT NULL, answer TEXT NOT NULL, labeler TEXT NOT NULL, time TEXT NOT NULL,
-    path_a BLOB, path_b BLOB, CHECK (a <= b)
+    origin TEXT NOT NULL, path_a BLOB, path_b BLOB, CHECK (a <= b)
 );
 CREATE INDEX verdicts_by_a ON verdicts (a);
 CREATE INDEX verdicts_by_b ON verdicts (b);
+CREATE TABLE queued (
+    level TEXT NOT NULL, a INTEGER NOT NULL REFERENCES contents, b INTEGER NOT NULL REFERENCES contents,
+    UNIQUE (level, a, b)
+);
+CREATE TABLE leases (
+    level TEXT NOT NULL, a INTEGER NOT NULL, b INTEGER NOT NULL, labeler TEXT NOT NULL, until REAL NOT NULL,
+    PRIMARY KEY (level, a, b, labeler)
+);
+CREATE TABLE geometry (
+    a INTEGER NOT NULL REFERENCES contents, b INTEGER NOT NULL REFERENCES contents, points INTEGER NOT NULL,
+    PRIMARY KEY (a, b)
+) WITHOUT ROWID;
+CREATE TABLE encoder_versions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL, facts TEXT NOT NULL, arrays BLOB NOT NULL, backbone BLOB
+);
 CREATE TABLE folder_rules (path BLOB PRIMARY KEY, rule TEXT NOT NULL);
 CREATE TABLE chosen_keepers (
     id INTEGER PRIMARY KEY AUTOINCREMENT, content_id INTEGER NOT NULL UNIQUE REFERENCES contents, path BLOB NOT NULL

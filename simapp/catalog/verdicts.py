@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from simapp.catalog.database import IDS, Database, id_list
 from simapp.catalog.files import to_path
-from simapp.records import Answer, Level, Verdict
+from simapp.records import Answer, Level, Origin, Verdict
+
+COLUMNS = "a, b, level, answer, labeler, time, origin, path_a, path_b"
 
 
 class Verdicts:
@@ -14,19 +16,10 @@ class Verdicts:
 
     def add(self, verdict: Verdict) -> int:
         paths = sorted(map(bytes, verdict.paths)) if verdict.paths else [None, None]
+        judged = *sorted((verdict.a, verdict.b)), verdict.level, verdict.answer
         with self._db.writing("choices"):
-            return self._db.value(
-                """INSERT INTO verdicts (a, b, level, answer, labeler, time, path_a, path_b)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
-                *(
-                    *sorted((verdict.a, verdict.b)),
-                    verdict.level,
-                    verdict.answer,
-                    verdict.labeler,
-                    verdict.time,
-                    *paths,
-                ),
-            )
+            insert = f"INSERT INTO verdicts ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
+            return self._db.value(insert, *judged, verdict.labeler, verdict.time, verdict.origin, *paths)
 
     def remove(self, verdict_id: int) -> None:
         with self._db.writing("choices"):
@@ -34,6 +27,9 @@ class Verdicts:
 
     def all(self) -> list[Verdict]:
         return self._select("")
+
+    def get(self, verdict_id: int) -> Verdict | None:
+        return next(iter(self._select("WHERE id = ?", verdict_id)), None)
 
     def touching(self, ids: Iterable[int]) -> list[Verdict]:
         listed = id_list(ids)
@@ -48,10 +44,8 @@ class Verdicts:
                 self.add(moved)
 
     def _select(self, clause: str, *parameters: object) -> list[Verdict]:
-        select = "SELECT id, a, b, level, answer, labeler, time, path_a, path_b FROM verdicts"
+        rows = self._db.rows(f"SELECT id, {COLUMNS} FROM verdicts {clause} ORDER BY time, id", *parameters)
         return [
-            Verdict(a, b, Level(level), Answer(answer), labeler, time, x and (to_path(x), to_path(y)), id_)
-            for id_, a, b, level, answer, labeler, time, x, y in self._db.rows(
-                f"{select} {clause} ORDER BY time, id", *parameters
-            )
+            Verdict(a, b, Level(level), Answer(answer), who, time, x and (to_path(x), to_path(y)), Origin(origin), id_)
+            for id_, a, b, level, answer, who, time, origin, x, y in rows
         ]

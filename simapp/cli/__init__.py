@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from simapp.cli import cleaning, finding, serving
+from simapp.cli import cleaning, finding, labels, serving, tuning
 from simapp.errors import SimappError, WrongCall
 
 app = typer.Typer(
@@ -26,9 +26,15 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "groups": finding.groups,
     "clean": cleaning.clean,
     "undo": cleaning.undo,
+    "calibrate": tuning.calibrate,
+    "train": tuning.train,
+    "versions": tuning.versions,
+    "rollback": tuning.rollback,
+    "eval": tuning.evaluate,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)
+app.add_typer(labels.app, name="labels")
 
 
 def with_command_first(arguments: list[str]) -> list[str]:
@@ -37,7 +43,7 @@ def with_command_first(arguments: list[str]) -> list[str]:
     while start < len(arguments) and arguments[start].partition("=")[0] in ("--catalog", "--json"):
         start += 2 if arguments[start] == "--catalog" else 1
     options, rest = arguments[:start], arguments[start:]
-    return [*rest, *options] if rest and rest[0] in (*COMMANDS, "-h", "--help") else ["open", *arguments]
+    return [*rest, *options] if rest and rest[0] in (*COMMANDS, "labels", "-h", "--help") else ["open", *arguments]
 
 
 def main() -> None:

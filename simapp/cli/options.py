@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from simapp.records import Level
+
 if TYPE_CHECKING:
     from simapp.library import Library
 
@@ -12,6 +14,7 @@ Catalog = Annotated[
     Path | None,
     typer.Option("--catalog", metavar="DIR", help="The catalog's folder. Else SIMAPP_CATALOG, else your data folder."),
 ]
+AtLevel = Annotated[Level, typer.Option("--level")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 
 

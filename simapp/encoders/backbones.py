@@ -32,6 +32,6 @@ CLIP = Backbone(
 DINO = Backbone("dinov2-s14/crop224", "DINOv2", "timm/vit_small_patch14_dinov2.lvd142m", "model.safetensors")
 
 CLIP_EMBEDDING = Part(CLIP, 0, 512)
-# The patches near the centre, from CLIP's ninth block. They still know the colours and print that tell look-alikes apart.
+# The patches near the centre, from CLIP's ninth block. They still know the colours and print of look-alikes.
 CLIP_CENTRE = Part(CLIP, 512, 1280)
 DINO_EMBEDDING = Part(DINO, 0, 384)

@@ -1,56 +1,24 @@
-"""Call the encoder process. torch and FAISS cannot share one: their OpenMP runtimes clash on macOS and Windows."""
+"""The encoders, as the rest of the app sees them."""
 
-import os
-import pickle
-import subprocess
-import sys
-import threading
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from simapp.encoders.backbones import Backbone
+from simapp.encoders.remote import Remote, Report
 from simapp.errors import ModelsUnavailable
-
-WORKER_SETTINGS = {
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-    # glibc would hand every large tensor back to the system and fault it in again, which costs a fifth of the speed.
-    "MALLOC_MMAP_THRESHOLD_": str(256 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
-}
-Download = Callable[[str, int, int], None]
 
 
 class Encoders:
     def __init__(self, log: Path) -> None:
-        self._log = log
-        self._process: subprocess.Popen[bytes] | None = None
-        self._starting = threading.Lock()
-        # Callers queue at the door, so that a scan's next batch cannot overtake a waiting query.
-        self._door, self._turn = threading.Lock(), threading.Lock()
-        self.problem: str | None = None
+        self.remote = Remote("simapp.encoders.worker", log)
+        self.problem: str | None = None  # why the last call failed
         self.device: str | None = None
 
-    def start(self) -> "subprocess.Popen[bytes]":
-        """Returns at once. torch takes seconds to import, which other work can overlap."""
-        with self._starting:
-            if self._process is None or self._process.poll() is not None:
-                search_path = os.pathsep.join(entry for entry in sys.path if entry)
-                with self._log.open("wb") as log:
-                    self._process = subprocess.Popen(
-                        [sys.executable, "-P", "-m", "simapp.encoders.worker"],
-                        stdin=subprocess.PIPE,
-                        stdout=subprocess.PIPE,
-                        stderr=log,
-                        env={**WORKER_SETTINGS, **os.environ, "PYTHONPATH": search_path},
-                    )
-            return self._process
-
-    def load(self, backbones: list[Backbone], on_download: Download) -> None:
-        self.device = self._call("load", backbones, on_download=on_download)
+    def load(self, backbones: list[Backbone], on_download: Report) -> None:
+        """`on_download` hears (title, bytes so far, bytes in all)."""
+        self.device = self._call("load", backbones, on_report=on_download)
 
     @property
     def batch_size(self) -> int:
@@ -63,37 +31,13 @@ class Encoders:
         return self._call("encode_words", texts)
 
     def close(self) -> None:
-        with self._starting:
-            process, self._process = self._process, None
-        if process:
-            process.kill()
-            process.wait()
+        self.remote.close()
 
-    def _call(self, method: str, *arguments: object, on_download: Download = lambda *_: None) -> Any:
-        with self._door:
-            self._turn.acquire()
+    def _call(self, method: str, *arguments: object, on_report: Report = lambda _: None) -> Any:
         try:
-            kind, value = self._exchange(method, arguments, on_download)
-        finally:
-            self._turn.release()
-        self.problem = value if kind == "error" else None
-        if self.problem:
-            raise ModelsUnavailable(self.problem)
-        return value
-
-    def _exchange(self, method: str, arguments: tuple[object, ...], on_download: Download) -> tuple[str, Any]:
-        process = self.start()
-        assert process.stdin and process.stdout
-        try:
-            pickle.dump((method, arguments), process.stdin)
-            process.stdin.flush()
-            while (message := pickle.load(process.stdout))[0] == "download":
-                on_download(*message[1])
-            return message
-        except BaseException as error:
-            self.close()  # half a conversation cannot be resumed
-            with suppress(OSError):
-                process.stdin.close()
-            if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
-                return "error", f"The encoder process stopped. Its last words are in {self._log}."
+            result = self.remote.call(method, *arguments, on_report=on_report)
+        except ModelsUnavailable as error:
+            self.problem = str(error)
             raise
+        self.problem = None
+        return result

@@ -14,9 +14,10 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """What training learns: where the features are centred, and a low-rank correction."""
+    """What training learns: where the features are centred, the weight of each, and a low-rank correction."""
 
     centre: np.ndarray
+    scale: np.ndarray
     down: np.ndarray
     up: np.ndarray
 
@@ -37,7 +38,7 @@ class Head:
         if self.tuning is None:
             return self.joined(self.raw(features))
         joined = self.joined(self.raw(features) - self.tuning.centre)
-        return unit(joined + joined @ self.tuning.down @ self.tuning.up)
+        return unit(joined * self.tuning.scale + joined @ self.tuning.down @ self.tuning.up)
 
     def raw(self, features: Mapping[str, np.ndarray]) -> np.ndarray:
         return np.concatenate([features[part.backbone.id][..., part.start : part.stop] for part in self.weights], -1)

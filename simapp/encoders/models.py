@@ -1,7 +1,5 @@
 """The networks, on the fastest device and precision that this machine has."""
 
-from collections.abc import Callable
-
 import numpy as np
 import open_clip
 import timm
@@ -11,6 +9,8 @@ from timm.layers import resample_abs_pos_embed
 
 from simapp.encoders.backbones import CLIP, DINO, Backbone
 from simapp.encoders.clip_tower import ClipTower
+from simapp.encoders.remote import Report
+from simapp.encoders.weights import weights_file
 
 # Plain ViT-B-32 would build the wrong activation for OpenAI's weights.
 CLIP_ARCHITECTURE = "ViT-B-32-quickgelu"
@@ -30,8 +30,8 @@ def fastest_setup() -> tuple[str, torch.dtype]:
 
 
 class Models:
-    def __init__(self, find_weights: Callable[[Backbone], str]) -> None:
-        self._find_weights = find_weights
+    def __init__(self, on_download: Report) -> None:
+        self._on_download = on_download
         self.device, self.precision = fastest_setup()
         self._image_towers: dict[Backbone, torch.nn.Module] = {}
         self._text_tower: torch.nn.Module | None = None
@@ -69,7 +69,7 @@ class Models:
         return self._text_tower.encode_text(open_clip.tokenize(texts).to(self.device)).float().cpu().numpy()
 
     def _clip(self) -> torch.nn.Module:
-        weights = load_file(self._find_weights(CLIP))
+        weights = load_file(weights_file(CLIP, self._on_download))
         with torch.device("meta"):  # spares seconds of random initialisation
             clip = open_clip.CLIP(**open_clip.get_model_config(CLIP_ARCHITECTURE))
         clip.load_state_dict(weights, assign=True)
@@ -77,9 +77,12 @@ class Models:
         return clip
 
     def _dino(self) -> torch.nn.Module:
-        weights = load_file(self._find_weights(DINO))
+        weights = load_file(weights_file(DINO, self._on_download))
         with torch.device("meta"):
             dino = timm.create_model(DINO_ARCHITECTURE, img_size=224, num_classes=0)
         weights["pos_embed"] = resample_abs_pos_embed(weights["pos_embed"], list(dino.patch_embed.grid_size))
         dino.load_state_dict(weights, assign=True)
+        if self.precision == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16"):
+            for block in dino.blocks:
+                block.attn.fused_attn = False  # torch's fused kernel takes twice as long as two plain products here
         return dino

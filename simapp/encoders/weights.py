@@ -1,17 +1,17 @@
 """Find a model's weights on this machine, or download them once."""
 
 import io
-from collections.abc import Callable
 from typing import Any
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tqdm import tqdm
 
 from simapp.encoders.backbones import Backbone
+from simapp.encoders.remote import Report
 from simapp.errors import ModelsUnavailable
 
 
-def weights_file(backbone: Backbone, report: Callable[[int, int], None]) -> str:
+def weights_file(backbone: Backbone, report: Report) -> str:
     cached = try_to_load_from_cache(backbone.repository, backbone.filename)
     if isinstance(cached, str):
         return cached
@@ -22,7 +22,7 @@ def weights_file(backbone: Backbone, report: Callable[[int, int], None]) -> str:
             super().__init__(*args, **{**options, "file": io.StringIO(), "disable": False})
 
         def display(self, *_: object, **__: object) -> None:
-            report(int(self.n), int(self.total or 0))
+            report((backbone.title, int(self.n), int(self.total or 0)))
 
     try:
         return hf_hub_download(backbone.repository, backbone.filename, token=False, tqdm_class=Reporter)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 Pair = tuple[int, int]
-# How far below the mean that a cluster needs its two least alike members may score.
-SPREAD = 0.08
+# The two least alike members of a cluster may be this many times as far from a perfect score as its mean may.
+SPREAD = 1.5
 
 
 def cluster(
@@ -24,7 +24,7 @@ def cluster(
 
     def alike(large: list[int], small: list[int]) -> bool:
         scores = np.stack([vectors[each] for each in large]) @ np.stack([vectors[each] for each in small]).T
-        return bool(scores.mean() >= least and scores.min() >= least - SPREAD)
+        return bool(scores.mean() >= least and 1 - scores.min() <= SPREAD * (1 - least))
 
     for position, (a, b) in enumerate(confirmed + near):
         small, large = sorted((cluster_of[a], cluster_of[b]), key=len)

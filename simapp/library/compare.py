@@ -3,9 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from simapp.errors import ModelsUnavailable
+from simapp.imaging.keypoints import agreeing_points
 from simapp.imaging.proof.prove import likely_transform, prove
 from simapp.imaging.views import difference_map
 from simapp.library import scores
@@ -41,16 +40,15 @@ class Comparer:
 
     def compare(self, a: Query, b: Query, levels: list[Level]) -> Comparison:
         proof = self.proof(a, b)
-        differing_bits = np.unpackbits(a.hashes ^ b.hashes[0], axis=1).sum(axis=1).min()
-        found = {Level.PIXEL: scores.pixel_score(proof, 1 - int(differing_bits) / 64)}
+        found = {Level.PIXEL: scores.pixel_score(proof, float(scores.hash_match(a.hashes, b.hashes[:1])[0]))}
         with suppress(ModelsUnavailable):
             for level in (Level.INSTANCE, Level.SEMANTIC):
                 if level in levels:
-                    x, y = self._queries.vectors([a, b], self._indexes.head(level))
-                    score = min(1, float(x @ y))
-                    found[level] = (
-                        scores.with_geometry(score, a.specimen, b.specimen) if level is Level.INSTANCE else score
+                    x, y = self._queries.vectors([a, b], head := self._indexes.head(level))
+                    points = (
+                        agreeing_points(a.specimen.keypoints, b.specimen.keypoints) if level is Level.INSTANCE else 0
                     )
+                    found[level] = scores.with_geometry(min(1, float(x @ y)), points, head)
         return Comparison(proof, found)
 
     def placement(self, a: Query, b: Query) -> tuple[float, ...]:

@@ -1,6 +1,6 @@
 """The encoder pass: store backbone features for every content that lacks them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 
@@ -24,10 +24,11 @@ class FeatureMaker:
         self._pictures = pictures
         self._encoders = encoders
 
-    def encode_missing(self, backbones: list[Backbone], progress: Progress) -> None:
-        encoded = {backbone: set(self._catalog.contents.encoded(backbone.id)) for backbone in backbones}
+    def encode_missing(self, backbones: list[Backbone], progress: Progress, ids: Iterable[int] | None = None) -> None:
+        """For the whole library, or for these contents."""
+        encoded = {backbone: self._catalog.contents.having(backbone.id) for backbone in backbones}
         missing: dict[tuple[Backbone, ...], list[int]] = {}
-        for content_id in self._catalog.contents.live():
+        for content_id in self._catalog.contents.live() if ids is None else dict.fromkeys(ids):
             if lacks := tuple(backbone for backbone in backbones if content_id not in encoded[backbone]):
                 missing.setdefault(lacks, []).append(content_id)
         if not missing:
@@ -35,13 +36,30 @@ class FeatureMaker:
 
         self.load(list(dict.fromkeys(backbone for lacks in missing for backbone in lacks)), progress)
         progress.begin("Looking at pictures", sum(map(len, missing.values())))
-        for lacks, ids in missing.items():
-            for batch in self._batches(ids, progress):
+        for lacks, waiting in missing.items():
+            for batch in self.batches(waiting, progress):
                 features = self._encoders.encode_images(list(lacks), np.stack(list(batch.values())))
                 self._catalog.contents.store_features(list(batch), features)
 
+    def ensure(self, backbones: list[Backbone], ids: list[int], progress: Progress) -> list[int]:
+        """Give those of these contents that have the features, or could be read to get them."""
+        self.encode_missing(backbones, progress, ids)
+        encoded = set(ids).intersection(*(self._catalog.contents.having(each.id) for each in backbones))
+        return [each for each in ids if each in encoded]
+
+    def of_pixels(self, backbones: list[Backbone], pixels: np.ndarray, progress: Progress) -> dict[str, np.ndarray]:
+        """Features of pictures that the catalog does not keep."""
+        self.load(backbones, progress)
+        progress.begin("Looking at altered views", len(pixels))
+        parts = []
+        for batch in np.array_split(pixels, -(-len(pixels) // self._encoders.batch_size)):
+            parts.append(self._encoders.encode_images(backbones, batch))
+            progress.advance(len(batch))
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
     def load(self, backbones: list[Backbone], progress: Progress) -> None:
-        def downloading(title: str, done: int, total: int) -> None:
+        def downloading(report: tuple[str, int, int]) -> None:
+            title, done, total = report
             if progress.step.name != (name := f"Downloading {title}"):
                 progress.begin(name, total, in_bytes=True)
             progress.advance(done - progress.step.done)
@@ -49,7 +67,7 @@ class FeatureMaker:
         progress.begin("Loading the models")
         self._encoders.load(backbones, downloading)
 
-    def _batches(self, ids: list[int], progress: Progress) -> Iterator[dict[int, np.ndarray]]:
+    def batches(self, ids: list[int], progress: Progress) -> Iterator[dict[int, np.ndarray]]:
         size = self._encoders.batch_size
         with closing(in_parallel(self._decode, ids, ahead=BATCHES_AHEAD * size)) as decoded:
             while chunk := list(islice(decoded, size)):

@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.encoders.head import SEMANTIC, UNTUNED, Head
+from simapp.encoders.head import SEMANTIC, Head
 from simapp.index import Hits, Index
+from simapp.library.tuning.versions import Versions
 from simapp.records import Level
 
 NEIGHBOURS = 24
@@ -15,26 +16,34 @@ CHUNK = 4096
 
 
 class Indexes:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, versions: Versions) -> None:
+        self._versions = versions
         self._catalog = catalog
         self._held: dict[str, tuple[Index, tuple[int, ...]]] = {}
         self._pairs: dict[str, tuple[frozenset[int], list[tuple[int, int, float]]]] = {}
         self._lock = threading.Lock()
 
     def head(self, level: Level) -> Head:
-        return SEMANTIC if level is Level.SEMANTIC else UNTUNED
+        return SEMANTIC if level is Level.SEMANTIC else self._versions.active_head()
 
     def ready(self, level: Level) -> int:
         """How many of the library's contents a level can search."""
         return self._catalog.contents.count([] if level is Level.PIXEL else [b.id for b in self.head(level).backbones])
+
+    def drop(self, head: Head) -> None:
+        """Free the memory of an encoder that no longer serves."""
+        self._held.pop(head.id, None)
+        self._pairs.pop(head.id, None)
 
     def of_hashes(self) -> Index:
         contents = self._catalog.contents
         return self._current("hashes", contents.live, lambda ids: contents.hashes(ids)[:, 0], binary=True)
 
     def of_vectors(self, head: Head) -> Index:
+        contents = self._catalog.contents
+
         def encoded() -> set[int]:
-            return set.intersection(*(set(self._catalog.contents.encoded(each.id)) for each in head.backbones))
+            return set(contents.live()).intersection(*(contents.having(each.id) for each in head.backbones))
 
         return self._current(head.id, encoded, lambda ids: self.vectors(head, ids), binary=False)
 

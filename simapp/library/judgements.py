@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from simapp.records import Answer, Level, Verdict
+from simapp.records import Answer, Level, Origin, Verdict
 
 Pair = tuple[int, int]
 
@@ -16,12 +16,20 @@ def pair_of(a: int, b: int) -> Pair:
 class Judgements:
     def __init__(self, verdicts: Iterable[Verdict]) -> None:
         """`verdicts` come oldest first."""
-        standing: dict[tuple[object, ...], Verdict] = {}
+        latest: dict[tuple[object, ...], Verdict] = {}
+        settled: dict[tuple[object, ...], int] = {}
         for verdict in verdicts:
-            key = verdict.a, verdict.b, verdict.paths, verdict.labeler, verdict.level
-            standing.pop(key, None)
-            standing[key] = verdict
-        self.standing = list(standing.values())
+            key = *_subject(verdict), verdict.labeler, verdict.origin is Origin.SETTLED
+            latest.pop(key, None)
+            latest[key] = verdict
+        # Each labeler's last word on each pair and level, whether or not a settlement has overruled it.
+        self.latest = list(latest.values())
+        for position, verdict in enumerate(self.latest):
+            if verdict.origin is Origin.SETTLED:
+                settled[_subject(verdict)] = position
+        self.standing = [
+            each for position, each in enumerate(self.latest) if position >= settled.get(_subject(each), 0)
+        ]
 
         self._by_labeler: dict[Level, dict[Pair, dict[str, Answer]]] = {level: {} for level in Level}
         self.on_paths: dict[frozenset[Path], dict[str, Answer]] = defaultdict(dict)
@@ -31,7 +39,10 @@ class Judgements:
                 continue
             for level in Level:
                 if _reaches(verdict, level):
-                    self._by_labeler[level].setdefault((verdict.a, verdict.b), {})[verdict.labeler] = verdict.answer
+                    answers = self._by_labeler[level].setdefault((verdict.a, verdict.b), {})
+                    if verdict.origin is Origin.SETTLED:
+                        answers.clear()
+                    answers[verdict.labeler] = verdict.answer
 
     def answers(self, level: Level) -> dict[Pair, dict[str, Answer]]:
         """Each labeler's answer, given at this level or implied by one at another."""
@@ -47,6 +58,9 @@ class Judgements:
 
     def agreed(self, level: Level, answer: Answer) -> list[Pair]:
         return [pair for pair in self._by_labeler[level] if self.answer(*pair, level) is answer]
+
+    def disputed(self, level: Level) -> list[Pair]:
+        return [pair for pair, said in self._by_labeler[level].items() if {Answer.YES, Answer.NO} <= {*said.values()}]
 
     def kept_apart(self, level: Level) -> dict[int, set[int]]:
         """One labeler's "no" is enough to keep two pictures out of one group."""
@@ -64,6 +78,10 @@ class Judgements:
                 for path in paths:
                     apart[path] |= paths - {path}
         return apart
+
+
+def _subject(verdict: Verdict) -> tuple[object, ...]:
+    return verdict.a, verdict.b, verdict.paths, verdict.level
 
 
 def _reaches(verdict: Verdict, level: Level) -> bool:

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from simapp.errors import NotFound, SimappError, Unreadable
 from simapp.imaging import views
 from simapp.imaging.decode import read_file
 from simapp.imaging.fingerprint import fingerprint
-from simapp.records import Content
+from simapp.records import Content, File
 
 
 def sha256_of(data: bytes) -> str:
@@ -34,11 +34,21 @@ def write_whole(path: Path, data: bytes) -> None:
 class Pictures:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        # Where contents that are not in the library were read from, for training and evaluation.
+        self.outside: dict[int, Path] = {}
 
     def find(self, sha256: str) -> Content:
         if content := self._catalog.contents.by_sha256(sha256):
             return content
         raise NotFound("That picture is not in the catalog.")
+
+    def shown(self, ids: Collection[int]) -> dict[int, File | Content]:
+        """For each content, one of its files, or the bare content if the library has none."""
+        files = self._catalog.files.of_contents(ids)
+        return {each: files[each][0] if each in files else self._catalog.contents.get(each) for each in ids}
+
+    def path_of(self, shown: File | Content) -> Path | None:
+        return shown.path if isinstance(shown, File) else next(filter(Path.exists, self._places(shown)), None)
 
     def read(self, content: Content) -> bytes:
         """Checked against the SHA-256, so that nothing is ever stored about the wrong picture."""
@@ -70,6 +80,8 @@ class Pictures:
 
     def _places(self, content: Content) -> Iterator[Path]:
         yield from self._catalog.files.paths_of(content.id)
+        if content.id in self.outside:
+            yield self.outside[content.id]
         yield self.kept_query_path(content.sha256)
         yield from self._catalog.journal.stored_paths(content.id)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from simapp.catalog import Catalog
 from simapp.errors import Unreadable
+from simapp.imaging.keypoints import agreeing_points
 from simapp.imaging.proof.prove import VERSION, prove
 from simapp.imaging.proof.specimen import Specimen
 from simapp.library.pictures import Pictures
@@ -60,6 +61,12 @@ class Prover:
             return None
         self._catalog.proofs.store(first, second, proof)
         return proof if a == first else proof.reversed()
+
+    def agreeing_points(self, query: Specimen, content_id: int) -> int:
+        try:
+            return agreeing_points(query.keypoints, self.specimen(content_id).keypoints)
+        except Unreadable:
+            return 0
 
     def specimen(self, content_id: int) -> Specimen:
         specimen = self._specimens.get(content_id)

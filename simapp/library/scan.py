@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,7 +42,8 @@ class Scanner:
         self._catalog = catalog
         self._pictures = pictures
 
-    def scan(self, tops: list[Path], progress: Progress) -> ScanReport:
+    def scan(self, tops: list[Path], progress: Progress, on_changes: Callable[[], object]) -> ScanReport:
+        """`on_changes` is called as soon as it is clear that there are new pictures."""
         report = ScanReport()
         tops = sorted(top for top in set(tops) if not any(other in tops for other in top.parents))
         folders = self._catalog.files.folders()
@@ -50,6 +52,8 @@ class Scanner:
 
         progress.begin("Looking for pictures")
         changed = [found for top in tops for found in self._changes(top, [f.path for f in folders], report, progress)]
+        if len(changed) > self._catalog.files.count_skipped():  # those are tried again at every scan
+            on_changes()
         progress.begin("Reading pictures", len(changed))
         batch: list[Reading] = []
         arrived: set[int] = set()
@@ -71,6 +75,25 @@ class Scanner:
         for top in tops:
             self._catalog.files.replace_skipped(top, [s for s in report.skipped if s.path.is_relative_to(top)])
         return report
+
+    def read_outside(self, top: Path, progress: Progress) -> tuple[dict[Path, int], list[Skipped]]:
+        """Give the contents of a folder's pictures, without adding the folder to the library."""
+        found = list(walk(top, [top], self._catalog.folder))
+        skipped, contents = [each for each in found if isinstance(each, Skipped)], {}
+        progress.begin("Reading pictures", len(found) - len(skipped))
+        for each in in_parallel(self._read, (each for each in found if not isinstance(each, Skipped))):
+            if isinstance(each, Skipped):
+                skipped.append(each)
+            else:
+                contents[each.path] = self._content_id(each)
+                self._pictures.outside[contents[each.path]] = each.path
+            progress.advance()
+        return dict(sorted(contents.items())), skipped
+
+    def _content_id(self, reading: Reading) -> int:
+        if isinstance(reading.content, int):
+            return reading.content
+        return self._catalog.contents.add(reading.sha256, reading.content)
 
     def _changes(
         self, top: Path, library: list[Path], report: ScanReport, progress: Progress
@@ -105,7 +128,7 @@ class Scanner:
         catalog = self._catalog
         with catalog.database.writing():
             for each in batch:
-                new = each.content if isinstance(each.content, int) else catalog.contents.add(each.sha256, each.content)
+                new = self._content_id(each)
                 old = catalog.files.put(each.path, new, each.stamp)
                 if old == new:
                     report.unchanged += 1

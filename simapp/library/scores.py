@@ -1,16 +1,22 @@
 """What a score means at each level. docs/levels.md gives the reasons for these numbers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from simapp.imaging.keypoints import agreeing_points
-from simapp.imaging.proof.specimen import Specimen
+import numpy as np
+
+from simapp.encoders.head import Head
+from simapp.index import Hits
 from simapp.records import Level, Proof, Relation
 
 PROVED_SCORES = {Relation.IDENTICAL: 1.0, Relation.RESAVED: 0.98, Relation.EDITED: 0.9}
 # Unproved, even an equal hash stays below every proved copy.
 UNPROVED_WEIGHT = 0.8
 
-CHANCE_POINTS, HALFWAY_POINTS, GEOMETRY_WEIGHT = 5, 15, 0.8
+RERANKED = 20
+CHANCE_POINTS, HALFWAY_POINTS = 5, 15
+# Geometry also matches a shared background, so it gets less say once the head has learnt to ignore backgrounds.
+GEOMETRY_WEIGHT = {"untuned": 0.8, "tuned": 0.25}
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,17 @@ class Scale:
 
     def band(self, score: float) -> str:
         return next((name for least, name in self.bands if score >= least), "Far")
+
+    def moved_to(self, threshold: float) -> "Scale":
+        """The same scale, stretched around another threshold."""
+
+        def moved(score: float) -> float:
+            return max(-1, 1 - (1 - score) * (1 - threshold) / (1 - self.threshold))
+
+        lowest = min(threshold, max(0, moved(self.lowest)))
+        return Scale(
+            round(lowest, 2), self.highest, threshold, tuple((moved(least), name) for least, name in self.bands)
+        )
 
 
 SCALES = {
@@ -39,7 +56,19 @@ def pixel_score(proof: Proof | None, hash_match: float) -> float:
     return PROVED_SCORES[proof.relation] if proof and proof.is_copy else UNPROVED_WEIGHT * hash_match
 
 
-def with_geometry(score: float, a: Specimen, b: Specimen) -> float:
+def with_geometry(score: float, points: int, head: Head) -> float:
     """Features that agree on one viewpoint close part of the gap to a perfect score."""
-    points = max(0, agreeing_points(a.keypoints, b.keypoints) - CHANCE_POINTS)
-    return score + (1 - score) * GEOMETRY_WEIGHT * points / (points + HALFWAY_POINTS)
+    points = max(0, points - CHANCE_POINTS)
+    return score + (1 - score) * GEOMETRY_WEIGHT["tuned" if head.tuning else "untuned"] * points / (
+        points + HALFWAY_POINTS
+    )
+
+
+def reranked(hits: Hits, head: Head, points_with: Callable[[int], int]) -> Hits:
+    best = [(each, with_geometry(score, points_with(each), head)) for each, score in hits[:RERANKED]]
+    return sorted(best, key=lambda hit: -hit[1]) + hits[RERANKED:]
+
+
+def hash_match(hashes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The share of agreeing bits between one picture's 8 hashes and each upright hash, in the best orientation."""
+    return 1 - np.bitwise_count(hashes[:, None] ^ others).sum(axis=2).min(axis=0) / 64

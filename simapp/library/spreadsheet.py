@@ -17,3 +17,8 @@ def to_csv(header: list[str], rows: Iterable[Iterable[object]]) -> bytes:
 
 def _as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
+
+
+def from_text(cell: str) -> str:
+    """A cell as it was before `to_csv` guarded it."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell

@@ -16,9 +16,11 @@ from simapp.library.indexes import Indexes
 from simapp.library.judgements import Judgements
 from simapp.library.pictures import Pictures
 from simapp.library.prover import Prover
+from simapp.library.tuning.thresholds import Thresholds
 from simapp.records import Answer, File, Level
 
-LEAST_MEAN_SCORE = {Level.INSTANCE: 0.83, Level.SEMANTIC: 0.78}
+# A whole set must be tighter than one search result: this share of the way from the threshold to a perfect score.
+TIGHTER = 0.23
 BURST_SCORE, BURST_SECONDS, BURST_OUTLINE = 0.9, 30, 0.35
 
 
@@ -33,7 +35,10 @@ class Subject:
 
 
 class Subjects:
-    def __init__(self, catalog: Catalog, indexes: Indexes, pictures: Pictures, prover: Prover) -> None:
+    def __init__(
+        self, catalog: Catalog, indexes: Indexes, thresholds: Thresholds, pictures: Pictures, prover: Prover
+    ) -> None:
+        self._thresholds = thresholds
         self._catalog = catalog
         self._indexes = indexes
         self._pictures = pictures
@@ -43,8 +48,9 @@ class Subjects:
         if level is Level.PIXEL:
             raise WrongCall("Groups of the same picture are called dupes.")
         head = self._indexes.head(level)
-        pairs = self._indexes.near_pairs(head)
-        return self._clustered(head, pairs, LEAST_MEAN_SCORE[level], level, copy_groups, follow_confirmations=True)
+        pairs, threshold = self._indexes.near_pairs(head), self._thresholds.scale(level, head).threshold
+        least = threshold + TIGHTER * (1 - threshold)
+        return self._clustered(head, pairs, least, level, copy_groups, follow_confirmations=True)
 
     def bursts(self, copy_groups: list[CopyGroup]) -> list[Subject]:
         """Shots that are nearly the same, and yet no copies."""

@@ -43,6 +43,6 @@ def search(asked: Search, library: TheLibrary) -> Json:
             "copies": [file_json(copy) for copy in result.copies[:COPIES_SHOWN]],
             "copy_count": len(result.copies),
         }
-        for result in found
+        for result in found.results
     ]
-    return Json({"results": results, "scale": vars(library.searcher.scale(asked.level, bool(images)))})
+    return Json({"results": results, "scale": vars(found.scale)})

@@ -1,0 +1,54 @@
+"""What has been learnt from verdicts: encoder versions and calibrations."""
+
+import io
+import json
+from typing import Any
+
+import numpy as np
+
+from simapp.catalog.database import Database
+from simapp.records import now
+
+
+class Learning:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def active_version(self) -> int:
+        """0 is the untuned encoder."""
+        return self._db.setting("encoder_version") or 0
+
+    def activate(self, number: int) -> None:
+        with self._db.writing("features"):
+            self._db.remember("encoder_version", number)
+
+    def add_version(self, facts: dict[str, Any], arrays: dict[str, Any], backbone: bytes | None) -> int:
+        packed = io.BytesIO()
+        np.savez(packed, **arrays)
+        with self._db.writing():
+            insert = "INSERT INTO encoder_versions (time, facts, arrays, backbone) VALUES (?, ?, ?, ?) RETURNING id"
+            return self._db.value(insert, now(), json.dumps(facts), packed.getvalue(), backbone)
+
+    def versions(self) -> dict[int, tuple[str, dict[str, Any]]]:
+        rows = self._db.rows("SELECT id, time, facts FROM encoder_versions ORDER BY id")
+        return {number: (time, json.loads(facts)) for number, time, facts in rows}
+
+    def arrays(self, number: int) -> dict[str, np.ndarray]:
+        return dict(np.load(io.BytesIO(self._db.value("SELECT arrays FROM encoder_versions WHERE id = ?", number))))
+
+    def backbone(self, number: int) -> bytes:
+        return self._db.value("SELECT backbone FROM encoder_versions WHERE id = ?", number)
+
+    def calibration(self, scorer: str) -> dict[str, Any] | None:
+        return json.loads(self._db.setting(f"calibration:{scorer}") or "null")
+
+    def set_calibration(self, scorer: str, calibration: dict[str, Any] | None) -> None:
+        with self._db.writing("choices"):
+            self._db.remember(f"calibration:{scorer}", json.dumps(calibration))
+
+    def agreeing_points(self, a: int, b: int) -> int | None:
+        return self._db.value("SELECT points FROM geometry WHERE a = ? AND b = ?", a, b)
+
+    def store_agreeing_points(self, rows: list[tuple[int, int, int]]) -> None:
+        with self._db.writing():
+            self._db.many("INSERT OR REPLACE INTO geometry VALUES (?, ?, ?)", rows)

@@ -1,0 +1,125 @@
+"""Calls to an object in another process, pickled over its standard streams.
+
+torch and FAISS cannot share a process: their OpenMP runtimes clash on macOS and Windows.
+"""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from simapp.errors import ModelsUnavailable
+
+WORKER_SETTINGS = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    # glibc would hand every large tensor back to the system and fault it in again, which costs a fifth of the speed.
+    "MALLOC_MMAP_THRESHOLD_": str(256 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
+}
+Report = Callable[[Any], None]
+
+
+class Remote:
+    """The calling side. The process starts on the first call, and again after it has died."""
+
+    def __init__(self, module: str, log: Path) -> None:
+        self._module = module
+        self._log = log
+        self._process: subprocess.Popen[bytes] | None = None
+        self._starting = threading.Lock()
+        # Callers queue at the door, so that a scan's next batch cannot overtake a waiting query.
+        self._door, self._turn = threading.Lock(), threading.Lock()
+
+    def start(self) -> "subprocess.Popen[bytes]":
+        """Returns at once. torch takes seconds to import, which other work can overlap."""
+        with self._starting:
+            if self._process is None or self._process.poll() is not None:
+                search_path = os.pathsep.join(entry for entry in sys.path if entry)
+                with self._log.open("wb") as log:
+                    self._process = subprocess.Popen(
+                        [sys.executable, "-P", "-m", self._module],
+                        stdin=subprocess.PIPE,
+                        stdout=subprocess.PIPE,
+                        stderr=log,
+                        env={**WORKER_SETTINGS, **os.environ, "PYTHONPATH": search_path},
+                    )
+            return self._process
+
+    def call(self, method: str, *arguments: object, on_report: Report = lambda _: None) -> Any:
+        """`on_report` hears what the other side tells while it works, and may raise to stop it."""
+        with self._door:
+            self._turn.acquire()
+        try:
+            kind, value = self._exchange(method, arguments, on_report)
+        finally:
+            self._turn.release()
+        if kind == "error":
+            raise ModelsUnavailable(value)
+        return value
+
+    def close(self) -> None:
+        with self._starting:
+            process, self._process = self._process, None
+        if process:
+            process.kill()
+            process.wait()
+
+    def _exchange(self, method: str, arguments: tuple[object, ...], on_report: Report) -> tuple[str, Any]:
+        process = self.start()
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump((method, arguments), process.stdin)
+            process.stdin.flush()
+            while (message := pickle.load(process.stdout))[0] == "report":
+                on_report(message[1])
+            return message
+        except BaseException as error:
+            self.close()  # half a conversation cannot be resumed
+            with suppress(OSError):
+                process.stdin.close()
+            if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
+                return "error", f"The process that runs the models stopped. Its last words are in {self._log}."
+            raise
+
+
+def serve(create: Callable[[Report], object]) -> None:
+    """The answering side. It ends when its parent does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the replies
+    sending = threading.Lock()
+
+    def reply(kind: str, value: object) -> None:
+        with sending:
+            pickle.dump((kind, value), replies)
+            replies.flush()
+
+    # On Windows, loading a library can hang while another thread waits on standard input: create first.
+    target = create(lambda value: reply("report", value))
+    calls: queue.Queue[Any] = queue.Queue()
+    threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    while True:
+        method, arguments = calls.get()
+        try:
+            reply("result", getattr(target, method)(*arguments))
+        except ModelsUnavailable as error:
+            reply("error", str(error))
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+            reply("error", f"The models failed: {' '.join(str(error).split())[:300]}")
+
+
+def _listen(calls: "queue.Queue[Any]") -> None:
+    """On its own thread, so that the end of the parent is noticed even in the middle of a download."""
+    try:
+        while True:
+            calls.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""Verdicts: which pairs to ask about, who said what, and files of labels."""

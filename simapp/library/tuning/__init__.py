@@ -1,0 +1,1 @@
+"""Learning from verdicts: thresholds, fine-tuning and evaluation."""

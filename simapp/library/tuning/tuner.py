@@ -1,0 +1,265 @@
+"""Fine-tune the instance encoder, and promote the result only if it is better."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from simapp.catalog import Catalog
+from simapp.encoders.head import TRAINABLE, UNTUNED, Head
+from simapp.encoders.remote import Remote
+from simapp.errors import SimappError, WrongCall
+from simapp.library.encode import FeatureMaker
+from simapp.library.indexes import Indexes
+from simapp.library.judgements import Judgements
+from simapp.library.locks import taking_turn
+from simapp.library.progress import Progress
+from simapp.library.scores import SCALES
+from simapp.library.tuning import findings
+from simapp.library.tuning.calibration import Calibrator
+from simapp.library.tuning.sources import Sources
+from simapp.library.tuning.versions import Version, Versions
+from simapp.records import USUAL_LOSS, Level, Loss, PathLike, Skipped, Source
+from simapp.training.examples import FOLDS, Examples, Lesson, Point, Validation
+from simapp.training.metrics import cross_validated
+
+LEAST_GAIN = 0.002
+MOST_PICTURES = {False: 20_000, True: 4000}  # by whether the backbone is tuned too
+CENTRE_SAMPLE, LEAST_OTHERS = 2000, 30
+GONE = "A deeply tuned encoder reads the pictures themselves, and some of them are gone or offline."
+
+
+@dataclass(frozen=True)
+class Recipe:
+    folders: PathLike | None = None
+    no_labels: bool = False
+    loss: Loss = USUAL_LOSS
+    deep: bool = False
+
+
+@dataclass(frozen=True)
+class Training:
+    source: Source
+    pictures: int
+    items: int
+    before: dict[str, float]
+    after: dict[str, float]
+    curve: list[Point]
+    collapsed: bool
+    examples: list[findings.ExampleQuery]
+    skipped: list[Skipped] = field(default_factory=list)
+    version: int | None = None
+
+    @property
+    def promoted(self) -> bool:
+        return self.version is not None
+
+
+class Tuner:
+    def __init__(
+        self,
+        catalog: Catalog,
+        versions: Versions,
+        sources: Sources,
+        features: FeatureMaker,
+        indexes: Indexes,
+        calibrator: Calibrator,
+    ) -> None:
+        self._catalog = catalog
+        self._versions = versions
+        self._sources = sources
+        self._features = features
+        self._indexes = indexes
+        self._calibrator = calibrator
+
+    def train(self, recipe: Recipe, progress: Progress, curve: list[Point] | None = None) -> Training:
+        """Points are appended to `curve` as they come."""
+        trainer = Remote("simapp.training.worker", self._catalog.folder / "training.log")
+        with taking_turn(self._catalog.folder, "training", progress), closing(trainer):
+            source = self._source(recipe)
+            trainer.start()
+            return self._train(source, recipe, trainer, progress, [] if curve is None else curve)
+
+    def roll_back(self, to: int | None = None, progress: Progress | None = None) -> int:
+        """To the version that the present one replaced, or to any other. Give its number."""
+        if to is None:
+            if not self._versions.active:
+                raise SimappError("The untuned encoder is in use, and there is none before it.")
+            to = self._versions.load(self._versions.active)[0].previous
+        self._activate(to, progress or Progress())
+        return to
+
+    def _source(self, recipe: Recipe) -> Source:
+        if recipe.folders and recipe.no_labels:
+            raise WrongCall("Train on folders or without labels, not both.")
+        if recipe.folders:
+            return Source.FOLDERS
+        if not recipe.no_labels and any(each.level is Level.INSTANCE for each in self._catalog.verdicts.all()):
+            return Source.VERDICTS
+        if self._versions.active and self._versions.load(self._versions.active)[0].source is not Source.VIEWS:
+            raise SimappError("The encoder is tuned on labels, and altered views cannot show that another is better.")
+        return Source.VIEWS
+
+    def _train(
+        self, source: Source, recipe: Recipe, trainer: Remote, progress: Progress, curve: list[Point]
+    ) -> Training:
+        current, pixels, skipped = self._versions.active, None, []
+        if source is Source.VIEWS:
+            examples, pixels, features = self._sources.from_views(progress)
+            _require_enough(examples, source)
+        else:
+            labelled = self._sources.read_folders(recipe.folders, progress) if recipe.folders else None
+            skipped = labelled.skipped if labelled else []
+            examples = (
+                self._sources.from_folders(labelled, progress) if labelled else self._sources.from_verdicts(progress)
+            )
+            _require_enough(examples, source)
+            examples = examples.at_most(MOST_PICTURES[recipe.deep])
+            features = self._indexes.features(TRAINABLE, examples.contents.tolist())
+        raw = TRAINABLE.raw(features)
+        lesson = Lesson(examples, raw, self._centre(raw), recipe.loss)
+
+        def hear(point: Point | None) -> None:
+            progress.check()
+            if point:
+                curve.append(point)
+                progress.step.total, progress.step.done = point.most_steps, point.step
+
+        if recipe.deep:
+            progress.begin("Running the frozen blocks", len(raw))
+            for batch in self._pixel_batches(examples, pixels, progress):
+                trainer.call("add_pixels", batch)
+        progress.begin("Measuring the current encoder")
+        before = self._current_by_fold(current, examples, features, pixels, trainer, progress)
+        progress.begin("Training")
+        validation: Validation = trainer.call("validate", lesson, recipe.deep, on_report=hear)
+        after = validation.vectors or before
+        training = Training(
+            source,
+            len(raw),
+            len(examples.repeated_items),
+            cross_validated(examples, before),
+            cross_validated(examples, after),
+            validation.curve,
+            validation.collapsed,
+            findings.example_queries(examples, before, after),
+            skipped,
+        )
+        if training.after["map"] < training.before["map"] + LEAST_GAIN:
+            return training
+
+        progress.begin("Fitting on all items")
+        fitted = trainer.call("fit", lesson, validation.steps, recipe.deep, on_report=hear)
+        threshold = self._default_threshold(source, replace(TRAINABLE, tuning=fitted.tuning), examples, after)
+        judged = [] if source is Source.VIEWS else [*Judgements(self._catalog.verdicts.all()).answers(Level.INSTANCE)]
+        figures = training.pictures, training.items, training.before, training.after
+        version = Version(source, recipe.loss, validation.steps, *figures, round(threshold, 3), previous=current)
+        number = self._versions.add(version, fitted, examples, findings.held_out_cosines(examples, after, judged))
+        self._activate(number, progress)
+        return replace(training, version=number)
+
+    def _activate(self, number: int, progress: Progress) -> None:
+        """The old encoder serves until the new one has its features, its index and its threshold."""
+        old, new = self._versions.active_head(), self._versions.head(number)
+        with taking_turn(self._catalog.folder, "encoding", progress):
+            if self._indexes.of_vectors(old).ids:
+                self._features.encode_missing(new.backbones, progress)
+        progress.begin("Building the index")
+        self._indexes.of_vectors(new)
+        precision = self._calibrator.chosen_precision(Level.INSTANCE, old)
+        if precision and not self._calibrator.chosen_precision(Level.INSTANCE, new):
+            self._calibrator.apply(Level.INSTANCE, precision, new)
+        self._catalog.learning.activate(number)
+        if old is not new:
+            self._indexes.drop(old)
+
+    def _current_by_fold(
+        self,
+        number: int,
+        examples: Examples,
+        features: dict[str, np.ndarray],
+        pixels: np.ndarray | None,
+        trainer: Remote,
+        progress: Progress,
+    ) -> list[np.ndarray]:
+        """A tuned encoder would be unbeatable on the items that it learnt, so it is refitted without each fold's."""
+        head = self._versions.head(number)
+        if any(backbone.id not in features for backbone in head.backbones):  # it was tuned deeply
+            ids = examples.contents.tolist()
+            if pixels is not None:
+                features = self._features.of_pixels(head.backbones, pixels, progress)
+            elif self._features.ensure(head.backbones, ids, progress) == ids:
+                features = self._indexes.features(head, ids)
+            else:
+                raise SimappError(GONE)
+        if not number:
+            return [head(features)] * FOLDS
+        version, stored = self._versions.load(number)
+        assert head.tuning
+        # Its own examples may lack its features, if it was tuned deeply on folders that are not in the library.
+        encoded = self._features.ensure(head.backbones, stored.examples.contents.tolist(), progress)
+        learnt, vectors = stored.examples.where(np.isin(stored.examples.contents, encoded)), []
+        for fold in range(FOLDS):
+            unseen = np.isin(
+                learnt.items, learnt.items[np.isin(learnt.contents, examples.contents[examples.folds() == fold])]
+            )
+            rest, refitted = learnt.where(~unseen), head
+            if unseen.any() and version.source is not Source.VIEWS and len(rest.repeated_items):
+                lesson = Lesson(
+                    rest,
+                    head.raw(self._indexes.features(head, rest.contents.tolist())),
+                    head.tuning.centre,
+                    version.loss,
+                )
+                fitted = trainer.call("fit", lesson, version.steps, False, on_report=lambda _: progress.check())
+                refitted = replace(head, tuning=fitted.tuning)
+            vectors.append(refitted(features))
+        return vectors
+
+    def _pixel_batches(self, examples: Examples, pixels: np.ndarray | None, progress: Progress) -> Iterator[np.ndarray]:
+        if pixels is not None:
+            for batch in np.array_split(pixels, len(pixels) // 8 + 1):
+                yield batch
+                progress.advance(len(batch))
+            return
+        read = 0
+        for decoded in self._features.batches(examples.contents.tolist(), progress):
+            read += len(decoded)
+            yield np.stack(list(decoded.values()))
+        if read < len(examples.contents):
+            raise SimappError(GONE)
+
+    def _centre(self, raw: np.ndarray) -> np.ndarray:
+        """The middle of the examples and of the library, so that neither lies off to one side."""
+        ids = self._library_sample()
+        return np.vstack([raw, TRAINABLE.raw(self._indexes.features(TRAINABLE, ids))] if ids else [raw]).mean(axis=0)
+
+    def _library_sample(self) -> list[int]:
+        contents = self._catalog.contents
+        ids = sorted(set(contents.live()).intersection(*(contents.having(each.id) for each in TRAINABLE.backbones)))
+        return ids[:: len(ids) // CENTRE_SAMPLE + 1]
+
+    def _default_threshold(self, source: Source, head: Head, examples: Examples, by_fold: list[np.ndarray]) -> float:
+        learnt, sample = set(examples.contents.tolist()), self._library_sample()
+        if source is Source.VIEWS:  # views are closer than other shots, so their best threshold would be too strict
+            return self._equally_strict(head, sample or sorted(learnt))
+        # Subjects that the labels never showed stay closer together than those they did, and must not all match.
+        others = [each for each in sample if each not in learnt]
+        floor = self._equally_strict(head, others) if len(others) >= LEAST_OTHERS else -1
+        return max(floor, findings.balanced_threshold(examples, by_fold))
+
+    def _equally_strict(self, head: Head, ids: list[int]) -> float:
+        """The threshold that lets as many pairs of these pictures through as the untuned one does."""
+        pairs = np.tri(len(ids), k=-1, dtype=bool)
+        old, new = ((x @ x.T)[pairs] for x in (self._indexes.vectors(each, ids) for each in (UNTUNED, head)))
+        return float(np.quantile(new, np.mean(old < SCALES[Level.INSTANCE].threshold)))
+
+
+def _require_enough(examples: Examples, source: Source) -> None:
+    found = len(examples.repeated_items) if len(examples.items) else 0
+    if found < FOLDS:
+        advice = "Confirm more pairs as the same object." if source is Source.VERDICTS else "Add more pictures."
+        raise SimappError(
+            f"Training needs {FOLDS} items with two or more different pictures each, and has {found}. {advice}"
+        )

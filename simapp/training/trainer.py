@@ -1,0 +1,77 @@
+"""Cross-validate, then fit on everything."""
+
+from statistics import mean
+
+import numpy as np
+import torch
+
+from simapp.encoders.backbones import CLIP
+from simapp.encoders.models import Models
+from simapp.encoders.remote import Report
+from simapp.training.examples import FOLDS, Fitted, Lesson, Point, Validation
+from simapp.training.learner import Depth, Learner
+from simapp.training.metrics import cross_validated
+
+# By whether the backbone is tuned too.
+MOST_STEPS = {False: 200, True: 60}
+STEPS_PER_POINT = {False: 20, True: 10}
+PATIENCE = 3
+# Longer training keeps helping the items that it sees, so it goes on while the unseen ones lose less mAP than this.
+TOLERANCE = 0.003
+
+
+def has_collapsed(vectors: np.ndarray) -> bool:
+    """Whether all pictures have come to look alike, or to differ along one line only."""
+    sample = vectors[:: max(1, len(vectors) // 500)]
+    if not np.isfinite(sample).all():
+        return True
+    centred = sample - sample.mean(axis=0)
+    products = centred @ centred.T
+    spread, dimensions = np.trace(products) / len(sample), np.trace(products) ** 2 / (np.square(products).sum() + 1e-12)
+    return bool(spread < 0.01 or dimensions < 1.2)
+
+
+class Trainer:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._models = Models(lambda _: None)
+        self._tokens: list[torch.Tensor] = []
+
+    @torch.no_grad()
+    def add_pixels(self, pixels: np.ndarray) -> None:
+        """For deep training, in the order of the examples. The frozen blocks run once, here."""
+        self._tokens.append(self._models.tower(CLIP).trunk(self._models.prepared(CLIP, pixels))[0])
+
+    def validate(self, lesson: Lesson, deep: bool) -> Validation:
+        """The folds train in step, and stop when their mean mAP on unseen items has fallen."""
+        folds, depth = lesson.examples.folds(), self._depth(deep)
+        learners = [Learner(lesson, folds != fold, depth) for fold in range(FOLDS)]
+        curve: list[Point] = []
+        best, best_vectors, losses, collapsed = None, [], [], False
+        for step in range(0, MOST_STEPS[deep] + 1, STEPS_PER_POINT[deep]):
+            if step:
+                losses = [self._step(learner) for _ in range(STEPS_PER_POINT[deep]) for learner in learners]
+            vectors = [learner.vectors() for learner in learners]
+            if collapsed := any(map(has_collapsed, vectors)):
+                break
+            score = cross_validated(lesson.examples, vectors)["map"]
+            curve.append(Point(step, MOST_STEPS[deep], mean(losses) if losses else None, score))
+            self._report(curve[-1])
+            if best is None or score >= max(point.map for point in curve) - TOLERANCE:
+                best, best_vectors = curve[-1], vectors
+            elif step - best.step >= PATIENCE * STEPS_PER_POINT[deep]:
+                break
+        return Validation(best.step if best else 0, curve, collapsed, best_vectors)
+
+    def fit(self, lesson: Lesson, steps: int, deep: bool) -> Fitted:
+        learner = Learner(lesson, np.ones(len(lesson.features), bool), self._depth(deep))
+        for _ in range(steps):
+            self._step(learner)
+        return learner.fitted()
+
+    def _step(self, learner: Learner) -> float:
+        self._report(None)  # lets the caller cancel
+        return learner.step()
+
+    def _depth(self, deep: bool) -> Depth | None:
+        return Depth(self._models.tower(CLIP).top, torch.cat(self._tokens)) if deep else None

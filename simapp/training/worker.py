@@ -1,0 +1,13 @@
+"""The training process."""
+
+from simapp.encoders.remote import Report, serve
+
+
+def create(report: Report) -> object:
+    from simapp.training.trainer import Trainer
+
+    return Trainer(report)
+
+
+if __name__ == "__main__":
+    serve(create)
