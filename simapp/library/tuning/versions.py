@@ -68,7 +68,7 @@ class Versions:
 
     def add(self, version: Version, fitted: Fitted, examples: Examples, held_out: dict[Pair, float]) -> int:
         arrays: dict[str, Any] = {name: values.astype(np.float16) for name, values in vars(fitted.tuning).items()}
-        arrays |= {name: np.array(value, np.int64) for name, value in vars(examples).items() if value is not None}
+        arrays |= {name: np.array(value, np.int64) for name, value in asdict(examples).items() if value is not None}
         arrays |= {"pairs": np.array([*held_out], np.int64), "cosines": np.array([*held_out.values()], np.float32)}
         digest = sha256_of(fitted.backbone_weights)[:12] if fitted.backbone_weights else None
         return self._learning.add_version(asdict(replace(version, backbone=digest)), arrays, fitted.backbone_weights)
