@@ -1,10 +1,11 @@
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
-from photos import SOURCES, copy, cropped, photo, save, scaled
+from photos import SOURCES, copy, cropped, on_a_shelf, photo, save, scaled
 
 from simapp import Library
 
@@ -68,4 +69,24 @@ def album(tmp_path_factory):
     with Library(tmp_path_factory.mktemp("album catalog")) as library:
         assert library.scan(folder).models_problem is None
         library.dupes()
+        yield library, folder
+
+
+@pytest.fixture(scope="session")
+def scanned_shop(tmp_path_factory):
+    folder, catalog = tmp_path_factory.mktemp("shop"), tmp_path_factory.mktemp("shop catalog")
+    for item in range(9):
+        for shelf in range(5):
+            save(on_a_shelf(item, shelf), folder / f"item {item}" / f"{item}-{shelf}.jpg")
+    with Library(catalog) as library:
+        assert library.scan(folder).models_problem is None
+        assert library.dupes() == []
+    return catalog, folder
+
+
+@pytest.fixture
+def shop(scanned_shop, tmp_path):
+    """Nine items on five shelves, with the real models' features, in a catalog that a test may change."""
+    catalog, folder = scanned_shop
+    with Library(shutil.copytree(catalog, tmp_path / "catalog", dirs_exist_ok=True)) as library:
         yield library, folder

@@ -1,5 +1,9 @@
 """Short forms of what the library answers, for comparing in tests."""
 
+from itertools import combinations
+
+from simapp.records import Answer, Level
+
 
 def scan(library, *folders):
     return library.scan(folders, levels=["pixel"])
@@ -15,6 +19,23 @@ def plan(library):
 
 def file_at(library, path):
     return library.catalog.files.at(path)
+
+
+def label_by_folder(library, rounds, labeler="script"):
+    """Answer the queue from the folder names, and give the questions."""
+    asked = []
+    for _ in range(rounds):
+        for question in library.queue.next(Level.INSTANCE, 20, labeler):
+            answer = Answer.YES if question.a.path.parent == question.b.path.parent else Answer.NO
+            library.review.judge(question.a, question.b, Level.INSTANCE, answer, labeler, question.origin)
+            asked.append(question)
+    return asked
+
+
+def label_every_pair(library, folder, items=5):
+    paths = [path for number in range(items) for path in sorted((folder / f"item {number}").iterdir())]
+    rows = (f"{a},{b},instance,{a.parent == b.parent}" for a, b in combinations(paths, 2))
+    library.labels.import_("\n".join(["a,b,level,verdict", *rows]).encode())
 
 
 def on_disk(folder):

@@ -77,6 +77,16 @@ def written_on(image, text, place=(30, 40), size=30, colour="white"):
     return image
 
 
+def on_a_shelf(item, shelf):
+    """One of several look-alike boxes, in front of a photo that draws the eye away from it."""
+    rng = np.random.default_rng([item, shelf])
+    scene = photo(list(SOURCES)[shelf], 420).rotate(rng.uniform(-25, 25)).resize((224, 224), box=(90, 50, 300, 230))
+    box = Image.new("RGBA", (84, 110), f"hsv({item * 40}, 70%, 85%)")
+    box = written_on(box, "ABCDEFGHIJ"[item], (18, 20), 64).rotate(rng.uniform(-20, 20), Image.BICUBIC, expand=True)
+    scene.paste(box, tuple(rng.integers(45, 65, 2).tolist()), box)
+    return grainy(scene, item * 10 + shelf)
+
+
 def receipt(total):
     page = Image.new("RGB", (500, 700), "white")
     lines = ["CORNER SHOP", *(f"Item number {n} ........ {n * 7 % 10}.50" for n in range(18)), f"Total {total}"]

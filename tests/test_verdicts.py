@@ -30,7 +30,7 @@ def test_a_rejection_splits_a_group_lasts_and_can_be_taken_back(library, folder)
     scan(library, folder)
     verdict = library.judge(b, a, "semantic", "no")
     with Library() as restarted:
-        assert (groups(restarted), restarted.review.questions(Level.PIXEL, 10)) == ([], [])
+        assert (groups(restarted), restarted.queue.next(Level.PIXEL, 10, "me")) == ([], [])
         assert [each.path for each in restarted.search(a, level="pixel", k=5)] == [a]
     library.review.take_back(verdict)
     assert groups(library) == [["a.jpg", "b.jpg"]]
@@ -59,11 +59,11 @@ def test_a_judged_pair_is_not_asked_again(library, folder, answer):
     save(ImageOps.mirror(photo()), folder / "c.jpg")
     scan(library, folder)
     library.dupes()
-    asked = library.review.questions(Level.PIXEL, 10)
+    asked = library.queue.next(Level.PIXEL, 10, "me")
     assert [question.b.path.name for question in asked] == ["c.jpg", "b.jpg"]
     for question in asked:
         library.judge(question.a.path, question.b.path, "pixel", answer)
-    assert library.review.questions(Level.PIXEL, 10) == []
+    assert library.queue.next(Level.PIXEL, 10, "me") == []
 
 
 def test_an_outside_query_with_a_verdict_is_kept_outside_the_library(library, folder, tmp_path):

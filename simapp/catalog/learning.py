@@ -29,9 +29,9 @@ class Learning:
             insert = "INSERT INTO encoder_versions (time, facts, arrays, backbone) VALUES (?, ?, ?, ?) RETURNING id"
             return self._db.value(insert, now(), json.dumps(facts), packed.getvalue(), backbone)
 
-    def versions(self) -> dict[int, tuple[str, dict[str, Any]]]:
+    def versions(self) -> list[dict[str, Any]]:
         rows = self._db.rows("SELECT id, time, facts FROM encoder_versions ORDER BY id")
-        return {number: (time, json.loads(facts)) for number, time, facts in rows}
+        return [json.loads(facts) | {"number": number, "time": time} for number, time, facts in rows]
 
     def arrays(self, number: int) -> dict[str, np.ndarray]:
         return dict(np.load(io.BytesIO(self._db.value("SELECT arrays FROM encoder_versions WHERE id = ?", number))))

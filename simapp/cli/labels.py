@@ -64,7 +64,7 @@ def queue(
         return
     say(guideline if questions else "Nothing is left to judge.")
     for question in questions:
-        say(f"{question.a.path}  {question.b.path}")
+        say(f"{question.a.path}  {question.b.path}  {question.origin}")
 
 
 @app.command()
@@ -74,6 +74,7 @@ def add(
     verdict: Answer,
     level: AtLevel = Level.INSTANCE,
     labeler: Labeler = "me",
+    origin: Annotated[Origin, typer.Option(help="As `queue` gave it, for honest estimates.")] = Origin.CHOSEN,
     settle: Annotated[bool, typer.Option("--settle", help="Overrule what labelers said of this pair.")] = False,
     catalog: Catalog = None,
     as_json: AsJson = False,
@@ -81,7 +82,7 @@ def add(
     """Give a verdict on two files. It replaces this labeler's earlier one."""
     with open_library(catalog) as library:
         x, y = library.queries.file_or_query(a), library.queries.file_or_query(b)
-        number = library.review.judge(x, y, level, verdict, labeler, Origin.SETTLED if settle else Origin.CHOSEN)
+        number = library.review.judge(x, y, level, verdict, labeler, Origin.SETTLED if settle else origin)
     _done({"id": number}, f"Stored as verdict {number}.", as_json)
 
 

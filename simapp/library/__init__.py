@@ -39,7 +39,7 @@ from simapp.library.tuning.sources import Sources
 from simapp.library.tuning.thresholds import Thresholds
 from simapp.library.tuning.tuner import Recipe, Training, Tuner
 from simapp.library.tuning.versions import Versions
-from simapp.records import USUAL_LOSS, Answer, Level, Loss, PathLike
+from simapp.records import USUAL_LOSS, Answer, Level, Loss, PathLike, Source
 
 Named = TypeVar("Named", bound=StrEnum)
 Paths = PathLike | Iterable[PathLike]
@@ -59,27 +59,29 @@ class Library:
         self.trash = Trash(self.catalog)
         self.team = Team(self.catalog)
 
-        catalog, pictures, indexes, thresholds = self.catalog, self.pictures, self.indexes, self.thresholds
-        prover = Prover(catalog, pictures)
-        nominator = Nominator(catalog, indexes, prover)
-        self._scanner = Scanner(catalog, pictures)
-        self._features = FeatureMaker(catalog, pictures, self.encoders)
-        self.queries = Queries(catalog, pictures, prover, self.encoders)
-        self.duplicates = Duplicates(catalog, nominator, prover)
+        pictures, indexes, thresholds = self.pictures, self.indexes, self.thresholds
+        prover = Prover(self.catalog, pictures)
+        nominator = Nominator(self.catalog, indexes, prover)
+        self._scanner = Scanner(self.catalog, pictures)
+        self._features = FeatureMaker(self.catalog, pictures, self.encoders)
+        self.queries = Queries(self.catalog, pictures, prover, self.encoders)
+        self.duplicates = Duplicates(self.catalog, nominator, prover)
         ranker = Ranker(indexes, self.queries, self.encoders, prover, nominator)
-        self.searcher = Searcher(catalog, indexes, self.queries, self.encoders, ranker, thresholds, self.duplicates)
+        self.searcher = Searcher(
+            self.catalog, indexes, self.queries, self.encoders, ranker, thresholds, self.duplicates
+        )
         self.comparer = Comparer(self.queries, indexes)
-        self.subjects = Subjects(catalog, indexes, thresholds, pictures, prover)
-        self.cleaner = Cleaner(catalog, self.duplicates, prover, self.trash)
+        self.subjects = Subjects(self.catalog, indexes, thresholds, pictures, prover)
+        self.cleaner = Cleaner(self.catalog, self.duplicates, prover, self.trash)
 
-        pair_scores = PairScores(catalog, indexes, self.versions, prover)
-        self.review = Review(catalog, self.queries, pictures, indexes, thresholds, pair_scores)
-        self.queue = Queue(catalog, indexes, self.duplicates, thresholds, pair_scores, self.team)
-        self.labels = Exchange(catalog, pictures, self.queries)
-        self.calibrator = Calibrator(catalog, indexes, thresholds, pair_scores)
-        sources = Sources(catalog, self._scanner, self._features, indexes, self.duplicates, prover)
-        self.tuner = Tuner(catalog, self.versions, sources, self._features, indexes, self.calibrator)
-        self._evaluator = Evaluator(catalog, sources, self._features, indexes, prover)
+        pair_scores = PairScores(self.catalog, indexes, self.versions, prover)
+        self.review = Review(self.catalog, self.queries, pictures, indexes, thresholds, pair_scores)
+        self.queue = Queue(self.catalog, indexes, self.duplicates, thresholds, pair_scores, self.team)
+        self.labels = Exchange(self.catalog, pictures, self.queries)
+        self.calibrator = Calibrator(self.catalog, indexes, thresholds, pair_scores)
+        sources = Sources(self.catalog, self._scanner, self._features, indexes, self.duplicates, prover)
+        self.tuner = Tuner(self.catalog, self.versions, sources, self._features, indexes, self.calibrator)
+        self._evaluator = Evaluator(self.catalog, sources, self._features, indexes, prover)
 
         self.folders.notice_drives()
         self.trash.reconcile()
@@ -177,7 +179,8 @@ class Library:
         deep: bool = False,
         progress: Progress | None = None,
     ) -> Training:
-        return self.tuner.train(Recipe(folders, no_labels, _one_of(Loss, loss), deep), progress or Progress())
+        recipe = Recipe(folders, Source.VIEWS if no_labels else None, _one_of(Loss, loss), deep)
+        return self.tuner.train(recipe, progress or Progress())
 
     def evaluate(
         self,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -30,9 +31,7 @@ class Ranker:
         self._nominator = nominator
 
     def by_vector(self, images: Sequence[Query], text: str, head: Head, depth: int) -> Hits:
-        parts = [self._queries.vectors(list(images), head)] if images else []
-        parts += [unit(self._encoders.encode_words([text]))] if text else []
-        return self._indexes.of_vectors(head).search(unit(np.vstack(parts).sum(axis=0, keepdims=True)), depth)[0]
+        return self._indexes.of_vectors(head).search(self._vector(images, text, head)[None], depth)[0]
 
     def by_vector_and_geometry(self, images: Sequence[Query], head: Head, depth: int) -> Hits:
         def points_with(content_id: int) -> int:
@@ -40,7 +39,12 @@ class Ranker:
 
         hits = self.by_vector(images, "", head, depth)
         best = [content_id for content_id, _ in hits[: scores.RERANKED]]
-        return scores.reranked(hits, head, dict(zip(best, in_parallel(points_with, best), strict=True)).__getitem__)
+        points = dict(zip(best, in_parallel(points_with, best), strict=True))
+        hits = scores.reranked(hits, head, points.__getitem__)
+        if head.tuning is None:  # its neighbourhoods follow the background as much as the object
+            return hits
+        index, vectors_of = self._indexes.of_vectors(head), partial(self._indexes.vectors, head)
+        return scores.by_company(hits, self._vector(images, "", head), index, vectors_of)
 
     def by_pixels(self, images: Sequence[Query], depth: int) -> Hits:
         found: list[Hits] = []
@@ -50,6 +54,11 @@ class Ranker:
             found.append(self._proved(query, [each for each, match in by_hash if match >= least_score(None)]))
             found.append(self._proved(query, self._possible_crops(query)))
         return best_of(found)
+
+    def _vector(self, images: Sequence[Query], text: str, head: Head) -> np.ndarray:
+        parts = [self._queries.vectors(list(images), head)] if images else []
+        parts += [unit(self._encoders.encode_words([text]))] if text else []
+        return unit(np.vstack(parts).sum(axis=0))
 
     def _possible_crops(self, query: Query) -> list[int]:
         if head := self._nominator.nominating_head():

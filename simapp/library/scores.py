@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.encoders.head import Head
-from simapp.index import Hits
+from simapp.encoders.head import Head, unit
+from simapp.index import Hits, Index
 from simapp.records import Level, Proof, Relation
 
 PROVED_SCORES = {Relation.IDENTICAL: 1.0, Relation.RESAVED: 0.98, Relation.EDITED: 0.9}
@@ -14,6 +14,7 @@ PROVED_SCORES = {Relation.IDENTICAL: 1.0, Relation.RESAVED: 0.98, Relation.EDITE
 UNPROVED_WEIGHT = 0.8
 
 RERANKED = 20
+TRADING, COMPANY, COMPANY_WEIGHT, SURE = 10, 12, 0.7, 0.9
 CHANCE_POINTS, HALFWAY_POINTS = 5, 15
 # Geometry also matches a shared background, so it gets less say once the head has learnt to ignore backgrounds.
 GEOMETRY_WEIGHT = {"untuned": 0.8, "tuned": 0.25}
@@ -67,6 +68,27 @@ def with_geometry(score: float, points: int, head: Head) -> float:
 def reranked(hits: Hits, head: Head, points_with: Callable[[int], int]) -> Hits:
     best = [(each, with_geometry(score, points_with(each), head)) for each, score in hits[:RERANKED]]
     return sorted(best, key=lambda hit: -hit[1]) + hits[RERANKED:]
+
+
+def by_company(hits: Hits, query: np.ndarray, index: Index, vectors_of: Callable[[list[int]], np.ndarray]) -> Hits:
+    """Let the best hits trade places by how well their own neighbours match. The scores stay with the places.
+
+    A look-alike shot from the same spot can beat the right item, but the pictures around it do not.
+    """
+    start = sum(score >= SURE for _, score in hits[:TRADING])
+    trading = hits[start:TRADING]
+    if len(trading) < 2:
+        return hits
+    around = index.search(vectors_of([each for each, _ in trading]), COMPANY)
+    support = unit(np.stack([vectors_of([each for each, _ in near]).mean(axis=0) for near in around])) @ query
+    order = np.argsort(
+        -(COMPANY_WEIGHT * support + (1 - COMPANY_WEIGHT) * np.array([s for _, s in trading])), kind="stable"
+    )
+    return (
+        hits[:start]
+        + [(trading[new][0], score) for new, (_, score) in zip(order, trading, strict=True)]
+        + hits[TRADING:]
+    )
 
 
 def hash_match(hashes: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -12,9 +12,7 @@ from simapp.training.examples import FOLDS, Fitted, Lesson, Point, Validation
 from simapp.training.learner import Depth, Learner
 from simapp.training.metrics import cross_validated
 
-# By whether the backbone is tuned too.
-MOST_STEPS = {False: 200, True: 60}
-STEPS_PER_POINT = {False: 20, True: 10}
+POINTS = 10
 PATIENCE = 3
 # Longer training keeps helping the items that it sees, so it goes on while the unseen ones lose less mAP than this.
 TOLERANCE = 0.003
@@ -42,24 +40,25 @@ class Trainer:
         """For deep training, in the order of the examples. The frozen blocks run once, here."""
         self._tokens.append(self._models.tower(CLIP).trunk(self._models.prepared(CLIP, pixels))[0])
 
-    def validate(self, lesson: Lesson, deep: bool) -> Validation:
+    def validate(self, lesson: Lesson, most_steps: int, deep: bool) -> Validation:
         """The folds train in step, and stop when their mean mAP on unseen items has fallen."""
         folds, depth = lesson.examples.folds(), self._depth(deep)
         learners = [Learner(lesson, folds != fold, depth) for fold in range(FOLDS)]
+        stride = max(1, most_steps // POINTS)
         curve: list[Point] = []
         best, best_vectors, losses, collapsed = None, [], [], False
-        for step in range(0, MOST_STEPS[deep] + 1, STEPS_PER_POINT[deep]):
+        for step in range(0, most_steps + 1, stride):
             if step:
-                losses = [self._step(learner) for _ in range(STEPS_PER_POINT[deep]) for learner in learners]
+                losses = [self._step(learner) for _ in range(stride) for learner in learners]
             vectors = [learner.vectors() for learner in learners]
             if collapsed := any(map(has_collapsed, vectors)):
                 break
             score = cross_validated(lesson.examples, vectors)["map"]
-            curve.append(Point(step, MOST_STEPS[deep], mean(losses) if losses else None, score))
+            curve.append(Point(step, most_steps, mean(losses) if losses else None, score))
             self._report(curve[-1])
             if best is None or score >= max(point.map for point in curve) - TOLERANCE:
                 best, best_vectors = curve[-1], vectors
-            elif step - best.step >= PATIENCE * STEPS_PER_POINT[deep]:
+            elif step - best.step >= PATIENCE * stride:
                 break
         return Validation(best.step if best else 0, curve, collapsed, best_vectors)
 

@@ -10,6 +10,7 @@ VIEWS = {
     "search": "Search",
     "groups": "Groups",
     "review": "Review",
+    "tune": "Tune",
     "cleanup": "Clean up",
     "trash": "Trash",
     "library": "Library",

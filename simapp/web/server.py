@@ -17,20 +17,21 @@ from starlette.responses import Response
 from simapp.errors import NotFound, SimappError, WrongCall
 from simapp.library import Library
 from simapp.library.background import Background
+from simapp.library.tuning.watched import WatchedJob
 from simapp.web.guard import Guard
-from simapp.web.routes import cleanup, groups, library, pictures, review, search, trash
+from simapp.web.routes import cleanup, groups, library, pictures, review, search, trash, tuning
 from simapp.web.routes.common import Json
 
 FIRST_PORT = 7860
 PORTS_TRIED = 50
 
 
-def create_app(the_library: Library, background: Background) -> FastAPI:
+def create_app(the_library: Library, background: Background, job: WatchedJob) -> FastAPI:
     from simapp.web.page import FRONTEND, mount_page
 
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None, default_response_class=Json)
-    app.state.library, app.state.background = the_library, background
-    for routes in (library, search, groups, review, cleanup, trash, pictures):
+    app.state.library, app.state.background, app.state.job = the_library, background, job
+    for routes in (library, search, groups, review, tuning, cleanup, trash, pictures):
         app.include_router(routes.router, prefix="/api")
     app.mount("/frontend", StaticFiles(directory=FRONTEND))  # /static is Gradio's
 
@@ -49,7 +50,7 @@ def create_app(the_library: Library, background: Background) -> FastAPI:
 
 class Server:
     def __init__(self, the_library: Library, background: Background, host: str, port: int | None) -> None:
-        self._library, self._background = the_library, background
+        self._library, self._background, self._job = the_library, background, WatchedJob()
         settings = the_library.catalog.database
         self._socket = _listen(host, port, usual=settings.setting("port"))
         bound = self._socket.getsockname()[1]
@@ -61,7 +62,7 @@ class Server:
 
         self._scratch = tempfile.TemporaryDirectory(prefix="simapp-gradio-")
         os.environ.update(GRADIO_TEMP_DIR=self._scratch.name, GRADIO_ANALYTICS_ENABLED="False")
-        app = Guard(create_app(the_library, background), token, host)
+        app = Guard(create_app(the_library, background, self._job), token, host)
         config = uvicorn.Config(app, log_level="error", proxy_headers=False, timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([self._socket],), daemon=True)
@@ -81,10 +82,12 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self._background.cancel()
+        self._job.cancel()
         self._server.should_exit = True
         self._library.encoders.close()  # frees a job that is waiting for the models
         self._thread.join()
         self._background.wait()
+        self._job.wait()
         self._socket.close()
         self._scratch.cleanup()
 

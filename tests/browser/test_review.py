@@ -11,7 +11,7 @@ def test_fast_typing_loses_no_key_and_lands_on_the_right_pairs(visit, library, f
     for number in range(PAIRS):
         copy(save(pattern(number), folder / f"{number}.png"), folder / f"{number} copy.png")
     scan(library, folder)
-    order = [question.a.path.name for question in library.review.questions(Level.PIXEL, PAIRS)]
+    order = [question.a.path.name for question in library.queue.next(Level.PIXEL, PAIRS, "me")]
     page = visit(library, "Review")
     expect(page.locator(".review .facts").first).to_contain_text(order[0])
 
@@ -37,7 +37,7 @@ def test_a_verdict_waits_out_a_lost_connection(visit, library, folder):
     copy(save(pattern(1), folder / "a.png"), folder / "b.png")
     scan(library, folder)
     page = visit(library, "Review")
-    expect(page.get_by_role("button", name="No")).to_be_visible()
+    expect(page.get_by_role("button", name="No", exact=True)).to_be_visible()
     page.route("**/api/verdicts", lambda route: route.abort())
     page.keyboard.press("n")
     expect(page.get_by_text("Not saved")).to_be_visible()

@@ -16,7 +16,7 @@ from simapp.library.labels.team import labeler_name
 from simapp.library.pictures import Pictures
 from simapp.library.queries import Queries
 from simapp.library.spreadsheet import to_csv
-from simapp.records import Answer, Level, Origin, Verdict, now
+from simapp.records import Answer, File, Level, Origin, Verdict, now
 from simapp.settings import MAX_LABEL_BYTES
 
 Choice = TypeVar("Choice")
@@ -54,7 +54,7 @@ class Exchange:
         for each in verdicts:
             sides = [shown[each.a], shown[each.b]]
             paths = each.paths or [self._pictures.path_of(side) for side in sides]
-            digests = [getattr(side, "content", side).sha256 for side in sides]
+            digests = [(side.content if isinstance(side, File) else side).sha256 for side in sides]
             rows.append(
                 [*map(_written, paths), each.level, each.answer, each.labeler, *digests, each.time, each.origin]
             )

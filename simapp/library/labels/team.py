@@ -1,6 +1,7 @@
 """The labelers: their guideline, their progress, and how well they agree."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import combinations, pairwise
@@ -104,7 +105,7 @@ class Team:
         )
 
 
-def _agreement(names: tuple[str, str], first: dict[Pair, Answer], second: dict[Pair, Answer]) -> Agreement:
+def _agreement(names: tuple[str, str], first: Mapping[Pair, Answer], second: Mapping[Pair, Answer]) -> Agreement:
     """Cohen's kappa, on the pairs that both answered with yes or no."""
     both = first.keys() & second.keys()
     agreed = sum(first[pair] is second[pair] for pair in both)
@@ -118,5 +119,7 @@ def _agreement(names: tuple[str, str], first: dict[Pair, Answer], second: dict[P
 def _pace(verdicts: list[Verdict]) -> float | None:
     """Over the latest pairs from the queue, without breaks."""
     times = [datetime.fromisoformat(each.time) for each in verdicts if each.origin is not Origin.CHOSEN][-PACE_OVER:]
-    gaps = [gap for before, after in pairwise(times) if (gap := (after - before).total_seconds()) < BREAK_SECONDS]
-    return round(60 * len(gaps) / sum(gaps), 1) if len(gaps) >= 3 and sum(gaps) else None
+    gaps = [(after - before).total_seconds() for before, after in pairwise(times)]
+    gaps = [gap for gap in gaps if gap < BREAK_SECONDS]
+    seconds = sum(gaps)
+    return round(60 * len(gaps) / seconds, 1) if len(gaps) >= 3 and seconds else None

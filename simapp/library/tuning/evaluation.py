@@ -7,6 +7,7 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.errors import WrongCall
+from simapp.index import Index
 from simapp.library import scores
 from simapp.library.encode import FeatureMaker
 from simapp.library.indexes import Indexes
@@ -49,6 +50,7 @@ class Evaluator:
         else:
             self._features.encode_missing(head.backbones, progress, [*gallery.contents, *asking.contents])
             vectors = self._indexes.vectors(head, gallery.contents)
+            (index := Index()).hold(range(len(vectors)), vectors.__getitem__)
 
         def measured(row: int) -> dict[str, np.ndarray] | None:
             query, others = asking.contents[row], np.flatnonzero(paths != asking.paths[row])
@@ -59,7 +61,7 @@ class Evaluator:
                     query, gallery.contents, scores.hash_match(self._catalog.contents.hashes([query])[0], hashes)
                 )
             else:
-                found = vectors @ self._indexes.vectors(head, [query])[0]
+                found = vectors @ (vector := self._indexes.vectors(head, [query])[0])
             order = others[np.argsort(-found[others], kind="stable")]
             if level is Level.INSTANCE:
                 specimen, best = self._prover.specimen(query), order[: scores.RERANKED].tolist()
@@ -67,6 +69,7 @@ class Evaluator:
                 hits = scores.reranked(
                     hits, head, lambda each: self._prover.agreeing_points(specimen, gallery.contents[each])
                 )
+                hits = scores.by_company(hits, vector, index, vectors.__getitem__) if head.tuning else hits
                 order[: len(best)] = [each for each, _ in hits]
             return measures(names[order][None] == asking.names[row], ks)
 

@@ -25,7 +25,9 @@ from simapp.training.examples import FOLDS, Examples, Lesson, Point, Validation
 from simapp.training.metrics import cross_validated
 
 LEAST_GAIN = 0.002
-MOST_PICTURES = {False: 20_000, True: 4000}  # by whether the backbone is tuned too
+# By whether the backbone is tuned too.
+MOST_PICTURES = {False: 20_000, True: 4000}
+MOST_STEPS = {False: 200, True: 60}
 CENTRE_SAMPLE, LEAST_OTHERS = 2000, 30
 GONE = "A deeply tuned encoder reads the pictures themselves, and some of them are gone or offline."
 
@@ -33,7 +35,7 @@ GONE = "A deeply tuned encoder reads the pictures themselves, and some of them a
 @dataclass(frozen=True)
 class Recipe:
     folders: PathLike | None = None
-    no_labels: bool = False
+    source: Source | None = None  # else the folders if given, verdicts if there are any, and otherwise views
     loss: Loss = USUAL_LOSS
     deep: bool = False
 
@@ -91,11 +93,12 @@ class Tuner:
         return to
 
     def _source(self, recipe: Recipe) -> Source:
-        if recipe.folders and recipe.no_labels:
+        if recipe.folders and recipe.source is Source.VIEWS:
             raise WrongCall("Train on folders or without labels, not both.")
         if recipe.folders:
             return Source.FOLDERS
-        if not recipe.no_labels and any(each.level is Level.INSTANCE for each in self._catalog.verdicts.all()):
+        has_verdicts = any(each.level is Level.INSTANCE for each in self._catalog.verdicts.all())
+        if recipe.source is Source.VERDICTS or (recipe.source is None and has_verdicts):
             return Source.VERDICTS
         if self._versions.active and self._versions.load(self._versions.active)[0].source is not Source.VIEWS:
             raise SimappError("The encoder is tuned on labels, and altered views cannot show that another is better.")
@@ -133,7 +136,7 @@ class Tuner:
         progress.begin("Measuring the current encoder")
         before = self._current_by_fold(current, examples, features, pixels, trainer, progress)
         progress.begin("Training")
-        validation: Validation = trainer.call("validate", lesson, recipe.deep, on_report=hear)
+        validation: Validation = trainer.call("validate", lesson, MOST_STEPS[recipe.deep], recipe.deep, on_report=hear)
         after = validation.vectors or before
         training = Training(
             source,

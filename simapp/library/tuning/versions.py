@@ -50,12 +50,8 @@ class Versions:
         return self._learning.active_version()
 
     def all(self) -> list[Version]:
-        return [
-            Version(
-                **facts | {"source": Source(facts["source"]), "loss": Loss(facts["loss"]), "number": n, "time": time}
-            )
-            for n, (time, facts) in self._learning.versions().items()
-        ]
+        stored = [Version(**facts) for facts in self._learning.versions()]
+        return [replace(each, source=Source(each.source), loss=Loss(each.loss)) for each in stored]
 
     def active_head(self) -> Head:
         return self.head(self.active)

@@ -9,7 +9,8 @@ from starlette.responses import JSONResponse
 from simapp.errors import NotFound
 from simapp.library import Library
 from simapp.library.background import Background
-from simapp.records import Details, File, Proof, Skipped
+from simapp.library.progress import Progress
+from simapp.records import Content, Details, File, Proof, Skipped
 
 Fields = dict[str, Any]
 
@@ -46,8 +47,18 @@ def file_json(file: File) -> Fields:
     return picture_json(file.content.sha256, file.details) | place
 
 
+def shown_json(shown: File | Content) -> Fields:
+    if isinstance(shown, File):
+        return file_json(shown)
+    return picture_json(shown.sha256, shown.details) | {"name": "Not in the library"}
+
+
+def step_json(progress: Progress | None) -> Fields | None:
+    return vars(progress.step) | {"seconds_left": progress.step.seconds_left} if progress else None
+
+
 def proof_json(proof: Proof | None) -> Fields | None:
-    return proof and {"relation": proof.relation, "how": proof.how}  # type: ignore[return-value]
+    return {"relation": proof.relation, "how": proof.how} if proof else None
 
 
 def reasons_json(files: list[Skipped]) -> list[Fields]:

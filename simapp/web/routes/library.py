@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from simapp.records import FolderRule, Level
-from simapp.web.routes.common import Json, TheBackground, TheLibrary, file_json, reasons_json
+from simapp.web.routes.common import Json, TheBackground, TheLibrary, file_json, reasons_json, step_json
 
 router = APIRouter()
 SKIPPED_SHOWN = 2000
@@ -20,7 +20,6 @@ class Place(BaseModel):
 
 @router.get("/status")
 def status(library: TheLibrary, background: TheBackground) -> Json:
-    step = progress.step if (progress := background.progress) else None
     folders = library.folders.all()
     return Json(
         {
@@ -29,10 +28,10 @@ def status(library: TheLibrary, background: TheBackground) -> Json:
             "ready": {level: library.indexes.ready(level) for level in Level},
             "skipped": library.catalog.files.count_skipped(),
             "rules": [{"path": path, "rule": rule} for path, rule in library.folders.rules().items()],
-            "step": step and vars(step) | {"seconds_left": step.seconds_left},
+            "step": step_json(background.progress),
+            "encoder": library.versions.active,
             "problem": background.problem,
             "models_problem": library.encoders.problem,
-            "generation": library.catalog.database.generation("files", "features", "proofs", "choices"),
         }
     )
 

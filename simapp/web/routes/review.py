@@ -1,20 +1,28 @@
-"""Pairs to judge, and verdicts."""
+"""Pairs to judge, verdicts, and the labelers who give them."""
 
-from fastapi import APIRouter
+from dataclasses import asdict
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
 
 from simapp.library import Library
+from simapp.library.labels.review import Judged
+from simapp.library.labels.team import labeler_name
 from simapp.library.queries import Query
-from simapp.records import Answer, File, Level
-from simapp.web.routes.common import Json, TheLibrary, file_json, proof_json
+from simapp.records import Answer, File, Level, Origin
+from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json, shown_json
 
 router = APIRouter()
 
 
 class Wanted(BaseModel):
     level: Level
-    count: int = Field(60, ge=1, le=500)
-    seen: list[tuple[int, int]] = []
+    labeler: str = ""
+    count: int = Field(20, ge=1, le=500)
+    holding: list[tuple[int, int]] = []
+    passed: list[tuple[int, int]] = []
 
 
 class Side(BaseModel):
@@ -22,34 +30,94 @@ class Side(BaseModel):
     id: int | None = None
 
 
-class Judged(BaseModel):
+class Given(BaseModel):
     a: Side
     b: Side
     level: Level
     answer: Answer
+    labeler: str = ""
+    origin: Origin = Origin.CHOSEN
+
+
+class Changed(BaseModel):
+    answer: Answer
+
+
+class Rules(BaseModel):
+    guideline: str | None = None
+    overlap: int | None = None
+
+
+def _judged_json(pair: Judged) -> Fields:
+    verdicts = [
+        {"id": each.id, "level": each.level, "answer": each.answer, "labeler": each.labeler, "time": each.time}
+        for each in pair.verdicts
+    ]
+    return {"a": shown_json(pair.a), "b": shown_json(pair.b), "score": pair.score, "verdicts": verdicts}
 
 
 @router.post("/review")
 def questions(wanted: Wanted, library: TheLibrary) -> Json:
-    found = library.review.questions(wanted.level, wanted.count, set(wanted.seen))
+    found = library.queue.next(wanted.level, wanted.count, wanted.labeler, wanted.holding, wanted.passed)
     return Json(
         [
-            {"key": each.key, "a": file_json(each.a), "b": file_json(each.b), "score": each.score}
-            | {"proof": proof_json(each.proof)}
-            for each in found
+            {"key": q.key, "a": file_json(q.a), "b": file_json(q.b), "origin": q.origin, "proof": proof_json(q.proof)}
+            for q in found
         ]
     )
 
 
 @router.post("/verdicts")
-def judge(judged: Judged, library: TheLibrary) -> Json:
-    a, b = _resolved(library, judged.a), _resolved(library, judged.b)
-    return Json({"id": library.review.judge(a, b, judged.level, judged.answer)})
+def judge(given: Given, library: TheLibrary) -> Json:
+    a, b = _resolved(library, given.a), _resolved(library, given.b)
+    return Json({"id": library.review.judge(a, b, given.level, given.answer, given.labeler, given.origin)})
+
+
+@router.post("/verdicts/{verdict_id}")
+def change(verdict_id: int, changed: Changed, library: TheLibrary) -> Json:
+    return Json({"id": library.review.change(verdict_id, changed.answer)})
 
 
 @router.delete("/verdicts/{verdict_id}")
 def take_back(verdict_id: int, library: TheLibrary) -> None:
     library.review.take_back(verdict_id)
+
+
+@router.get("/labels/{level}")
+def overview(level: Level, library: TheLibrary) -> Json:
+    team = library.team
+    return Json(asdict(team.tally(level)) | {"guideline": team.guideline(level), "overlap": team.overlap})
+
+
+@router.post("/labels/{level}/rules")
+def configure(level: Level, rules: Rules, library: TheLibrary) -> None:
+    library.team.configure(level, rules.guideline, rules.overlap)
+
+
+@router.get("/labels/{level}/history")
+def history(level: Level, library: TheLibrary, labeler: str | None = None, offset: int = 0) -> Json:
+    return Json(list(map(_judged_json, library.review.history(level, labeler and labeler_name(labeler), offset))))
+
+
+@router.get("/labels/{level}/disputes")
+def disputes(level: Level, library: TheLibrary) -> Json:
+    return Json(list(map(_judged_json, library.review.disputes(level))))
+
+
+@router.get("/labels/{level}/audit")
+def audit(level: Level, library: TheLibrary) -> Json:
+    return Json({answer: list(map(_judged_json, pairs)) for answer, pairs in library.review.audit(level).items()})
+
+
+@router.post("/label-file")
+async def import_labels(request: Request, library: TheLibrary, level: Level | None = None) -> Json:
+    return Json(asdict(await run_in_threadpool(library.labels.import_, await request.body(), None, level)))
+
+
+@router.get("/label-file")
+def export_labels(library: TheLibrary, kind: Literal["csv", "jsonl"] = "csv") -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="simapp-labels.{kind}"'}
+    return Response(library.labels.export(kind == "jsonl")[0], media_type="application/octet-stream", headers=headers)
 
 
 def _resolved(library: Library, side: Side) -> File | Query:

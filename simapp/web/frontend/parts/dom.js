@@ -66,6 +66,14 @@ export function select(label, options, onchoose) {
   return h("select", { "aria-label": label, onchange: (event) => onchoose(event.target.value) }, entries);
 }
 
+export const section = (title, help, actions, ...content) =>
+  h("section.card", {}, h("header", {}, h("h3", {}, title), h("span.help.spacer", {}, help), actions), content);
+
+export function table(titles, rows) {
+  const head = h("thead", {}, h("tr", {}, titles.map((title) => h("th", {}, title))));
+  return h("table", {}, head, h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))))));
+}
+
 export function emptyState(iconName, title, text, ...actions) {
   return h(".empty", {}, icon(iconName), h("h2", {}, title), text && h("p", {}, text), h(".row", {}, actions));
 }

@@ -5,7 +5,7 @@ import { LEVELS } from "./words.js";
 export function levelHelp(level) {
   const { ready, models_problem: problem, step } = status;
   const notes = [LEVELS[level].help];
-  if (level === "instance") notes.push("Not tuned to your pictures yet.");
+  if (level === "instance") notes.push(status.encoder ? `Tuned, version ${status.encoder}.` : "Not tuned to your pictures yet.");
   if (level !== "pixel" && problem) notes.push(problem);
   else if (ready[level] < ready.pixel) {
     const covered = `${ready[level].toLocaleString()} of ${ready.pixel.toLocaleString()} pictures are ready`;

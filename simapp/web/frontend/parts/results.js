@@ -28,9 +28,9 @@ function resultTile(results, index, query, level) {
   function answer(given) {
     const isRepeat = element.dataset.answer === given;
     const show = (shown) => (element.dataset.answer = shown);
-    if (isRepeat && !takeBack) takeBack = judge(query, result, level, "unsure");
-    else takeBack?.();
-    takeBack = isRepeat ? null : judge(query, result, level, given, () => show(""));
+    if (isRepeat && !takeBack) judge(query, result, level, "unsure"); // it was given on an earlier visit
+    takeBack?.();
+    takeBack = isRepeat ? null : judge(query, result, level, given, { onrefused: () => show("") });
     show(isRepeat ? "" : given);
   }
 

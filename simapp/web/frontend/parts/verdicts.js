@@ -28,11 +28,15 @@ function inTurn(write, onrefused) {
   return chain.finally(() => count(-1));
 }
 
+export const labeler = () => localStorage.getItem("simapp-labeler") ?? "";
+export const setLabeler = (name) => localStorage.setItem("simapp-labeler", name.trim());
+
 // Gives the function that takes this verdict back.
-export function judge(a, b, level, answer, onrefused = () => {}) {
+export function judge(a, b, level, answer, { origin, onrefused = () => {} } = {}) {
   const side = ({ sha, id }) => ({ sha, id });
+  const verdict = { a: side(a), b: side(b), level, answer, origin, labeler: labeler() };
   let id = null;
-  inTurn(async () => ({ id } = await post("verdicts", { a: side(a), b: side(b), level, answer })), onrefused);
+  inTurn(async () => ({ id } = await post("verdicts", verdict)), onrefused);
   return () => inTurn(() => id && remove(`verdicts/${id}`), () => {});
 }
 

@@ -12,6 +12,8 @@ export const dimensions = (picture) => `${picture.width} × ${picture.height}`;
 export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const lastPart = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
 export function bytes(size) {
   const step = Math.min(4, Math.floor(Math.log10(Math.max(1, size)) / 3));
   const amount = size / 1000 ** step;

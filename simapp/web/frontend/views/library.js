@@ -1,6 +1,6 @@
 import { stepText } from "../parts/activity.js";
 import { get, post, remove } from "../parts/api.js";
-import { button, fill, h, icon, lazyList } from "../parts/dom.js";
+import { button, fill, h, icon, lazyList, section } from "../parts/dom.js";
 import { pickFolder } from "../parts/folder-picker.js";
 import { levelHelp } from "../parts/levels.js";
 import { ask } from "../parts/shell.js";
@@ -9,9 +9,6 @@ import { badge } from "../parts/tile.js";
 import { counted, lastPart, LEVELS } from "../parts/words.js";
 
 const RULES = { prefer: "Preferred", protect: "Protected" };
-
-const section = (title, help, actions, ...content) =>
-  h("section.card", {}, h("header", {}, h("h3", {}, title), h("span.help.spacer", {}, help), actions), content);
 
 const folderRow = (path, ...rest) =>
   h(".row.folder", {}, icon("folder"), h(".spacer", {}, h("b", {}, lastPart(path)), h("span.help", {}, path)), rest);
@@ -81,6 +78,14 @@ function progress() {
   return section("Scan", doing, action, bars);
 }
 
+function shifts() {
+  const notice = ([level, text]) => text && h("p.card.notice", {}, h("b", {}, `${LEVELS[level].title}: `), text);
+  return following(
+    ({ step, encoder }) => [Boolean(step), encoder],
+    async ({ step }) => !step && Object.entries(await get("shifts")).map(notice),
+  );
+}
+
 function rules() {
   const setRule = (path, rule) => post("rules", { path, rule }).then(refreshStatus);
   const adder = (rule, verb) =>
@@ -106,7 +111,7 @@ function skipped() {
 }
 
 export function mount(root) {
-  const rest = h("div", {}, progress(), rules(), skipped());
+  const rest = h("div", {}, progress(), shifts(), rules(), skipped());
   onStatus((latest) => (rest.hidden = !latest.folders.length));
   root.classList.add("view", "narrow");
   fill(root, folders(), rest);

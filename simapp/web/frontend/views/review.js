@@ -1,77 +1,36 @@
-import { pictureUrl, post } from "../parts/api.js";
+import { get, latestOnly, pictureUrl, post } from "../parts/api.js";
 import { factsSideBySide, openCompare } from "../parts/compare.js";
-import { button, emptyState, fill, h } from "../parts/dom.js";
+import { button, choices, emptyState, fill, h } from "../parts/dom.js";
 import { levelPicker } from "../parts/levels.js";
 import { largePicture } from "../parts/preview.js";
+import { Session } from "../parts/session.js";
 import { notify, onKeys, whenShown } from "../parts/shell.js";
 import { nothingYet, onScanStep } from "../parts/status.js";
 import { badge } from "../parts/tile.js";
-import { allSaved, judge, onUnsaved } from "../parts/verdicts.js";
+import { audit, history } from "../parts/verdict-list.js";
+import { allSaved, labeler, onUnsaved, setLabeler } from "../parts/verdicts.js";
 import { counted, LEVELS, relation } from "../parts/words.js";
 
-const REFILL_BELOW = 30;
 const PRELOADED = 3;
 const FACTS = ["Name", "Folder", "Pixels", "Size", "Format", "Taken", "Modified"];
+const MODES = { queue: "Queue", disputes: "Disagreements", history: "History", audit: "Audit" };
+const LISTS = { history, audit };
 
-// One level's pairs. Every key acts on the first of `waiting` at once, so no key waits for the server.
-class Session {
-  waiting = [];
-  done = [];
-  typedAhead = [];
-  loading = false;
-  exhausted = false;
-
-  constructor(level, onchange) {
-    Object.assign(this, { level, onchange });
-  }
-
-  answer(given) {
-    if (this.typedAhead.length || !this.waiting.length) return this.loading && this.done.length && this.typedAhead.push(given);
-    const pair = this.waiting.shift();
-    const step = { pair, takeBack: given && judge(pair.a, pair.b, this.level, given, () => this.askAgain(step)) };
-    this.done.push(step);
-    if (this.waiting.length < REFILL_BELOW && !this.exhausted) this.refill();
-    this.onchange();
-  }
-
-  back() {
-    if (this.typedAhead.length) return this.typedAhead.pop();
-    const step = this.done.pop();
-    if (!step) return;
-    step.takeBack?.();
-    this.waiting.unshift(step.pair);
-    this.onchange();
-  }
-
-  askAgain(step) {
-    if (this.done.includes(step)) this.waiting.push(step.pair);
-    this.done = this.done.filter((each) => each !== step);
-    this.onchange();
-  }
-
-  async refill() {
-    if (this.loading) return;
-    this.loading = true;
-    try {
-      const known = () => [...this.waiting, ...this.done.map((step) => step.pair)].map((pair) => pair.key);
-      await allSaved();
-      const pairs = await post("review", { level: this.level, seen: known() });
-      this.exhausted = !pairs.length;
-      this.waiting.push(...pairs);
-    } catch (error) {
-      notify(error.message);
-    }
-    this.loading = false;
-    this.typedAhead.splice(0).forEach((given) => this.answer(given));
-    this.onchange();
-  }
+async function disputedPairs(level, known) {
+  const pairs = (await get(`labels/${level}/disputes`)).map((pair) => ({ ...pair, key: pair.a.sha + pair.b.sha, origin: "settled" }));
+  return pairs.filter((pair) => !known.includes(pair.key));
 }
 
 export function mount(root) {
   const stage = h(".review-stage");
+  const list = h(".review-list");
   const tally = h("span.help", { role: "status" });
+  const guideline = h("p.help");
   const preloaded = new Map();
+  let level = "pixel";
+  let mode = "queue";
   let session;
+  let team = null;
   let unsaved = 0;
 
   function preload(pairs) {
@@ -81,9 +40,18 @@ export function mount(root) {
   }
 
   function showTally() {
-    const judged = session.done.filter((step) => step.takeBack).length;
-    tally.textContent = judged ? `${counted(judged, "verdict")} · ${unsaved ? `saving ${unsaved}` : "all saved"}` : "";
+    const { judged, perMinute } = session;
+    const own = judged.length ? [counted(judged.length, "verdict"), unsaved ? `saving ${unsaved}` : "all saved", perMinute && `${perMinute} a minute`] : [];
+    const waiting = team?.imported_waiting > 0 && `${counted(team.imported_waiting, "imported pair")} to go`;
+    const total = team && `${counted(team.yes + team.no, "pair")} decided in all`;
+    tally.textContent = [...own, total, waiting, team?.disputed > 0 && `${team.disputed} disputed`].filter(Boolean).join(" · ");
   }
+
+  const loadTeam = latestOnly(
+    () => get(`labels/${level}`),
+    (answer) => ((team = answer), fill(guideline, team.guideline), showTally()),
+    (error) => notify(error.message),
+  );
 
   function draw() {
     showTally();
@@ -91,43 +59,67 @@ export function mount(root) {
     if (pair && stage.dataset.pair === String(pair.key)) return;
     stage.dataset.pair = pair?.key ?? "";
     if (!pair) return fill(stage, !session.loading && (nothingYet() ?? finished()));
-    const question = h("h2", {}, `${LEVELS[session.level].title}?`, badge(pair.proof ? relation(pair.proof) : `Score ${pair.score.toFixed(2)}`, "accent"));
+    const notes = pair.verdicts?.map((each) => `${each.labeler}: ${each.answer}`) ?? (pair.proof ? [relation(pair.proof)] : []);
+    const question = h(".spacer", {}, h("h2", {}, `${LEVELS[level].title}?`, notes.map((note) => badge(note, "accent"))), guideline);
     const buttons = [
       button("Take back", keys.z, "quiet", "Z"),
-      button("Compare", keys.c, "quiet", "C"),
-      button("Skip", keys[" "], "plain", "Space"),
+      button("Skip", keys[" "], "quiet", "Space"),
+      button("Unsure", keys.u, "plain", "U"),
       button("No", keys.n, "bad", "N"),
       button("Yes", keys.y, "good", "Y"),
     ];
-    const pictures = h(".two.pictures", {}, [pair.a, pair.b].map((each) => h(".stage", {}, largePicture(each))));
-    fill(stage, h(".toolbar", {}, question, h(".spacer"), buttons), pictures, h(".two", {}, factsSideBySide(pair.a, pair.b, FACTS)));
+    const side = (picture) => h("button.stage", { type: "button", title: "Compare (C)", onclick: keys.c }, largePicture(picture));
+    const details = h(".two", {}, factsSideBySide(pair.a, pair.b, FACTS));
+    fill(stage, h(".toolbar", {}, question, buttons), h(".two.pictures", {}, side(pair.a), side(pair.b)), details);
     preload(session.waiting.slice(0, 1 + PRELOADED));
   }
 
   function finished() {
-    const skipped = session.done.filter((step) => !step.takeBack).length;
-    const again = skipped > 0 && button(`Show the ${skipped} skipped again`, () => start(session.level));
+    const skipped = session.done.length - session.judged.length;
+    const again = skipped > 0 && button(`Show the ${skipped} skipped again`, start);
     const back = session.done.length > 0 && button("Take back", keys.z, "quiet", "Z");
+    if (mode === "disputes") return emptyState("yes", "No disagreements", "Pairs that two labelers answer differently wait here.", again, back);
     return emptyState("yes", "Nothing left to review", "New pairs appear here when you add pictures.", again, back);
   }
 
-  function start(level) {
-    session = new Session(level, draw);
-    session.refill();
+  function fetchPairs(holding, passed) {
+    loadTeam();
+    if (mode === "disputes") return disputedPairs(level, [...holding, ...passed]);
+    return post("review", { level, labeler: labeler(), holding, passed });
+  }
+
+  const loadList = latestOnly(
+    async () => (await allSaved(), LISTS[mode]?.(level)),
+    (content) => fill(list, content),
+    (error) => notify(error.message),
+  );
+
+  function start() {
+    const started = (session = new Session(level, fetchPairs, () => session === started && draw()));
+    stage.hidden = mode in LISTS;
+    fill(list);
+    loadList();
+    if (stage.hidden) loadTeam();
+    else session.refill();
     draw();
   }
 
   const keys = {
     y: () => session.answer("yes"),
     n: () => session.answer("no"),
+    u: () => session.answer("unsure"),
     " ": () => session.answer(null),
     z: () => session.back(),
     c: () => session.waiting[0] && openCompare(session.waiting[0].a, session.waiting[0].b),
   };
-  const catchUp = () => session.waiting.length || session.refill();
+  const rename = (event) => (setLabeler(event.target.value), event.target.blur(), start());
+  const name = h("input.name", { type: "text", value: labeler(), placeholder: "Your name", "aria-label": "Your name", maxlength: 100, onchange: rename });
+  const modes = choices("What to review", MODES, mode, (chosen) => ((mode = chosen), start()));
+  const catchUp = () => (stage.hidden ? loadList() : session.waiting.length ? loadTeam() : session.refill());
+
   root.classList.add("view", "review");
-  fill(root, h(".toolbar", {}, levelPicker("pixel", start), tally), stage);
-  start("pixel");
+  fill(root, h(".toolbar", {}, levelPicker(level, (chosen) => ((level = chosen), start())), modes, name), stage, list, tally);
+  start();
   onKeys(root, keys);
   onUnsaved((count) => ((unsaved = count), showTally()));
   whenShown(root, catchUp);

@@ -1,0 +1,111 @@
+"""Calibration, training, encoder versions and evaluation."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from pydantic import BaseModel
+
+from simapp.library import Library
+from simapp.library.tuning.evaluation import Evaluation
+from simapp.library.tuning.tuner import Recipe, Training
+from simapp.library.tuning.watched import WatchedJob
+from simapp.records import USUAL_LOSS, Level, Loss, Source
+from simapp.web.routes.common import Fields, Json, TheLibrary, shown_json, step_json
+
+router = APIRouter()
+
+
+def _job(request: Request) -> WatchedJob:
+    return request.app.state.job
+
+
+TheJob = Annotated[WatchedJob, Depends(_job)]
+
+
+class Wanted(BaseModel):
+    precision: float
+
+
+class Lesson(BaseModel):
+    folders: str | None = None
+    source: Source
+    loss: Loss = USUAL_LOSS
+    deep: bool = False
+
+
+class Trial(BaseModel):
+    folders: str
+    queries: str = ""
+    level: Level
+
+
+@router.get("/calibration/{level}")
+def measure(level: Level, library: TheLibrary, precision: float | None = None) -> Json:
+    return Json(asdict(library.calibrator.measure(level, precision)))
+
+
+@router.post("/calibration/{level}")
+def calibrate(level: Level, wanted: Wanted, library: TheLibrary) -> Json:
+    return Json(asdict(library.calibrator.apply(level, wanted.precision)))
+
+
+@router.delete("/calibration/{level}")
+def reset(level: Level, library: TheLibrary) -> None:
+    library.calibrator.reset(level)
+
+
+@router.get("/shifts")
+def shifts(library: TheLibrary) -> Json:
+    return Json({level: library.calibrator.shift(level) for level in Level})
+
+
+@router.post("/tuning/train")
+def train(lesson: Lesson, library: TheLibrary, job: TheJob) -> None:
+    folders = library.folders.checked(lesson.folders or "") if lesson.source is Source.FOLDERS else None
+    recipe = Recipe(folders, lesson.source, lesson.loss, lesson.deep)
+    job.start(lambda progress, curve: library.tuner.train(recipe, progress, curve))
+
+
+@router.post("/tuning/evaluate")
+def evaluate(trial: Trial, library: TheLibrary, job: TheJob) -> None:
+    job.start(lambda progress, _: library.evaluate(trial.folders, trial.queries.strip(), trial.level, (), progress))
+
+
+@router.post("/tuning/versions/{number}")
+def use_version(number: int, library: TheLibrary, job: TheJob) -> None:
+    job.start(lambda progress, _: library.tuner.roll_back(number, progress))
+
+
+@router.delete("/tuning")
+def cancel(job: TheJob) -> None:
+    job.cancel()
+
+
+@router.get("/tuning")
+def state(library: TheLibrary, job: TheJob) -> Json:
+    step = step_json(job.progress)  # first: once a job has no progress, its outcome is there
+    outcome = job.outcome
+    return Json(
+        {
+            "step": step,
+            "problem": job.problem,
+            "curve": list(map(asdict, job.curve)),
+            "training": _training_json(library, outcome) if isinstance(outcome, Training) else None,
+            "evaluation": asdict(outcome) if isinstance(outcome, Evaluation) else None,
+            "active": library.versions.active,
+            "versions": list(map(asdict, library.versions.all())),
+        }
+    )
+
+
+def _training_json(library: Library, training: Training) -> Fields:
+    def pictures(ranked: list[tuple[int, bool]]) -> list[Fields]:
+        shown = library.pictures.shown({content_id for content_id, _ in ranked})
+        return [shown_json(shown[content_id]) | {"right": right} for content_id, right in ranked]
+
+    examples = [
+        {"query": pictures([(each.query, True)])[0], "before": pictures(each.before), "after": pictures(each.after)}
+        for each in training.examples
+    ]
+    return asdict(training) | {"examples": examples}

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from outcomes import label_by_folder, label_every_pair, plan, scan
+from photos import pattern, save, scaled
+from PIL import ImageOps
+
+from simapp.library.tuning import estimates
+from simapp.records import Level
+
+
+def test_the_threshold_for_a_precision_on_hand_placed_scores():
+    scores, confirmed = np.linspace(1, 0.1, 10), np.array([1, 1, 1, 1, 1, 0, 1, 0, 0, 0], bool)
+    curve = estimates.curve(scores, confirmed, np.ones(10))
+    strict, loose = (estimates.lowest_reaching(curve, precision) for precision in (1, 0.85))
+    assert (strict.threshold, strict.recall, loose.threshold, loose.recall) == pytest.approx((0.55, 5 / 6, 0.35, 1))
+    assert strict.precision_interval == pytest.approx((0.566, 1), abs=1e-3)
+
+
+def test_a_sample_crowded_around_one_score_still_estimates_the_whole():
+    rng = np.random.default_rng(0)
+    scores = rng.beta(2, 5, 200_000)
+    truth = rng.random(len(scores)) < 1 / (1 + np.exp((0.6 - scores) * 20))
+    chances = np.exp(-np.abs(scores - 0.8) * 25) + 0.002
+    asked = rng.choice(len(scores), 600, replace=False, p=chances / chances.sum())
+    curve = estimates.curve(scores[asked], truth[asked], estimates.weights_for(scores[asked], scores))
+    found = estimates.lowest_reaching(curve, 0.8)
+    above = scores >= found.threshold
+    assert found.precision_interval[0] <= truth[above].mean() <= found.precision_interval[1]
+    assert found.recall_interval[0] <= truth[above].sum() / truth.sum() <= found.recall_interval[1]
+    assert truth[asked][scores[asked] >= found.threshold].mean() > truth[above].mean() + 0.1  # what counting would say
+
+
+def test_too_few_labels_keep_the_default(shop):
+    library, _ = shop
+    label_by_folder(library, rounds=1)
+    found = library.calibrator.apply(Level.INSTANCE)
+    assert (found.calibrated, found.threshold) == (False, 0.78)
+    assert found.problem.startswith("Too few labels")
+
+
+def test_a_calibration_changes_the_search_and_notices_other_pictures(shop, tmp_path):
+    library, folder = shop
+    label_every_pair(library, folder)
+    query = folder / "item 0" / "0-0.jpg"
+    before = library.search(query, level="semantic")
+    found = library.calibrator.apply(Level.SEMANTIC, 0.2) and library.calibrator.apply(Level.INSTANCE, 0.2)
+    assert library.search(query, level="semantic") == before  # a "no" to the same object says nothing about the idea
+    assert (found.calibrated, found.yes, found.no, found.shift) == (True, 50, 250, None)
+    everything = library.search(query, k=50)
+    assert library.search(query) == [each for each in everything if each.score >= found.threshold]
+
+    for number in range(30):
+        save(pattern(number), tmp_path / "new" / f"{number}.png")
+    library.scan(tmp_path / "new")
+    assert "30 pictures added since" in library.calibrator.shift(Level.INSTANCE)
+    library.calibrator.reset(Level.INSTANCE)
+    assert library.calibrator.measure(Level.INSTANCE).threshold == 0.78
+
+
+def test_no_threshold_loosens_a_removal(library, folder):
+    paths = [save(pattern(number), folder / f"{number}.png") for number in range(12)]
+    small = save(scaled(pattern(0), 0.7), folder / "small.png")
+    save(ImageOps.mirror(pattern(0)), folder / "mirrored.png")
+    scan(library, folder)
+    for number, a in enumerate(paths[1:], 1):
+        for b in paths[number + 1 :]:
+            library.judge(a, b, "pixel", "yes" if number < 5 else "no")
+    assert library.calibrator.apply(Level.PIXEL, 0.5).threshold < 0.6
+    assert plan(library) == {small: paths[0]}

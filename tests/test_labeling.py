@@ -1,0 +1,102 @@
+from collections import Counter
+
+import pytest
+from outcomes import label_by_folder, label_every_pair, plan, scan
+from photos import photo, save, scaled
+
+from simapp.library.judgements import Judgements
+from simapp.library.labels.items import Items
+from simapp.library.progress import Progress
+from simapp.records import Answer, Level, Origin, Verdict
+
+
+def keys(questions):
+    return {question.key for question in questions}
+
+
+def test_confirmations_chain_and_stop_short_of_a_rejection():
+    said = [(1, 2, "yes"), (2, 3, "yes"), (3, 4, "no"), (4, 5, "yes"), (1, 5, "yes")]
+    judgements = Judgements(Verdict(a, b, Level.INSTANCE, Answer(answer), "me") for a, b, answer in said)
+    items = Items(judgements, Level.INSTANCE, leaders={9: 1})
+    assert sorted(map(sorted, items.members.values())) == [[1, 2, 3], [4, 5]]
+    assert [items.are_decided(*pair) for pair in [(1, 3), (2, 5), (9, 4), (1, 6)]] == [True, True, True, False]
+
+
+def test_the_queue_mixes_its_sources_and_skips_what_is_implied(shop):
+    library, _ = shop
+    origins = Counter(question.origin for question in label_by_folder(library, rounds=6))
+    assert origins.keys() == {Origin.BORDERLINE, Origin.HARD, Origin.RANDOM}
+    items = Items(Judgements(library.catalog.verdicts.all()), Level.INSTANCE, {})
+    following = library.queue.next(Level.INSTANCE, 20, "script")
+    assert following
+    assert not any(items.are_decided(*question.contents) for question in following)
+
+
+def test_labelers_share_no_pair_but_the_overlap(shop):
+    library, _ = shop
+    library.team.configure(Level.INSTANCE, overlap=0)
+    first, second = (library.queue.next(Level.INSTANCE, 15, name) for name in ("one", "two"))
+    assert (len(first), len(second), keys(first) & keys(second)) == (15, 15, set())
+
+    library.team.configure(Level.INSTANCE, overlap=100)
+    judged = label_by_folder(library, 1, "one")
+    assert keys(label_by_folder(library, 1, "two")) == keys(judged)
+    assert not keys(library.queue.next(Level.INSTANCE, 20, "three")) & keys(judged)
+
+
+def test_kappa_disputes_and_settling(shop):
+    library, folder = shop
+    pairs = [(folder / f"item {n}" / f"{n}-0.jpg", folder / f"item {n}" / f"{n}-1.jpg") for n in range(8)]
+    for name, answers in (("one", "yyyyynnn"), ("two", "yyyynnnn")):
+        for pair, answer in zip(pairs, answers, strict=True):
+            library.judge(*pair, "instance", {"y": "yes", "n": "no"}[answer], name)
+    (agreement,) = library.team.tally(Level.INSTANCE).agreement
+    assert (agreement.pairs, agreement.agreed, agreement.kappa) == (8, 7, pytest.approx(0.75))
+
+    def trained_items():
+        return len(library.tuner._sources.from_verdicts(Progress()).repeated_items)
+
+    (dispute,) = library.review.disputes(Level.INSTANCE)
+    assert ({dispute.a.path, dispute.b.path}, trained_items()) == (set(pairs[4]), 4)
+    library.review.judge(dispute.a, dispute.b, Level.INSTANCE, Answer.YES, "two", Origin.SETTLED)
+    assert (library.review.disputes(Level.INSTANCE), trained_items()) == ([], 5)
+    assert library.team.tally(Level.INSTANCE).agreement == [agreement]
+
+
+def test_a_disputed_pair_is_not_cleaned_up_until_it_is_settled(library, folder):
+    a, b = save(photo(), folder / "a.jpg"), save(scaled(photo(), 0.5), folder / "b.jpg")
+    scan(library, folder)
+    library.judge(a, b, "pixel", "no", "one")
+    library.judge(a, b, "pixel", "yes", "two")
+    assert plan(library) == {}
+    (dispute,) = library.review.disputes(Level.PIXEL)
+    library.review.judge(dispute.a, dispute.b, Level.PIXEL, Answer.YES, origin=Origin.SETTLED)
+    assert plan(library) == {b: a}
+
+
+def test_any_verdict_in_the_history_can_be_changed(shop):
+    library, _ = shop
+    label_by_folder(library, 1)
+    oldest = library.review.history(Level.INSTANCE)[-1].verdicts[0]
+    library.review.change(oldest.id, Answer.UNSURE)
+    history = [pair.verdicts[0] for pair in library.review.history(Level.INSTANCE, "script")]
+    assert (len(history), history[0].a, history[0].b, history[0].answer) == (20, oldest.a, oldest.b, "unsure")
+
+
+def test_the_audit_puts_planted_slips_first(album, library):
+    source, folder = album
+    source.catalog.database._db.conn.backup(library.catalog.database._db.conn)
+    library.judge(folder / "motorcycle.jpg", folder / "motorcycle2.jpg", "instance", "no")
+    library.judge(folder / "coins.jpg", folder / "rocket.jpg", "instance", "yes")
+    library.judge(folder / "coffee.jpg", folder / "galaxies.jpg", "instance", "no")
+    found = {
+        answer: [{p.a.path.stem, p.b.path.stem} for p in pairs]
+        for answer, pairs in library.review.audit(Level.INSTANCE).items()
+    }
+    assert found == {"yes": [{"coins", "rocket"}], "no": [{"motorcycle", "motorcycle2"}]}
+
+
+def test_the_queue_ends_when_everything_is_decided(shop):
+    library, folder = shop
+    label_every_pair(library, folder, items=9)
+    assert library.queue.next(Level.INSTANCE, 20, "me") == []

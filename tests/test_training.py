@@ -1,0 +1,167 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from outcomes import label_every_pair
+from photos import on_a_shelf, photo, save, scaled
+from PIL import Image
+
+from simapp import Library, SimappError
+from simapp.errors import Cancelled
+from simapp.imaging.augment import augmented
+from simapp.library.progress import Progress
+from simapp.records import Level
+from simapp.training.batches import Batches
+from simapp.training.examples import Examples
+from simapp.training.metrics import means, measures
+
+
+def test_measures_on_hand_placed_ranks():
+    found = means([measures(np.array([[1, 0, 1, 0], [0, 0, 0, 1]], bool), ks=[3])])
+    assert found == {"recall@1": 0.5, "recall@3": 0.5, "recall@10": 1, "precision@10": 0.15, "map": 0.5417}
+
+
+def test_batches_give_rare_items_their_share_and_spare_likely_false_negatives():
+    items = np.repeat(np.arange(40), [500] + [2] * 39)
+    vectors = np.eye(40)[items]
+    vectors[items == 2] = vectors[items == 4] = np.eye(40)[1]  # 1, 2 and 4 look the same; only 4 is known to differ
+    batches = Batches(Examples(np.arange(len(items)), items, different=[(1, 4)]), vectors)
+    drawn, pushed_apart = np.zeros(40), set()
+    for _ in range(300):
+        rows, _, negative = batches.draw()
+        drawn[np.unique(items[rows])] += 1
+        pushed_apart |= {(items[rows[a]], items[rows[b]]) for a, b in np.argwhere(negative)}
+    assert drawn[0] < 2 * np.median(drawn)
+    assert [pair in pushed_apart for pair in [(1, 2), (1, 4), (1, 3)]] == [False, True, True]
+
+
+def test_folds_never_split_an_item():
+    items = np.random.default_rng(0).integers(0, 50, 400)
+    examples = Examples(np.arange(400), items)
+    assert {len(set(examples.folds()[items == item])) for item in set(items)} == {1}
+    assert len(examples.at_most(100).items) == 100
+
+
+def test_a_studio_shot_gets_a_new_background():
+    studio = Image.new("RGB", (224, 224), "white")
+    studio.paste(photo(side=100), (60, 70))
+    view = augmented(np.asarray(studio), np.asarray(photo("coffee").resize((224, 224))), np.random.default_rng(0))
+    assert (view.min(axis=2) > 200).mean() < 0.2
+
+
+def test_every_loss_learns_and_collapse_is_noticed():
+    program = """
+import numpy as np
+from simapp.encoders.head import TRAINABLE, unit
+from simapp.records import Loss
+from simapp.training.examples import Examples, Lesson
+from simapp.training.learner import Learner
+from simapp.training.trainer import has_collapsed
+from dataclasses import replace
+
+rng, items = np.random.default_rng(0), np.repeat(np.arange(12), 60)
+features = rng.normal(size=(720, 1664)).astype(np.float32)
+features[:, :40] += 2 * rng.normal(size=(12, 40)).astype(np.float32)[items]
+for loss in Loss:
+    learner = Learner(Lesson(Examples(np.arange(720), items), features, features.mean(0), loss), np.ones(720, bool))
+    before = learner.vectors()
+    for _ in range(30):
+        learner.step()
+    after = learner.vectors()
+    margin = lambda v: (v @ v.T)[items[:, None] == items].mean() - (v @ v.T)[items[:, None] != items].mean()
+    assert margin(after) > 1.1 * margin(before), loss
+    head = replace(TRAINABLE, tuning=learner.fitted().tuning)
+    clip, dino = head.backbones
+    assert np.allclose(head({clip.id: features[:, :1280], dino.id: features[:, 1280:]}), after, atol=1e-4)
+assert not has_collapsed(after)
+assert has_collapsed(unit(after + 1)) and has_collapsed(after * np.nan)
+assert has_collapsed(np.outer(items % 2 - 0.5, after[0]))
+"""
+    finished = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr
+
+
+def test_train_evaluate_and_roll_back_from_the_command_line(shop, run):
+    library, folder = shop
+
+    def simapp(*arguments):
+        finished = run(*arguments, "--json")
+        assert finished.returncode == 0, finished.stderr
+        return json.loads(finished.stdout)
+
+    untuned, query = library.evaluate(folder).metrics, folder / "item 0" / "0-0.jpg"
+    trained = simapp("train", "--folders", folder)
+    assert trained["promoted"]
+    assert trained["after"]["map"] > trained["before"]["map"] + 0.1
+    assert simapp("eval", "--folders", folder)["map"] > untuned["map"] + 0.2
+    assert {each.path.parent for each in library.search(query)} == {query.parent}  # the open library follows
+    assert len(library.groups("instance")) == 9
+
+    assert not library.train(folder).promoted  # the same labels teach nothing new
+    with pytest.raises(SimappError, match="tuned on labels"):
+        library.train(no_labels=True)
+    assert simapp("rollback") == {"active": 0}
+    assert library.evaluate(folder).metrics == untuned
+    assert [each["number"] for each in simapp("versions")["versions"]] == [1]
+
+
+def test_verdicts_tune_the_encoder_and_the_threshold_follows(shop):
+    library, folder = shop
+    with pytest.raises(SimappError, match="needs 3 items"):
+        library.judge(*sorted((folder / "item 0").iterdir())[:2], "instance", "yes")
+        library.train()
+    label_every_pair(library, folder, items=6)
+    before = library.calibrator.apply(Level.INSTANCE, 0.2)
+    assert library.train().promoted
+    after = library.calibrator.measure(Level.INSTANCE)
+    assert (after.calibrated, after.precision) == (True, 0.2)
+    assert after.threshold < before.threshold - 0.1
+    library.tuner.roll_back()
+    assert library.calibrator.measure(Level.INSTANCE).threshold == before.threshold
+
+
+def test_a_copy_in_another_items_folder_is_left_out_and_cancelling_changes_nothing(shop, tmp_path):
+    class CancelsInTraining(Progress):
+        def check(self):
+            if self.step.name == "Training" and self.step.done:
+                self.cancel()
+            super().check()
+
+    library, folder = shop
+    items = shutil.copytree(folder, tmp_path / "items")
+    save(scaled(Image.open(items / "item 0" / "0-0.jpg"), 0.8), items / "item 1" / "misfiled.jpg")
+    sources = library.tuner._sources
+    assert len(sources.from_folders(sources.read_folders(items, Progress()), Progress()).items) == 44
+    with pytest.raises(Cancelled):
+        library.train(items, progress=CancelsInTraining())
+    assert (library.versions.all(), [each.path for each in library.folders.all()]) == ([], [folder])
+
+
+def test_training_without_labels_learns_from_altered_views(shop):
+    found = shop[0].train()
+    assert (found.source, found.pictures, found.items) == ("views", 135, 45)
+    assert found.promoted == (found.after["map"] > found.before["map"])
+
+
+def test_deep_training_makes_new_features_and_leaves_the_semantic_level_alone(library, folder, monkeypatch):
+    for item in range(6):
+        for shelf in range(2):
+            save(on_a_shelf(item, shelf), folder / f"item {item}" / f"{shelf}.jpg")
+    library.scan(folder)
+    query = folder / "item 0" / "0.jpg"
+    semantic = library.search(query, level="semantic", k=5)
+    monkeypatch.setattr("simapp.library.tuning.tuner.MOST_STEPS", {True: 4})
+    assert library.train(folder, deep=True).promoted
+
+    shutil.rmtree(library.catalog.folder / "encoders")  # only a cache
+    new = save(on_a_shelf(0, 2), folder / "item 0" / "2.jpg")
+    with Library() as reopened:
+        reopened.scan(folder)
+        tuned, plain = (reopened.indexes.head(level).backbones[0].id for level in (Level.INSTANCE, Level.SEMANTIC))
+        features = [reopened.catalog.contents.features(name, [1])[1][:512] for name in (tuned, plain)]
+        assert not np.allclose(*features, atol=1e-3)
+        assert reopened.search(new, k=2)[1].path.parent == query.parent
+        assert [each for each in reopened.search(query, level="semantic", k=6) if each.path != new][:5] == semantic
