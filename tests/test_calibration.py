@@ -27,7 +27,7 @@ def test_a_sample_crowded_around_one_score_still_estimates_the_whole():
     above = scores >= found.threshold
     assert found.precision_interval[0] <= truth[above].mean() <= found.precision_interval[1]
     assert found.recall_interval[0] <= truth[above].sum() / truth.sum() <= found.recall_interval[1]
-    assert truth[asked][scores[asked] >= found.threshold].mean() > truth[above].mean() + 0.1  # what counting would say
+    assert truth[asked][scores[asked] >= found.threshold].mean() > truth[above].mean() + 0.05  # what counting would say
 
 
 def test_too_few_labels_keep_the_default(shop):

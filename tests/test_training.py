@@ -26,8 +26,9 @@ def test_measures_on_hand_placed_ranks():
 
 def test_batches_give_rare_items_their_share_and_spare_likely_false_negatives():
     items = np.repeat(np.arange(40), [500] + [2] * 39)
-    vectors = np.eye(40)[items]
-    vectors[items == 2] = vectors[items == 4] = np.eye(40)[1]  # 1, 2 and 4 look the same; only 4 is known to differ
+    looks = np.random.default_rng(0).choice([-0.25, 0.25], (40, 16))
+    looks[[2, 4]] = looks[1]  # 1, 2 and 4 look the same; only 4 is known to differ
+    vectors = looks[items]
     batches = Batches(Examples(np.arange(len(items)), items, different=[(1, 4)]), vectors)
     drawn, pushed_apart = np.zeros(40), set()
     for _ in range(300):
@@ -154,7 +155,7 @@ def test_deep_training_makes_new_features_and_leaves_the_semantic_level_alone(li
     query = folder / "item 0" / "0.jpg"
     semantic = library.search(query, level="semantic", k=5)
     monkeypatch.setattr("simapp.library.tuning.tuner.MOST_STEPS", {True: 4})
-    assert library.train(folder, deep=True).promoted
+    assert library.train(folder, loss="infonce", deep=True).promoted
 
     shutil.rmtree(library.catalog.folder / "encoders")  # only a cache
     new = save(on_a_shelf(0, 2), folder / "item 0" / "2.jpg")

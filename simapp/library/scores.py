@@ -1,4 +1,4 @@
-"""What a score means at each level. docs/levels.md gives the reasons for these numbers."""
+"""What a score means at each level. docs/searching.md gives the reasons for these numbers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

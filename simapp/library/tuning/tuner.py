@@ -153,7 +153,8 @@ class Tuner:
             return training
 
         progress.begin("Fitting on all items")
-        fitted = trainer.call("fit", lesson, validation.steps, recipe.deep, on_report=hear)
+        # An unchanged copy of CLIP would only double the cost of every scan.
+        fitted = trainer.call("fit", lesson, validation.steps, recipe.deep and validation.steps > 0, on_report=hear)
         threshold = self._default_threshold(source, replace(TRAINABLE, tuning=fitted.tuning), examples, after)
         judged = [] if source is Source.VIEWS else [*Judgements(self._catalog.verdicts.all()).answers(Level.INSTANCE)]
         figures = training.pictures, training.items, training.before, training.after
