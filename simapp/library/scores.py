@@ -26,20 +26,18 @@ class Scale:
     highest: float
     threshold: float
     bands: tuple[tuple[float, str], ...]  # each with the least score that it takes, the strongest first
+    # A whole set must be tighter than one result: this share of the way from the threshold to a perfect score.
+    tighter: float = 0.23
 
     def band(self, score: float) -> str:
         return next((name for least, name in self.bands if score >= least), "Far")
 
-    def moved_to(self, threshold: float) -> "Scale":
-        """The same scale, stretched around another threshold."""
-
-        def moved(score: float) -> float:
-            return max(-1, 1 - (1 - score) * (1 - threshold) / (1 - self.threshold))
-
-        lowest = min(threshold, max(0, moved(self.lowest)))
-        return Scale(
-            round(lowest, 2), self.highest, threshold, tuple((moved(least), name) for least, name in self.bands)
-        )
+    def measured_at(self, threshold: float) -> "Scale":
+        """A measured threshold is where matches begin, so the bands start from it."""
+        room = 1 - threshold
+        starts = threshold + 0.25 * room, threshold, threshold - 0.25 * room
+        bands = tuple(zip(starts, (name for _, name in self.bands), strict=True))
+        return Scale(round(max(min(0, threshold), threshold - 1.3 * room), 2), 1, threshold, bands, tighter=0.05)
 
 
 SCALES = {

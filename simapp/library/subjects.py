@@ -19,8 +19,6 @@ from simapp.library.prover import Prover
 from simapp.library.tuning.thresholds import Thresholds
 from simapp.records import Answer, File, Level
 
-# A whole set must be tighter than one search result: this share of the way from the threshold to a perfect score.
-TIGHTER = 0.23
 BURST_SCORE, BURST_SECONDS, BURST_OUTLINE = 0.9, 30, 0.35
 
 
@@ -48,8 +46,8 @@ class Subjects:
         if level is Level.PIXEL:
             raise WrongCall("Groups of the same picture are called dupes.")
         head = self._indexes.head(level)
-        pairs, threshold = self._indexes.near_pairs(head), self._thresholds.scale(level, head).threshold
-        least = threshold + TIGHTER * (1 - threshold)
+        pairs, scale = self._indexes.near_pairs(head), self._thresholds.scale(level, head)
+        least = scale.threshold + scale.tighter * (1 - scale.threshold)
         return self._clustered(head, pairs, least, level, copy_groups, follow_confirmations=True)
 
     def bursts(self, copy_groups: list[CopyGroup]) -> list[Subject]:

@@ -27,4 +27,4 @@ class Thresholds:
         threshold = calibration["threshold"] if calibration else self.default(level, head)
         if level is Level.PIXEL:  # its bands say what was proved, which no threshold changes
             return replace(SCALES[level], threshold=threshold, lowest=min(threshold, SCALES[level].lowest))
-        return SCALES[level].moved_to(threshold)
+        return SCALES[level].measured_at(threshold) if calibration or head.tuning else SCALES[level]

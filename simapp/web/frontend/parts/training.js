@@ -30,8 +30,8 @@ export function trainingCards(currentLevel, onnewEncoder) {
   const deep = h("input", { type: "checkbox" });
   const [items, gallery, queries] = [
     folderField("Folder of items", "A folder with one subfolder for each item"),
-    folderField("Pictures to search", "A folder with one subfolder for each item"),
-    folderField("Queries", "Queries, if they are apart"),
+    folderField("Pictures to search", "A folder with a subfolder per item"),
+    folderField("Queries", "A folder of queries (optional)"),
   ];
 
   async function start(route, body, target) {

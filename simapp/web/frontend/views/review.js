@@ -1,11 +1,11 @@
 import { get, latestOnly, pictureUrl, post } from "../parts/api.js";
 import { factsSideBySide, openCompare } from "../parts/compare.js";
 import { button, choices, emptyState, fill, h } from "../parts/dom.js";
-import { levelPicker } from "../parts/levels.js";
+import { levelHelp, levelPicker } from "../parts/levels.js";
 import { largePicture } from "../parts/preview.js";
 import { Session } from "../parts/session.js";
 import { notify, onKeys, whenShown } from "../parts/shell.js";
-import { nothingYet, onScanStep } from "../parts/status.js";
+import { nothingYet, onScanStep, status } from "../parts/status.js";
 import { badge } from "../parts/tile.js";
 import { audit, history } from "../parts/verdict-list.js";
 import { allSaved, labeler, onUnsaved, setLabeler } from "../parts/verdicts.js";
@@ -79,6 +79,7 @@ export function mount(root) {
     const again = skipped > 0 && button(`Show the ${skipped} skipped again`, start);
     const back = session.done.length > 0 && button("Take back", keys.z, "quiet", "Z");
     if (mode === "disputes") return emptyState("yes", "No disagreements", "Pairs that two labelers answer differently wait here.", again, back);
+    if (!status.ready[level]) return emptyState("picture", "This level is not ready", levelHelp(level));
     return emptyState("yes", "Nothing left to review", "New pairs appear here when you add pictures.", again, back);
   }
 
@@ -97,7 +98,7 @@ export function mount(root) {
   function start() {
     const started = (session = new Session(level, fetchPairs, () => session === started && draw()));
     stage.hidden = mode in LISTS;
-    fill(list);
+    fill(list, stage.hidden && h(".empty", {}, h("span.spinner")));
     loadList();
     if (stage.hidden) loadTeam();
     else session.refill();
