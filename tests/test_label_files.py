@@ -65,6 +65,7 @@ def test_an_answer_edited_in_an_export_is_taken_over(library, tmp_path, paths):
         ("sep=;\nA;B;Level;Verdict;Labeler\n{0};{1};Same object;TRUE;Zoë", "utf-8-sig"),
         ("My labels\t\t\n\nverdict\ta\tb\tnote\tlevel\tlabeler\n Y \t{0}\t{1}\tok\tINSTANCE\tZoë\n", "utf-16"),
         ('a, b, level, verdict, labeler\rplain.png, "grün, alt.png", instance, 1, Zoë\r', "utf-8"),
+        ("a;b;level;verdict;labeler;time\n{0};gru\u0308n, alt.png;instance;yes;Zoë;14.03.2025 10:00", "utf-8"),
         ('\n{{"a": "{0}", "b": "{1}", "level": "instance", "verdict": true, "labeler": "Zoë"}}\r\n', "utf-8-sig"),
     ],
 )
@@ -94,6 +95,11 @@ def test_a_bad_row_is_named_and_nothing_is_imported(library, paths, row, cause):
 def test_a_file_of_another_kind_is_refused(library, data, cause):
     with pytest.raises(SimappError, match=cause):
         library.labels.import_(data)
+
+
+def test_a_date_with_two_readings_is_not_guessed(library, paths):
+    with pytest.raises(SimappError, match=r"Row 2: .* can be read in two ways"):
+        library.labels.import_(b"a,b,level,verdict,time\nplain.png,=1+1.png,pixel,no,01/02/2025")
 
 
 def test_pairs_without_a_verdict_lead_the_queue(library, tmp_path, paths):

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from simapp.catalog import Catalog
 from simapp.library.grouping import CopyGroup, Grouper, confirmed_pairs
 from simapp.library.judgements import Judgements, Pair
@@ -64,6 +62,8 @@ class Duplicates:
         return groups
 
     def _group(self, ids: Iterable[int], links: list[Pair], judgements: Judgements, effort: Effort) -> list[CopyGroup]:
+        from scipy.cluster.hierarchy import DisjointSet  # slow to import, and a scan does not need it
+
         confirmed = confirmed_pairs(judgements)
         connected = DisjointSet([*ids, *(each for pair in links + confirmed for each in pair)])
         for pair in links + confirmed:

@@ -14,6 +14,10 @@ from simapp.settings import TRASH_FOLDER
 def as_typed(text: PathLike) -> Path:
     """A path as people type or paste it: with `~`, in quotes, with spaces around it."""
     typed = os.fspath(text)
+    try:
+        os.fsencode(typed)
+    except UnicodeEncodeError as error:
+        raise WrongCall(f"This system's locale cannot spell {typed}. Use a UTF-8 locale.") from error
     if not os.path.lexists(typed):
         typed = typed.strip().strip("\"'")
     if not typed or "\0" in typed:

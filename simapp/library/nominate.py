@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from simapp.catalog import Catalog
 from simapp.encoders.head import LAYOUT, SEMANTIC, Head
 from simapp.errors import Unreadable
@@ -31,6 +29,8 @@ class Links:
     """What the proofs so far connect. A pair that is connected already needs no proof to be found."""
 
     def __init__(self, known: Iterable[tuple[int, int, Relation]]) -> None:
+        from scipy.cluster.hierarchy import DisjointSet  # slow to import, and a scan does not need it
+
         self._copies, self._versions = DisjointSet(), DisjointSet()
         self._lock = threading.Lock()
         for link in known:

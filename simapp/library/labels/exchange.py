@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
+from unicodedata import normalize
+
+from dateutil import parser as dates
 
 from simapp.catalog import Catalog
 from simapp.errors import SimappError, Unreadable
@@ -121,7 +124,9 @@ class Exchange:
         if not typed.strip():
             raise SimappError(f"column {side} names no picture")
         starts = [Path()] if os.path.isabs(os.path.expanduser(typed.strip())) else bases  # noqa: PTH111, PTH117
-        paths = [as_typed(base / typed.strip()) for base in starts]
+        # macOS and other systems spell an accented name in two ways that look the same.
+        spellings = dict.fromkeys([typed.strip(), *(normalize(form, typed.strip()) for form in ("NFC", "NFD"))])
+        paths = [as_typed(base / each) for base in starts for each in spellings]
         files = {file.path: file for path in paths if (file := self._catalog.files.at(path))}
         if len(files) > 1:
             raise SimappError(f"{typed} could be {' or '.join(map(str, files))}")
@@ -157,7 +162,15 @@ def _one_of(row: dict[str, str], column: str, choices: dict[str, Choice]) -> Cho
 
 
 def _time(typed: str) -> str:
+    if not typed:
+        return now()
+    advice = "write it like 2025-03-31T14:05:00, or leave it empty"
     try:
-        return datetime.fromisoformat(typed).astimezone(UTC).isoformat(timespec="microseconds") if typed else now()
+        # Two defaults, so that a part that is missing shows as a second reading too.
+        day_first = [False, not typed[:4].isdecimal()]
+        readings = {dates.parse(typed, datetime(n, n, n), dayfirst=first) for n, first in enumerate(day_first, 1)}
+        if len(readings) == 1:
+            return readings.pop().astimezone(UTC).isoformat(timespec="microseconds")
     except (ValueError, OverflowError) as error:
-        raise SimappError(f"the time {typed!r} must be written like 2025-03-31T14:05:00, or left empty") from error
+        raise SimappError(f"the time {typed!r} is not a date; {advice}") from error
+    raise SimappError(f"the time {typed!r} can be read in two ways; {advice}")
