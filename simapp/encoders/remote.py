@@ -19,6 +19,8 @@ from simapp.errors import ModelsUnavailable
 
 WORKER_SETTINGS = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
+    # Threads that spin while they wait would starve the decoding, and crawl when other programs are busy.
+    "OMP_WAIT_POLICY": "PASSIVE",
     # glibc would hand every large tensor back to the system and fault it in again, which costs a fifth of the speed.
     "MALLOC_MMAP_THRESHOLD_": str(256 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(512 << 20),

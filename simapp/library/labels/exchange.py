@@ -168,7 +168,9 @@ def _time(typed: str) -> str:
     try:
         # Two defaults, so that a part that is missing shows as a second reading too.
         day_first = [False, not typed[:4].isdecimal()]
-        readings = {dates.parse(typed, datetime(n, n, n), dayfirst=first) for n, first in enumerate(day_first, 1)}
+        readings = {
+            dates.parse(typed, default=datetime(n, n, n), dayfirst=first) for n, first in enumerate(day_first, 1)
+        }
         if len(readings) == 1:
             return readings.pop().astimezone(UTC).isoformat(timespec="microseconds")
     except (ValueError, OverflowError) as error:
