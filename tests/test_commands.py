@@ -79,6 +79,7 @@ def test_groups_lists_sets_of_one_subject(run, album):
         (["scan", "nowhere"], 2, "There is no folder"),
         (["nowhere"], 2, "There is no folder"),
         (["scan", ".", "--level", "deep"], 2, "'deep' is not one of"),
+        (["scna"], 2, "Did you mean `simapp scan`"),
         (["search"], 2, "Give a picture or some words"),
         (["search", "--batch", "notes.txt"], 2, "line 1 is not JSON"),
         (["compare", "notes.txt", "notes.txt"], 1, "not a picture"),

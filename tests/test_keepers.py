@@ -41,6 +41,14 @@ def test_edits_are_never_suggested_but_two_copies_of_one_edit_become_one(library
     assert plan(library) == {twin: marked}
 
 
+@pytest.mark.parametrize("ink", ["red", "white", "orange"])
+def test_the_clean_picture_leads_an_older_one_that_is_written_on(library, folder, ink):
+    os.utime(save(written_on(photo(), "May 1987", (20, 20), 18, ink), folder / "a.jpg"), (1e9, 1e9))
+    clean = save(photo(), folder / "b.jpg")
+    scan(library, folder)
+    assert library.dupes()[0].keeper.path == clean
+
+
 def test_a_hard_link_frees_no_space(library, folder):
     picture = save(photo(), folder / "p.jpg")
     os.link(picture, folder / "link.jpg")

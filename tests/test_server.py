@@ -71,7 +71,7 @@ def test_bad_uploads_get_a_clear_answer(address):
     status, body, _ = ask(address, "/api/uploads", "POST", b"words")
     assert (status, json.loads(body)["error"]) == (
         409,
-        "That file cannot be used: not a picture in a supported format.",
+        "That file cannot be used (not a picture in a supported format).",
     )
     assert ask(address, "/api/uploads", "POST", Content_Length=str(10**10))[0] == 413
 

@@ -65,6 +65,12 @@ def test_a_removal_is_refused_if_either_file_is_no_longer_as_reviewed(library, f
     assert "gone or changed" in done.refused[0].reason
 
 
+def test_the_preview_names_a_keeper_that_has_gone(library, pair):
+    pair[0].unlink()
+    preview = library.clean()
+    assert (preview.remove, [each.path for each in preview.refused]) == ([], [pair[1]])
+
+
 def test_a_folder_swapped_for_a_link_to_the_other_loses_nothing(library, folder, pair):
     reviewed = library.clean()
     shutil.rmtree(folder / "keep")

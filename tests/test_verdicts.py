@@ -68,9 +68,10 @@ def test_a_judged_pair_is_not_asked_again(library, folder, answer):
 
 def test_an_outside_query_with_a_verdict_is_kept_outside_the_library(library, folder, tmp_path):
     inside, outside = save(photo(), folder / "a.jpg"), save(scaled(photo(), 0.5), tmp_path / "query.jpg")
+    save(ImageOps.mirror(photo()), folder / "its copy.jpg")
     scan(library, folder)
     assert [each.path for each in library.search(outside, level="pixel")] == [inside]
     library.judge(outside, inside, "pixel", "no")
     assert library.search(outside, level="pixel") == []
     assert [path.read_bytes() for path in (library.catalog.folder / "queries").iterdir()] == [outside.read_bytes()]
-    assert library.indexes.ready(Level.PIXEL) == 1
+    assert library.indexes.ready(Level.PIXEL) == 2

@@ -3,6 +3,8 @@
 import io
 import sys
 from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
 
 import typer
 
@@ -42,8 +44,11 @@ def with_command_first(arguments: list[str]) -> list[str]:
     start = 0
     while start < len(arguments) and arguments[start].partition("=")[0] in ("--catalog", "--json"):
         start += 2 if arguments[start] == "--catalog" else 1
-    options, rest = arguments[:start], arguments[start:]
-    return [*rest, *options] if rest and rest[0] in (*COMMANDS, "labels", "-h", "--help") else ["open", *arguments]
+    options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, "labels"]
+    close = get_close_matches(rest[0], names, 1, 0.75) if rest and rest[0] not in names else []
+    if close and not Path(rest[0]).exists():
+        raise WrongCall(f"There is no command or folder {rest[0]}. Did you mean `simapp {close[0]}`?")
+    return [*rest, *options] if rest and rest[0] in (*names, "-h", "--help") else ["open", *arguments]
 
 
 def main() -> None:

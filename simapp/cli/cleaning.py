@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from rich.filesize import decimal
 
-from simapp.cli.options import AsJson, Catalog, open_library
+from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, say, shown_progress
 from simapp.errors import SimappError
 
@@ -18,7 +18,7 @@ def clean(
     as_json: AsJson = False,
 ) -> None:
     """Show the identical and re-saved files that can go, or move them to the trash."""
-    with open_library(catalog) as library, shown_progress() as progress:
+    with open_scanned(catalog) as library, shown_progress() as progress:
         plan = library.clean(progress=progress)
         if csv:
             try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from simapp.cli.batch import read_queries
-from simapp.cli.options import AsJson, Catalog, open_library
+from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, remark, say, shown_progress
 from simapp.errors import ModelsUnavailable, SimappError, Unreadable, WrongCall
 from simapp.records import Edit, Level, Relation
@@ -51,9 +51,11 @@ def search(
     """Find the library's nearest pictures, one for each copy group."""
     if batch and (images or text):
         raise WrongCall("--batch takes its queries from the file alone.")
+    if not (batch or images or text):
+        raise WrongCall("Give a picture or some words to search for.")
     queries = read_queries(batch, level) if batch else [(images or [], text)]
     failures = 0
-    with open_library(catalog) as library:
+    with open_scanned(catalog) as library:
         for pictures, words in queries:
             if batch and not as_json:
                 say(f"# {' '.join([*pictures, words or ''])}")
@@ -103,7 +105,7 @@ def compare(
 
 def dupes(catalog: Catalog = None, as_json: AsJson = False) -> None:
     """List the copy groups, each with its keeper."""
-    with open_library(catalog) as library, shown_progress() as progress:
+    with open_scanned(catalog) as library, shown_progress() as progress:
         found = library.dupes(progress)
     if as_json:
         rows = [
@@ -136,7 +138,7 @@ def groups(
     """List the sets of pictures of one subject."""
     if level is Level.PIXEL:
         raise WrongCall("Use `simapp dupes` for groups of the same picture.")
-    with open_library(catalog) as library, shown_progress() as progress:
+    with open_scanned(catalog) as library, shown_progress() as progress:
         found = library.groups(level, progress)
     if as_json:
         print_json({"groups": [{"name": s.name, "members": [{"path": f.path} for f in s.files]} for s in found]})

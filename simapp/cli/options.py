@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from simapp.cli.output import remark
 from simapp.records import Level
 
 if TYPE_CHECKING:
@@ -22,3 +23,11 @@ def open_library(catalog: Path | None) -> "Library":
     from simapp.library import Library
 
     return Library(catalog)
+
+
+def open_scanned(catalog: Path | None) -> "Library":
+    """For commands whose empty answer would otherwise hide a mistyped catalog."""
+    library = open_library(catalog)
+    if not library.folders.all():
+        remark(f"The library in {library.catalog.folder} is empty. `simapp scan FOLDER` fills it.")
+    return library

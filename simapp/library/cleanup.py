@@ -1,6 +1,7 @@
 """Decide what goes to the trash, and for which kept file."""
 
 import builtins
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -12,7 +13,7 @@ from simapp.library.progress import Progress
 from simapp.library.prover import Effort, Prover
 from simapp.library.spreadsheet import to_csv
 from simapp.library.subjects import Subject
-from simapp.library.trash import Trash
+from simapp.library.trash import KEEPER_GONE, Trash
 from simapp.records import File, Relation, Skipped
 
 
@@ -47,7 +48,13 @@ class Plan:
 
 def suggestions(groups: Iterable[CopyGroup]) -> Plan:
     """Every identical and re-saved file that a kept file reproduces directly, with nothing lost."""
-    return Plan([Removal(each.standing, each.kept) for group in groups for each in group.members if each.kept])
+    plan = Plan([])
+    for member in (member for group in groups for member in group.members):
+        if member.kept and os.path.lexists(member.kept.path):
+            plan.remove.append(Removal(member.standing, member.kept))
+        elif member.kept:
+            plan.refused.append(Skipped(member.file.path, KEEPER_GONE.format(member.kept.path.name)))
+    return plan
 
 
 class Cleaner:
@@ -60,9 +67,11 @@ class Cleaner:
     def as_previewed(self, pairs: list[tuple[int, int]]) -> Plan:
         """Of the (file, kept file) ids that a preview showed, those that are still suggested."""
         files = self._catalog.files.by_ids(each for each, _ in pairs)
-        current = {(each.file.id, each.kept.id): each for each in suggestions(self._groups_of(files.values())).remove}
-        stale = [files[each] for each, kept in pairs if (each, kept) not in current and each in files]
-        refused = [Skipped(file.path, "its group has changed since the preview") for file in stale]
+        now = suggestions(self._groups_of(files.values()))
+        current = {(each.file.id, each.kept.id): each for each in now.remove}
+        reasons = {each.path: each.reason for each in now.refused}
+        stale = [files[each].path for each, kept in pairs if (each, kept) not in current and each in files]
+        refused = [Skipped(path, reasons.get(path, "its group has changed since the preview")) for path in stale]
         return Plan([current[pair] for pair in dict.fromkeys(pairs) if pair in current], refused)
 
     def chosen(self, file_ids: Iterable[int], burst: Subject | None = None) -> Plan:

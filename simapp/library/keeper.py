@@ -119,5 +119,7 @@ class Keepers:
         lacking = [name for name, value in own.extras.items() if keepers.extras.get(name) != value]
         lacking += ["a capture time"] * bool(own.taken and not (keepers.taken or "").startswith(own.taken))
         lacking += ["camera data"] * bool(own.camera and own.camera != keepers.camera)
-        lacking += [path.name for path in self.companions.lacking(it.file.path, kept.file.path)]
+        kinds = {path.suffix.lower() for path in self.companions.of(kept.file.path)}
+        for path in self.companions.lacking(it.file.path, kept.file.path):
+            lacking.append(f"a different {path.name}" if path.suffix.lower() in kinds else path.name)
         return f"it has {' and '.join(lacking)}, which the kept file lacks" if lacking else None

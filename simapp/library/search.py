@@ -141,7 +141,7 @@ class Searcher:
     ) -> list[tuple[File, float, list[File]]]:
         """One entry for each copy group. Groups are formed only for as many hits as it takes."""
         folded: list[tuple[File, float, list[File]]] = []
-        shown = set(rejected)
+        shown: set[int] = set()
         while len(folded) < wanted and (hits := [hit for hit in hits if hit[0] not in shown]):
             batch = hits[: wanted - len(folded)]
             groups = self._duplicates.around([each for each, _ in batch], effort)
@@ -153,10 +153,11 @@ class Searcher:
             keepers = {group.keeper.id for group in groups}
             for content_id, score in batch:
                 if content_id not in shown and content_id in files:
-                    contents = [each for each in together.get(content_id, [content_id]) if each not in rejected]
+                    contents = together.get(content_id, [content_id])
                     best = min(files[content_id], key=lambda file: file.id not in keepers)
                     copies = [file for each in contents for file in files.get(each, []) if file is not best]
-                    folded.append((best, score, copies))
+                    if rejected.isdisjoint(contents):  # a rejection is of the tile, with all its copies
+                        folded.append((best, score, copies))
                     shown.update(contents)
                 shown.add(content_id)
         return folded

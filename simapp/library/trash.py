@@ -18,6 +18,7 @@ from simapp.records import File, Move, Skipped, Stamp, Trashed, TrashState
 from simapp.settings import TRASH_FOLDER
 
 LOCK = "clean-up"
+KEEPER_GONE = "{}, which was to be kept, has gone or changed since the scan"
 
 
 @dataclass
@@ -160,7 +161,9 @@ class Trash:
             places = [item.kept_path, *self._catalog.files.paths_of(content.id)]
             if any(moves.holds(path, content.sha256) and path.resolve() == path for path in places):
                 return
-        raise Refusal(f"{item.kept_path.name}, which was kept in its place, has gone or changed")
+        raise Refusal(
+            f"{item.kept_path.name}, kept in its place, is gone. Rescan if it was only moved, or restore this"
+        )
 
     def _delete(self, item: Trashed) -> None:
         for step in item.moves:
@@ -181,7 +184,7 @@ def _noting(outcome: Outcome, path: Path) -> Iterator[None]:
 
 def _check_both(file: File, kept: File) -> None:
     if not moves.holds(kept.path, kept.content.sha256):
-        raise Refusal(f"{kept.path.name}, which was to be kept, has gone or changed since the scan")
+        raise Refusal(KEEPER_GONE.format(kept.path.name))
     if not moves.holds(file.path, file.content.sha256):
         raise Refusal("it has gone or changed since the scan")
     if moves.is_same_file(file.path, kept.path):

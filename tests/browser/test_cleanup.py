@@ -54,6 +54,31 @@ def test_a_group_by_keyboard_where_only_the_last_choice_counts(visit, cluttered,
     assert on_disk(folder) == before
 
 
+def test_a_file_that_was_unmarked_is_spared_by_the_bulk_cleanup(visit, cluttered, folder):
+    page = visit(cluttered, "Clean up")
+    page.locator(".chooser [data-name='c.jpg']").get_by_role("button", name="Keep this file").click()
+    page.get_by_role("button", name="Preview the clean-up").click()
+    page.get_by_role("button", name="Move 1 file to the trash").click()
+    expect(page.get_by_text("Moved 1 file")).to_be_visible()
+    assert trashed(folder) == ["b.jpg"]
+
+
+def test_enter_after_the_last_group_moves_nothing_more(visit, cluttered, folder):
+    copy(save(photo("coffee", 100), folder / "x.jpg"), folder / "y.jpg")
+    scan(cluttered, folder)
+    page = visit(cluttered, "Clean up")
+    expect(page.locator(".chooser .group")).to_have_count(2)
+    page.get_by_role("button", name="Copies").click()  # a button that was clicked must not swallow Enter
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator(".chooser .group")).to_have_count(1)
+    page.keyboard.press("Enter")
+    expect(page.locator(".tile.current")).to_have_count(0)
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".tile.current")).to_have_attribute("data-name", "b.jpg")
+    assert trashed(folder) == ["y.jpg"]
+
+
 def test_compare_outlines_a_crop_zooms_flips_and_maps_the_difference(visit, album):
     page = visit(album[0], "Clean up")
     page.locator(".chooser").get_by_alt_text("cat crop.jpg").click()

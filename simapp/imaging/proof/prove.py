@@ -14,7 +14,7 @@ from simapp.imaging.proof.regions import Regions, compare_regions
 from simapp.imaging.proof.resave import prove_resave
 from simapp.imaging.proof.sharpness import equally_sharp, sharpness_gap
 from simapp.imaging.proof.specimen import Specimen
-from simapp.records import UNRELATED, Details, Edit, Proof, Relation, Side
+from simapp.records import UNRELATED, Details, Edit, Proof, Relation
 
 # Stored proofs of another version are made again. Raise it with any change to what a proof says.
 VERSION = 1
@@ -130,10 +130,10 @@ def _name_changes(
                 edits.add(Edit.RECOLOURED if found is Mismatch.COLOUR else Edit.MARKED)
     if changed:
         # In a document, a changed place is other content. In a photo it is a mark, unless something moved.
-        if regions.graphic or regions.marked is None or regions.changed > MOST_CHANGED:
+        if regions.graphic or not regions.marked or regions.changed > MOST_CHANGED:
             return UNRELATED
         edits.add(Edit.MARKED)
-        source = source or _other(regions.marked)
+        source = source or regions.unmarked
     proof = Proof(Relation.EDITED, tuple(edit for edit in Edit if edit in edits), source=source)
     return replace(proof, transform=tuple(placement[:2].ravel().tolist()))
 
@@ -149,7 +149,3 @@ def _frames_agree(a: Specimen, b: Specimen) -> bool:
 
 def _same_size(a: Specimen, b: Specimen) -> bool:
     return a.details.pixels == b.details.pixels
-
-
-def _other(side: Side) -> Side:
-    return "a" if side == "b" else "b"

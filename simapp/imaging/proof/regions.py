@@ -23,7 +23,8 @@ class Regions:
     agreeing: float  # the share of them that agree, changed ones aside
     match: float  # the median correlation in the strongest, where compression matters least
     changed: float  # the share in which one picture shows what the other does not
-    marked: Side | None  # the side on which those changes look laid on top
+    marked: bool  # those changes look laid on top
+    unmarked: Side | None  # the clean side, where that is clear
     graphic: bool
     unchanged: np.ndarray
 
@@ -45,15 +46,17 @@ def compare_regions(laid: Overlay) -> Regions:
     detailed = (energy > LEAST_ENERGY) | changed
     judged = detailed & ~changed & ~burnt_out
     if not judged.any():
-        return Regions(0, 0, 0, float(changed.any()), None, graphic, inside)
+        return Regions(0, 0, 0, float(changed.any()), False, None, graphic, inside)
     strongest = judged & (energy >= np.quantile(energy[judged], 0.75))
 
+    marked, unmarked = _read_mark(laid, changes, changed) if changed.any() else (False, None)
     return Regions(
         cells=int(detailed.sum()),
         agreeing=float((correlation[judged] > AGREEING_CORRELATION).mean()),
         match=float(np.median(correlation[strongest])),
         changed=float(changed.sum() / detailed.sum()),
-        marked=_marked_side(laid, changes, (bb - aa)[changed]) if changed.any() else None,
+        marked=marked,
+        unmarked=unmarked,
         graphic=graphic,
         unchanged=inside & (cv2.dilate(np.uint8(changes), np.ones((25, 25), np.uint8)) == 0),
     )
@@ -86,15 +89,21 @@ def _unexplained(colours: np.ndarray, grey: np.ndarray, inside: np.ndarray) -> n
     return shift
 
 
-def _marked_side(laid: Overlay, changes: np.ndarray, added_detail: np.ndarray) -> Side | None:
+def _read_mark(laid: Overlay, changes: np.ndarray, changed_cells: np.ndarray) -> tuple[bool, Side | None]:
     """Text and logos add edges to one side, in a few flat colours or as one veil. A thing that moved does not."""
+    # In colour, and only at the changes: red writing can be as light as what it covers.
+    near = cv2.dilate(np.uint8(changes), np.ones((5, 5), np.uint8))
+    edges_a, edges_b = (cell_means((band(x, 0.7, 3) ** 2).sum(axis=2) * near, CELL) for x in (laid.a, laid.b))
+    added_detail = (edges_b - edges_a)[changed_cells]
     side: Side = "b" if added_detail.sum() > 0 else "a"
     if abs(added_detail.sum()) < 0.5 * np.abs(added_detail).sum():
-        return None
+        return False, None
     marked, plain = (laid.b, laid.a) if side == "b" else (laid.a, laid.b)
     shift = marked[changes].astype(np.float32) - plain[changes]
     strong = np.abs(shift).max(axis=1) >= np.quantile(np.abs(shift).max(axis=1), 0.6)
     inks = np.bincount(marked[changes][strong] // 64 @ np.array([16, 4, 1]))
     one_ink = np.sort(inks)[-2:].sum() > 0.6 * strong.sum()
     one_veil = abs(np.sign(shift[strong]).mean()) > 0.9
-    return side if one_ink or one_veil else None
+    # On a busy background, writing can hide as many edges as it adds.
+    fewer, more = sorted(edges[changed_cells].sum() for edges in (edges_a, edges_b))
+    return bool(one_ink or one_veil), None if more < 1.6 * fewer else "a" if side == "b" else "b"

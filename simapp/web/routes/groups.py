@@ -52,6 +52,7 @@ def copies(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
             | {
                 "proof": proof_json(each.proof),
                 "suggested": each.kept is not None,
+                "kept": each.kept.path.name if each.kept and each.kept != group.keeper else None,
                 "note": each.note,
                 "confirmed": each.confirmed,
                 "protected": each.standing.protected,

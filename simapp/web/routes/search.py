@@ -25,7 +25,7 @@ async def upload(request: Request, library: TheLibrary) -> Json:
     try:
         query = await run_in_threadpool(library.queries.upload, await request.body())
     except Unreadable as error:
-        raise Unreadable(f"That file cannot be used: {error}.") from error
+        raise Unreadable(f"That file cannot be used ({error}).") from error
     return Json(picture_json(query.sha256, query.details))
 
 

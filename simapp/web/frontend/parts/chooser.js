@@ -13,9 +13,11 @@ const sharpnessBadge = (shot, index) => (index ? badge(`${Math.round(shot.sharpn
 export class Chooser {
   element = h(".chooser");
   groups = [];
-  marks = new Map();
+  marksByList = { copies: new Map(), bursts: new Map() };
+  marks = this.marksByList.copies;
   at = { group: 0, member: 1 };
   busy = false;
+  isPastTheEnd = false;
 
   constructor({ reload, showMore, onapplied, turnPage }) {
     Object.assign(this, { reload, showMore, onapplied, turnPage });
@@ -32,19 +34,26 @@ export class Chooser {
   }
 
   show(groups, areBursts) {
-    Object.assign(this, { groups, areBursts });
+    if (areBursts !== this.areBursts) Object.assign(this, { at: { group: 0, member: 1 }, isPastTheEnd: false });
+    Object.assign(this, { groups, areBursts, marks: this.marksByList[areBursts ? "bursts" : "copies"] });
     fill(this.element, groups.map((group) => this.card(group)));
-    this.point(this.at.group, this.at.member);
+    if (!this.isPastTheEnd) this.point(this.at.group, this.at.member);
   }
+
+  isSpared = (file) => this.marksByList.copies.get(file.id) === false;
 
   isMarked = (member) => this.marks.get(member.id) ?? Boolean(member.suggested);
 
   withCurrent(action) {
     const group = this.groups[this.at.group];
-    if (group && !this.busy) action.call(this, group, group.members[this.at.member]);
+    if (!group || this.busy || this.isPastTheEnd) return;
+    const { top, bottom } = this.element.children[this.at.group].getBoundingClientRect();
+    if (bottom < 120 || top > innerHeight - 80) return this.moveTo(this.at.group, this.at.member); // never act unseen
+    action.call(this, group, group.members[this.at.member]);
   }
 
   point(group, member) {
+    this.isPastTheEnd = false;
     group = Math.max(0, Math.min(group, this.groups.length - 1));
     this.at = { group, member: Math.max(0, Math.min(member, (this.groups[group]?.members.length ?? 2) - 1)) };
     this.element.querySelector(".current")?.classList.remove("current");
@@ -54,6 +63,7 @@ export class Chooser {
   }
 
   moveTo(group, member) {
+    if (this.isPastTheEnd && group < this.at.group) group = this.at.group;
     if (group < 0 || group >= this.groups.length) return this.turnPage(Math.sign(group));
     this.point(group, member)?.scrollIntoView({ block: "center" });
   }
@@ -86,7 +96,11 @@ export class Chooser {
     if (!files.length) return this.moveTo(this.at.group + 1, 1);
     const next = this.groups[this.groups.indexOf(group) + 1]?.members[0].id;
     await this.working(post("cleanup/chosen", { files, in_burst: this.areBursts }).then(this.onapplied));
-    this.point(Math.max(0, this.groups.findIndex((each) => each.members[0].id === next)), 1);
+    const following = this.groups.findIndex((each) => each.members[0].id === next);
+    if (following >= 0) return this.moveTo(following, 1);
+    // With no group to go on to, another Enter must not land on an earlier one.
+    this.point(this.groups.length - 1, 1)?.classList.remove("current");
+    this.isPastTheEnd = true;
   }
 
   // While the groups are changing, a key would land on one that is no longer there.

@@ -19,7 +19,10 @@ export function relationBadge(member, index) {
 
 export const keeperReason = ({ members, count }) => `${counted(count, "file")} · Keeper because ${members[0].note}`;
 
-export const holdNote = (member, index) => index > 0 && member.note && h("em", {}, `${capitalised(member.note)}.`);
+export const holdNote = (member, index) => {
+  const note = member.kept ? `a copy of ${member.kept}` : index > 0 && member.note;
+  return note && h("em", {}, `${capitalised(note)}.`);
+};
 
 export function card(group, title, summary, tiles, showMore, ...actions) {
   const hidden = group.count - group.members.length;

@@ -15,7 +15,7 @@ export function fileLine(file, detail = `${dimensions(file)} · ${bytes(file.siz
 export function announce({ moved, bytes: freed, refused, cleanup }, reload) {
   async function undo() {
     const outcome = await post("trash/restore", { cleanup });
-    notify(`Restored ${counted(outcome.done, "file")}.`);
+    notify(outcome.done ? `Restored ${counted(outcome.done, "file")}.` : "Nothing of that clean-up is left to restore.");
     showRefused("could not be restored", outcome.refused);
     await reload();
   }
@@ -24,26 +24,40 @@ export function announce({ moved, bytes: freed, refused, cleanup }, reload) {
   return undo;
 }
 
-export async function previewPlan(filter, onapplied) {
+export async function previewPlan(filter, isSpared, onapplied) {
   const plan = await get("cleanup/plan", filter);
-  const row = ({ file, kept, relation: kind }) =>
-    h(
+  const going = new Set(plan.remove.filter(({ file }) => !isSpared(file)));
+
+  function row(removal) {
+    const { file, kept } = removal;
+    const onchange = (event) => (event.target.checked ? going.add(removal) : going.delete(removal), count());
+    return h(
       ".plan-row",
       {},
-      fileLine(file),
-      h(".row.help", {}, relation({ relation: kind }), icon("right")),
+      h("label.row", {}, h("input", { type: "checkbox", checked: going.has(removal), onchange }), fileLine(file)),
+      h(".row.help", {}, relation(removal), icon("right")),
       fileLine(kept),
       iconButton("compare", "Compare", () => openCompare(kept, file)),
     );
-  const apply = button(`Move ${counted(plan.remove.length, "file")} to the trash`, async () => {
+  }
+
+  function count() {
+    apply.textContent = `Move ${counted(going.size, "file")} to the trash`;
+    apply.disabled = !going.size;
+  }
+
+  async function move() {
     apply.disabled = true;
     apply.textContent = "Checking and moving…";
-    const pairs = plan.remove.map(({ file, kept }) => [file.id, kept.id]);
+    const pairs = [...going].map(({ file, kept }) => [file.id, kept.id]);
     onapplied(await post("cleanup/plan", { pairs }).finally(() => dialog.close()));
-  }, "primary");
+  }
+
+  const apply = button("", move, "primary");
+  count();
   const dialog = openDialog(
     "wide",
-    `Free ${bytes(plan.bytes)}`,
+    `Free up to ${bytes(plan.bytes)}`,
     h(".plan-row.help", {}, h("span", {}, "Goes to the trash"), h("span"), h("span", {}, "Stays")),
     h(".scroll", {}, lazyList(h("div"), plan.remove, row)),
     h(

@@ -84,4 +84,10 @@ export function showRefused(title, refused) {
   openDialog("small", `${counted(refused.length, "file")} ${title}`, h("ul.reasons", {}, rows));
 }
 
+// A control that was used with the mouse gives the keys back to the view.
+let byMouse = false;
+addEventListener("pointerdown", () => (byMouse = true), true);
+addEventListener("keydown", () => (byMouse = false), true);
+addEventListener("click", (event) => byMouse && event.target.closest("button")?.blur());
+addEventListener("change", (event) => byMouse && event.target.matches("select") && event.target.blur());
 addEventListener("unhandledrejection", (event) => notify(event.reason?.message ?? String(event.reason)));

@@ -26,7 +26,7 @@ export function timeLeft(seconds) {
 }
 
 export function relation(proof) {
-  if (proof.relation === "edited") return capitalised(proof.how.join(", "));
+  if (proof.relation === "edited") return capitalised(proof.how.join(", ").replace("marked", "text or mark"));
   return { identical: "Identical", resaved: "Re-saved", none: "Not the same picture" }[proof.relation];
 }
 

@@ -63,7 +63,7 @@ export function mount(root) {
         h("span.spacer", {}, `All ${count} pictures (${bytes(held)}) in `, h("b", { title: folder }, lastPart(folder)), " are also in ", h("b", { title: original }, lastPart(original))),
         button("Show", () => narrow({ folder }), "quiet"),
       );
-    const clear = files > 0 && button("Preview the clean-up", () => previewPlan(filter, onapplied), "primary");
+    const clear = files > 0 && button("Preview the clean-up", () => previewPlan(filter, chooser.isSpared, onapplied), "primary");
     const words = h(".spacer", {}, h("h2", {}, title), h("p.help", {}, text, status.step && " The scan is still running."));
     return h("section.card.headline", {}, h(".row", {}, words, clear), folders.map(repeated));
   }

@@ -69,7 +69,7 @@ function progress() {
         h(
           ".level-progress",
           {},
-          h(".row", {}, h("b.spacer", {}, title), h("span.help", {}, `${ready[level].toLocaleString()} of ${ready.pixel.toLocaleString()}`)),
+          h(".row", {}, h("b.spacer", {}, title), h("span.help", {}, `${ready[level].toLocaleString()} of ${ready.pixel.toLocaleString()} different files`)),
           h("progress", { max: ready.pixel || 1, value: ready[level], "aria-label": title }),
           h("p.help", {}, levelHelp(level)),
         ),
