@@ -23,6 +23,7 @@ class Background:
         self._thread: threading.Thread | None = None
         self.progress: Progress | None = None
         self.problem: str | None = None
+        self.finished = 0
 
     def scan(self, folders: Iterable[Path]) -> None:
         """A running job starts over with these folders added. It loses nothing, and their pixel results come first."""
@@ -61,6 +62,7 @@ class Background:
                 self.problem = str(error)
                 if not isinstance(error, SimappError):
                     log.exception("The scan failed")
+            self.finished += 1
 
     def _work(self, folders: list[Path], progress: Progress) -> None:
         library = self._library

@@ -48,6 +48,10 @@ class Duplicates:
                 frontier = {each for pair in (*links, *confirmed) for each in pair} - reached
             return self._group(reached, sorted(links), Judgements(self._catalog.verdicts.touching(reached)), effort)
 
+    def unchecked(self) -> int:
+        """How many contents `so_far` may still lack copies of."""
+        return len(set().union(*self._nominator.waiting().values()))
+
     def choose_keeper(self, file: File) -> None:
         self._catalog.choices.choose_keeper(file)
 

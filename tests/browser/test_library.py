@@ -32,3 +32,13 @@ def test_from_an_empty_library_to_groups_without_the_models(visit, library, fold
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(page.get_by_text("Add a folder of pictures to begin. Its")).to_be_visible()
     assert keeper.exists()
+
+
+def test_groups_say_when_pictures_are_unchecked_and_check_them(visit, library, folder, no_models):
+    save(photo(), folder / "a.jpg")
+    save(photo(), folder / "b.png")
+    library.scan(folder, ["pixel"])
+    page = visit(library, "Groups")
+    expect(page.get_by_text("2 pictures have not been checked")).to_be_visible()
+    page.get_by_role("button", name="Check now").click()
+    expect(page.get_by_text("1 group", exact=True)).to_be_visible()

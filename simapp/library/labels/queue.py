@@ -135,11 +135,8 @@ class Queue:
         self, level: Level, groups: list[CopyGroup], judgements: Judgements, is_available: Callable[[Question], bool]
     ) -> Iterator[Candidate]:
         head, leaders = self._indexes.head(level), group_leaders(groups)
-        index, items, answers = (
-            self._indexes.of_vectors(head),
-            Items(judgements, level, leaders),
-            judgements.answers(level),
-        )
+        index, items = self._indexes.of_vectors(head), Items(judgements, level, leaders)
+        answers = judgements.answers(level)
         everyone = sorted(each for each in index.ids if leaders.get(each, each) == each)
         if len(everyone) < 2:
             return

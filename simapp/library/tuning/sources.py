@@ -1,6 +1,7 @@
 """Gather examples to learn from: verdicts, one folder for each item, or altered views of the library."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.encoders.head import LAYOUT, TRAINABLE
-from simapp.errors import WrongCall
+from simapp.errors import SimappError, WrongCall
 from simapp.imaging.augment import augmented
 from simapp.index import Index
 from simapp.library.duplicates import Duplicates, group_leaders
@@ -27,6 +28,7 @@ from simapp.training.examples import Examples
 
 ALTERED_PICTURES, VIEWS = 250, 2
 COPY_COSINE = 0.8
+GONE = "A deeply tuned encoder reads the pictures themselves, and some of them are gone or offline."
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,13 @@ class Labelled:
     contents: list[int]
     names: list[str]
     skipped: list[Skipped]
+
+
+@dataclass(frozen=True)
+class Material:
+    examples: Examples
+    features: dict[str, np.ndarray]
+    pixels: np.ndarray | None = None  # of altered views, which exist nowhere else
 
 
 class Sources:
@@ -91,8 +100,8 @@ class Sources:
         labels = np.array([number[items.item(each)] for each in ids], int)
         return Examples(np.array(ids, int), labels, numbered(items.different), numbered(items.disputed))
 
-    def from_views(self, progress: Progress) -> tuple[Examples, np.ndarray, dict[str, np.ndarray]]:
-        """Each picture is an item of its own. Give the examples, their pixels and their features."""
+    def from_views(self, progress: Progress) -> Material:
+        """Each picture is an item of its own."""
         rng = np.random.default_rng(0)
         ids = rng.permutation(self._catalog.contents.live())[:ALTERED_PICTURES].tolist()
         leaders = group_leaders(self._duplicates.around(ids, Effort.within(None, progress)))
@@ -107,7 +116,21 @@ class Sources:
         parts = self._indexes.features(TRAINABLE, ids), self._features.of_pixels(TRAINABLE.backbones, views, progress)
         features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         examples = Examples(np.tile(ids, VIEWS + 1), np.tile(np.arange(len(ids)), VIEWS + 1), different=[])
-        return examples, np.concatenate([pixels, views]), features
+        return Material(examples, features, np.concatenate([pixels, views]))
+
+    def pixel_batches(self, material: Material, progress: Progress) -> Iterator[np.ndarray]:
+        """Every example's pixels, in order."""
+        if material.pixels is not None:
+            for batch in np.array_split(material.pixels, len(material.pixels) // 8 + 1):
+                yield batch
+                progress.advance(len(batch))
+            return
+        read = 0
+        for decoded in self._features.batches(material.examples.contents.tolist(), progress):
+            read += len(decoded)
+            yield np.stack(list(decoded.values()))
+        if read < len(material.examples.contents):
+            raise SimappError(GONE)
 
     def _encoded(self, ids: list[int], progress: Progress) -> list[int]:
         return self._features.ensure(TRAINABLE.backbones, ids, progress)

@@ -1,6 +1,5 @@
 """Fine-tune the instance encoder, and promote the result only if it is better."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -18,7 +17,8 @@ from simapp.library.progress import Progress
 from simapp.library.scores import SCALES
 from simapp.library.tuning import findings
 from simapp.library.tuning.calibration import Calibrator
-from simapp.library.tuning.sources import Sources
+from simapp.library.tuning.incumbent import Incumbent
+from simapp.library.tuning.sources import Material, Sources
 from simapp.library.tuning.versions import Version, Versions
 from simapp.records import USUAL_LOSS, Level, Loss, PathLike, Skipped, Source
 from simapp.training.examples import FOLDS, Examples, Lesson, Point, Validation
@@ -29,7 +29,6 @@ LEAST_GAIN = 0.002
 MOST_PICTURES = {False: 20_000, True: 4000}
 MOST_STEPS = {False: 200, True: 60}
 CENTRE_SAMPLE, LEAST_OTHERS = 2000, 30
-GONE = "A deeply tuned encoder reads the pictures themselves, and some of them are gone or offline."
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,7 @@ class Tuner:
         self._features = features
         self._indexes = indexes
         self._calibrator = calibrator
+        self._incumbent = Incumbent(versions, features, indexes)
 
     def train(self, recipe: Recipe, progress: Progress, curve: list[Point] | None = None) -> Training:
         """Points are appended to `curve` as they come."""
@@ -107,20 +107,8 @@ class Tuner:
     def _train(
         self, source: Source, recipe: Recipe, trainer: Remote, progress: Progress, curve: list[Point]
     ) -> Training:
-        current, pixels, skipped = self._versions.active, None, []
-        if source is Source.VIEWS:
-            examples, pixels, features = self._sources.from_views(progress)
-            _require_enough(examples, source)
-        else:
-            labelled = self._sources.read_folders(recipe.folders, progress) if recipe.folders else None
-            skipped = labelled.skipped if labelled else []
-            examples = (
-                self._sources.from_folders(labelled, progress) if labelled else self._sources.from_verdicts(progress)
-            )
-            _require_enough(examples, source)
-            examples = examples.at_most(MOST_PICTURES[recipe.deep])
-            features = self._indexes.features(TRAINABLE, examples.contents.tolist())
-        raw = TRAINABLE.raw(features)
+        material, skipped = self._gather(source, recipe, progress)
+        current, examples, raw = self._versions.active, material.examples, TRAINABLE.raw(material.features)
         lesson = Lesson(examples, raw, self._centre(raw), recipe.loss)
 
         def hear(point: Point | None) -> None:
@@ -131,10 +119,10 @@ class Tuner:
 
         if recipe.deep:
             progress.begin("Running the frozen blocks", len(raw))
-            for batch in self._pixel_batches(examples, pixels, progress):
+            for batch in self._sources.pixel_batches(material, progress):
                 trainer.call("add_pixels", batch)
         progress.begin("Measuring the current encoder")
-        before = self._current_by_fold(current, examples, features, pixels, trainer, progress)
+        before = self._incumbent.vectors_by_fold(current, material, trainer, progress)
         progress.begin("Training")
         validation: Validation = trainer.call("validate", lesson, MOST_STEPS[recipe.deep], recipe.deep, on_report=hear)
         after = validation.vectors or before
@@ -178,61 +166,19 @@ class Tuner:
         if old is not new:
             self._indexes.drop(old)
 
-    def _current_by_fold(
-        self,
-        number: int,
-        examples: Examples,
-        features: dict[str, np.ndarray],
-        pixels: np.ndarray | None,
-        trainer: Remote,
-        progress: Progress,
-    ) -> list[np.ndarray]:
-        """A tuned encoder would be unbeatable on the items that it learnt, so it is refitted without each fold's."""
-        head = self._versions.head(number)
-        if any(backbone.id not in features for backbone in head.backbones):  # it was tuned deeply
-            ids = examples.contents.tolist()
-            if pixels is not None:
-                features = self._features.of_pixels(head.backbones, pixels, progress)
-            elif self._features.ensure(head.backbones, ids, progress) == ids:
-                features = self._indexes.features(head, ids)
-            else:
-                raise SimappError(GONE)
-        if not number:
-            return [head(features)] * FOLDS
-        version, stored = self._versions.load(number)
-        assert head.tuning
-        # Its own examples may lack its features, if it was tuned deeply on folders that are not in the library.
-        encoded = self._features.ensure(head.backbones, stored.examples.contents.tolist(), progress)
-        learnt, vectors = stored.examples.where(np.isin(stored.examples.contents, encoded)), []
-        for fold in range(FOLDS):
-            unseen = np.isin(
-                learnt.items, learnt.items[np.isin(learnt.contents, examples.contents[examples.folds() == fold])]
-            )
-            rest, refitted = learnt.where(~unseen), head
-            if unseen.any() and version.source is not Source.VIEWS and len(rest.repeated_items):
-                lesson = Lesson(
-                    rest,
-                    head.raw(self._indexes.features(head, rest.contents.tolist())),
-                    head.tuning.centre,
-                    version.loss,
-                )
-                fitted = trainer.call("fit", lesson, version.steps, False, on_report=lambda _: progress.check())
-                refitted = replace(head, tuning=fitted.tuning)
-            vectors.append(refitted(features))
-        return vectors
-
-    def _pixel_batches(self, examples: Examples, pixels: np.ndarray | None, progress: Progress) -> Iterator[np.ndarray]:
-        if pixels is not None:
-            for batch in np.array_split(pixels, len(pixels) // 8 + 1):
-                yield batch
-                progress.advance(len(batch))
-            return
-        read = 0
-        for decoded in self._features.batches(examples.contents.tolist(), progress):
-            read += len(decoded)
-            yield np.stack(list(decoded.values()))
-        if read < len(examples.contents):
-            raise SimappError(GONE)
+    def _gather(self, source: Source, recipe: Recipe, progress: Progress) -> tuple[Material, list[Skipped]]:
+        if source is Source.VIEWS:
+            material = self._sources.from_views(progress)
+            _require_enough(material.examples, source)
+            return material, []
+        if recipe.folders:
+            labelled = self._sources.read_folders(recipe.folders, progress)
+            examples, skipped = self._sources.from_folders(labelled, progress), labelled.skipped
+        else:
+            examples, skipped = self._sources.from_verdicts(progress), []
+        _require_enough(examples, source)
+        examples = examples.at_most(MOST_PICTURES[recipe.deep])
+        return Material(examples, self._indexes.features(TRAINABLE, examples.contents.tolist())), skipped
 
     def _centre(self, raw: np.ndarray) -> np.ndarray:
         """The middle of the examples and of the library, so that neither lies off to one side."""

@@ -37,11 +37,11 @@ class CopyPage(Page):
         )
 
 
-def _paged(groups: Sequence[Group], asked: Page, to_json: Callable[[Group], Fields]) -> Json:
+def _paged(groups: Sequence[Group], asked: Page, to_json: Callable[[Group], Fields], **more: object) -> Json:
     pages = max(1, -(-len(groups) // GROUPS_PER_PAGE))
     page = min(asked.page, pages - 1)
     shown = groups[page * GROUPS_PER_PAGE :][:GROUPS_PER_PAGE]
-    return Json({"groups": list(map(to_json, shown)), "total": len(groups), "page": page, "pages": pages})
+    return Json({"groups": list(map(to_json, shown)), "total": len(groups), "page": page, "pages": pages, **more})
 
 
 @router.get("/groups/copies")
@@ -63,7 +63,9 @@ def copies(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
         ]
         return {"members": members, "count": len(group.members), "bytes": group.bytes_to_win}
 
-    return _paged(asked.filter.apply(library.duplicates.so_far()), asked, to_json)
+    return _paged(
+        asked.filter.apply(library.duplicates.so_far()), asked, to_json, unchecked=library.duplicates.unchecked()
+    )
 
 
 @router.get("/groups/bursts")

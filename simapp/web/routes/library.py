@@ -30,6 +30,7 @@ def status(library: TheLibrary, background: TheBackground) -> Json:
             "rules": [{"path": path, "rule": rule} for path, rule in library.folders.rules().items()],
             "step": step_json(background.progress),
             "encoder": library.versions.active,
+            "scans": background.finished,
             "problem": background.problem,
             "models_problem": library.encoders.problem,
         }

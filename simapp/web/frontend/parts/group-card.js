@@ -1,5 +1,7 @@
 // What the Groups and Clean up views share: the heading of a group, its members' captions, and the pager.
+import { post } from "./api.js";
 import { button, h } from "./dom.js";
+import { refreshStatus, status } from "./status.js";
 import { badge } from "./tile.js";
 import { bytes, capitalised, counted, dimensions, lastPart, relation } from "./words.js";
 
@@ -33,6 +35,13 @@ export function card(group, title, summary, tiles, showMore, ...actions) {
     h(".grid.small", {}, tiles),
     hidden > 0 && button(`Show more of the other ${hidden.toLocaleString()}`, showMore, "quiet"),
   );
+}
+
+// After a cancelled scan, or one from the command line, a short list must not pass for a complete one.
+export function uncheckedNotice({ unchecked }) {
+  if (!unchecked || status.step) return null;
+  const check = button("Check now", () => post("scan").then(refreshStatus));
+  return h(".card.notice.row", {}, h("span.spacer", {}, `${counted(unchecked, "picture has", "pictures have")} not been checked for copies yet.`), check);
 }
 
 export function pager({ page, pages }, turnTo) {

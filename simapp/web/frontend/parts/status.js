@@ -27,10 +27,11 @@ export function onStatus(listener) {
 
 // Runs when a scan moves on to its next step or ends, which is when a view has more to show.
 export function onScanStep(root, run) {
-  let before = status?.step?.name;
-  onStatus(({ step }) => {
-    if (before !== step?.name && isShown(root)) run();
-    before = step?.name;
+  const stage = ({ step, scans }) => step?.name ?? scans; // a short scan can begin and end between two polls
+  let before = status && stage(status);
+  onStatus((latest) => {
+    if (before !== stage(latest) && isShown(root)) run();
+    before = stage(latest);
   });
 }
 

@@ -2,7 +2,7 @@ import { get, latestOnly } from "../parts/api.js";
 import { Chooser } from "../parts/chooser.js";
 import { button, choices, emptyState, fill, h, icon, select } from "../parts/dom.js";
 import { pickFolder } from "../parts/folder-picker.js";
-import { pager } from "../parts/group-card.js";
+import { pager, uncheckedNotice } from "../parts/group-card.js";
 import { announce, previewPlan } from "../parts/plan.js";
 import { onKeys, whenShown } from "../parts/shell.js";
 import { nothingYet, onScanStep, refreshStatus, status } from "../parts/status.js";
@@ -75,7 +75,7 @@ export function mount(root) {
     chooser.show(answer.groups, kind === "bursts");
     const legend = h("p.help.legend", {}, Object.entries(KEYS).map(([key, meaning]) => h("span", {}, h("kbd", {}, key), meaning)));
     const none = emptyState("yes", kind === "bursts" ? "No bursts" : "No copies", status.step ? "None so far." : null);
-    fill(list, answer.total ? [legend, chooser.element, pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
+    fill(list, uncheckedNotice(answer), answer.total ? [legend, chooser.element, pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
   }
 
   const filters = h(

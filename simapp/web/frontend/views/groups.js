@@ -1,7 +1,7 @@
 import { get, latestOnly } from "../parts/api.js";
 import { openCompare } from "../parts/compare.js";
 import { button, emptyState, fill, h, icon, iconButton } from "../parts/dom.js";
-import { card, keeperReason, memberCaption, pager, relationBadge } from "../parts/group-card.js";
+import { card, keeperReason, memberCaption, pager, relationBadge, uncheckedNotice } from "../parts/group-card.js";
 import { levelPicker } from "../parts/levels.js";
 import { openPreview } from "../parts/preview.js";
 import { goTo, whenShown } from "../parts/shell.js";
@@ -39,7 +39,7 @@ export function mount(root) {
   function show(answer) {
     total.textContent = answer.total ? counted(answer.total, "group") : "";
     const none = emptyState("copies", "No groups", status.step ? "None so far. The scan is still running." : "No two pictures belong together at this level.");
-    fill(list, answer.total ? [answer.groups.map(groupCard), pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
+    fill(list, uncheckedNotice(answer), answer.total ? [answer.groups.map(groupCard), pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
   }
 
   const load = latestOnly(

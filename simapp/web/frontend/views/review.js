@@ -3,7 +3,7 @@ import { factsSideBySide, openCompare } from "../parts/compare.js";
 import { button, choices, emptyState, fill, h } from "../parts/dom.js";
 import { levelHelp, levelPicker } from "../parts/levels.js";
 import { largePicture } from "../parts/preview.js";
-import { Session } from "../parts/session.js";
+import { Run } from "../parts/run.js";
 import { notify, onKeys, whenShown } from "../parts/shell.js";
 import { nothingYet, onScanStep, status } from "../parts/status.js";
 import { badge } from "../parts/tile.js";
@@ -29,7 +29,7 @@ export function mount(root) {
   const preloaded = new Map();
   let level = "pixel";
   let mode = "queue";
-  let session;
+  let run;
   let team = null;
   let unsaved = 0;
 
@@ -40,7 +40,7 @@ export function mount(root) {
   }
 
   function showTally() {
-    const { judged, perMinute } = session;
+    const { judged, perMinute } = run;
     const own = judged.length ? [counted(judged.length, "verdict"), unsaved ? `saving ${unsaved}` : "all saved", perMinute && `${perMinute} a minute`] : [];
     const waiting = team?.imported_waiting > 0 && `${counted(team.imported_waiting, "imported pair")} to go`;
     const total = team && `${counted(team.yes + team.no, "pair")} decided in all`;
@@ -55,10 +55,10 @@ export function mount(root) {
 
   function draw() {
     showTally();
-    const [pair] = session.waiting;
+    const [pair] = run.waiting;
     if (pair && stage.dataset.pair === String(pair.key)) return;
     stage.dataset.pair = pair?.key ?? "";
-    if (!pair) return fill(stage, !session.loading && (nothingYet() ?? finished()));
+    if (!pair) return fill(stage, !run.loading && (nothingYet() ?? finished()));
     const notes = pair.verdicts?.map((each) => `${each.labeler}: ${each.answer}`) ?? (pair.proof ? [relation(pair.proof)] : []);
     const question = h(".spacer", {}, h("h2", {}, `${LEVELS[level].title}?`, notes.map((note) => badge(note, "accent"))), guideline);
     const buttons = [
@@ -71,13 +71,13 @@ export function mount(root) {
     const side = (picture) => h("button.stage", { type: "button", title: "Compare (C)", onclick: keys.c }, largePicture(picture));
     const details = h(".two", {}, factsSideBySide(pair.a, pair.b, FACTS));
     fill(stage, h(".toolbar", {}, question, buttons), h(".two.pictures", {}, side(pair.a), side(pair.b)), details);
-    preload(session.waiting.slice(0, 1 + PRELOADED));
+    preload(run.waiting.slice(0, 1 + PRELOADED));
   }
 
   function finished() {
-    const skipped = session.done.length - session.judged.length;
+    const skipped = run.done.length - run.judged.length;
     const again = skipped > 0 && button(`Show the ${skipped} skipped again`, start);
-    const back = session.done.length > 0 && button("Take back", keys.z, "quiet", "Z");
+    const back = run.done.length > 0 && button("Take back", keys.z, "quiet", "Z");
     if (mode === "disputes") return emptyState("yes", "No disagreements", "Pairs that two labelers answer differently wait here.", again, back);
     if (!status.ready[level]) return emptyState("picture", "This level is not ready", levelHelp(level));
     return emptyState("yes", "Nothing left to review", "New pairs appear here when you add pictures.", again, back);
@@ -96,27 +96,27 @@ export function mount(root) {
   );
 
   function start() {
-    const started = (session = new Session(level, fetchPairs, () => session === started && draw()));
+    const started = (run = new Run(level, fetchPairs, () => run === started && draw()));
     stage.hidden = mode in LISTS;
     fill(list, stage.hidden && h(".empty", {}, h("span.spinner")));
     loadList();
     if (stage.hidden) loadTeam();
-    else session.refill();
+    else run.refill();
     draw();
   }
 
   const keys = {
-    y: () => session.answer("yes"),
-    n: () => session.answer("no"),
-    u: () => session.answer("unsure"),
-    " ": () => session.answer(null),
-    z: () => session.back(),
-    c: () => session.waiting[0] && openCompare(session.waiting[0].a, session.waiting[0].b),
+    y: () => run.answer("yes"),
+    n: () => run.answer("no"),
+    u: () => run.answer("unsure"),
+    " ": () => run.answer(null),
+    z: () => run.back(),
+    c: () => run.waiting[0] && openCompare(run.waiting[0].a, run.waiting[0].b),
   };
   const rename = (event) => (setLabeler(event.target.value), event.target.blur(), start());
   const name = h("input.name", { type: "text", value: labeler(), placeholder: "Your name", "aria-label": "Your name", maxlength: 100, onchange: rename });
   const modes = choices("What to review", MODES, mode, (chosen) => ((mode = chosen), start()));
-  const catchUp = () => (stage.hidden ? loadList() : session.waiting.length ? loadTeam() : session.refill());
+  const catchUp = () => (stage.hidden ? loadList() : run.waiting.length ? loadTeam() : run.refill());
 
   root.classList.add("view", "review");
   fill(root, h(".toolbar", {}, levelPicker(level, (chosen) => ((level = chosen), start())), modes, name), stage, list, tally);

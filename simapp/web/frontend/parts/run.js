@@ -5,7 +5,7 @@ import { allSaved, judge } from "./verdicts.js";
 const REFILL_BELOW = 10;
 const PACE_OVER = 20;
 
-export class Session {
+export class Run {
   waiting = [];
   done = [];
   typedAhead = [];
