@@ -102,7 +102,7 @@ class Library:
             tops = [top for top in tops if self.catalog.files.folder_of(top)]
             # torch takes seconds to import, which the pixel pass can overlap.
             start_models = self.encoders.remote.start if set(levels) - {Level.PIXEL} else lambda: None
-            report = self._scanner.scan(tops, progress, on_changes=start_models)
+            report = self._scanner.scan(tops, progress, on_new=start_models)
         report.models_problem = self.encode(levels, progress)
         return report
 

@@ -42,8 +42,8 @@ class Scanner:
         self._catalog = catalog
         self._pictures = pictures
 
-    def scan(self, tops: list[Path], progress: Progress, on_changes: Callable[[], object]) -> ScanReport:
-        """`on_changes` is called as soon as it is clear that there are new pictures."""
+    def scan(self, tops: list[Path], progress: Progress, on_new: Callable[[], object]) -> ScanReport:
+        """`on_new` is called once, at the first picture that the catalog has never seen."""
         report = ScanReport()
         tops = sorted(top for top in set(tops) if not any(other in tops for other in top.parents))
         folders = self._catalog.files.folders()
@@ -52,18 +52,19 @@ class Scanner:
 
         progress.begin("Looking for pictures")
         changed = [found for top in tops for found in self._changes(top, [f.path for f in folders], report, progress)]
-        if len(changed) > self._catalog.files.count_skipped():  # those are tried again at every scan
-            on_changes()
         progress.begin("Reading pictures", len(changed))
         batch: list[Reading] = []
         arrived: set[int] = set()
-        committed = time.monotonic()
+        committed, all_known = time.monotonic(), True
         try:
             for result in in_parallel(self._read, changed):
                 if isinstance(result, Skipped):
                     report.skipped.append(result)
                 else:
                     batch.append(result)
+                    if all_known and isinstance(result.content, Fingerprint):
+                        all_known = False
+                        on_new()
                 if time.monotonic() - committed > SECONDS_PER_COMMIT:
                     ready, batch, committed = batch, [], time.monotonic()
                     arrived |= self._store(ready, report)

@@ -36,9 +36,11 @@ def test_fast_typing_loses_no_key_and_lands_on_the_right_pairs(visit, library, f
 def test_a_verdict_waits_out_a_lost_connection(visit, library, folder):
     copy(save(pattern(1), folder / "a.png"), folder / "b.png")
     scan(library, folder)
-    page = visit(library, "Review")
-    expect(page.get_by_role("button", name="No", exact=True)).to_be_visible()
+    page = visit(library)
     page.route("**/api/verdicts", lambda route: route.abort())
+    page.reload()  # a page that is already open may send its next request before the route takes hold
+    page.get_by_role("tab", name="Review").click()
+    expect(page.get_by_role("button", name="No", exact=True)).to_be_visible()
     page.keyboard.press("n")
     expect(page.get_by_text("Not saved")).to_be_visible()
     page.unroute("**/api/verdicts")
