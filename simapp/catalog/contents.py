@@ -50,6 +50,9 @@ class Contents:
         """Every content with these features, in the library or not."""
         return set(self._db.column("SELECT content_id FROM features WHERE encoder = ?", encoder))
 
+    def having_all(self, encoders: Iterable[str]) -> set[int]:
+        return set.intersection(*map(self.having, encoders))
+
     def hashes(self, ids: list[int]) -> np.ndarray:
         """Bytes, shaped (content, orientation, 8)."""
         found = dict(self._db.rows(f"SELECT id, hashes FROM contents WHERE id IN {IDS}", id_list(ids)))

@@ -44,7 +44,7 @@ class FeatureMaker:
     def ensure(self, backbones: list[Backbone], ids: list[int], progress: Progress) -> list[int]:
         """Give those of these contents that have the features, or could be read to get them."""
         self.encode_missing(backbones, progress, ids)
-        encoded = set(ids).intersection(*(self._catalog.contents.having(each.id) for each in backbones))
+        encoded = self._catalog.contents.having_all(each.id for each in backbones)
         return [each for each in ids if each in encoded]
 
     def of_pixels(self, backbones: list[Backbone], pixels: np.ndarray, progress: Progress) -> dict[str, np.ndarray]:

@@ -43,7 +43,7 @@ class Indexes:
         contents = self._catalog.contents
 
         def encoded() -> set[int]:
-            return set(contents.live()).intersection(*(contents.having(each.id) for each in head.backbones))
+            return contents.having_all(each.id for each in head.backbones).intersection(contents.live())
 
         return self._current(head.id, encoded, lambda ids: self.vectors(head, ids), binary=False)
 

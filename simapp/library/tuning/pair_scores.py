@@ -23,7 +23,7 @@ class PairScores:
 
     def cosines(self, pairs: list[Pair], head: Head) -> dict[Pair, float]:
         """Of the pairs that have features. A pair that the head was trained on is scored as if it had not been."""
-        encoded = set.intersection(*(self._catalog.contents.having(each.id) for each in head.backbones))
+        encoded = self._catalog.contents.having_all(each.id for each in head.backbones)
         pairs = [pair for pair in pairs if encoded.issuperset(pair)]
         ids = sorted({each for pair in pairs for each in pair})
         vectors = dict(zip(ids, self._indexes.vectors(head, ids), strict=True)) if ids else {}

@@ -187,7 +187,7 @@ class Tuner:
 
     def _library_sample(self) -> list[int]:
         contents = self._catalog.contents
-        ids = sorted(set(contents.live()).intersection(*(contents.having(each.id) for each in TRAINABLE.backbones)))
+        ids = sorted(contents.having_all(each.id for each in TRAINABLE.backbones).intersection(contents.live()))
         return ids[:: len(ids) // CENTRE_SAMPLE + 1]
 
     def _default_threshold(self, source: Source, head: Head, examples: Examples, by_fold: list[np.ndarray]) -> float:
