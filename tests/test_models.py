@@ -10,9 +10,9 @@ from photos import copy, cropped, grainy, photo, save, scaled
 from PIL import ImageFilter
 
 from simapp import Library, SimappError
-from simapp.encoders.remote import Remote
 from simapp.errors import WrongCall
 from simapp.records import Level
+from simapp.remote import Remote
 
 
 def names(results):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from simapp.encoders.backbones import Backbone
-from simapp.encoders.remote import Remote, Report
 from simapp.errors import ModelsUnavailable
+from simapp.remote import Remote, Report
 
 
 class Encoders:

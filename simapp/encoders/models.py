@@ -9,8 +9,8 @@ from timm.layers import resample_abs_pos_embed
 
 from simapp.encoders.backbones import CLIP, DINO, Backbone
 from simapp.encoders.clip_tower import ClipTower
-from simapp.encoders.remote import Report
 from simapp.encoders.weights import weights_file
+from simapp.remote import Report
 
 # Plain ViT-B-32 would build the wrong activation for OpenAI's weights.
 CLIP_ARCHITECTURE = "ViT-B-32-quickgelu"

@@ -7,8 +7,8 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tqdm import tqdm
 
 from simapp.encoders.backbones import Backbone
-from simapp.encoders.remote import Report
 from simapp.errors import ModelsUnavailable
+from simapp.remote import Report
 
 
 def weights_file(backbone: Backbone, report: Report) -> str:

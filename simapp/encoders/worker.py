@@ -1,6 +1,6 @@
 """The encoder process."""
 
-from simapp.encoders.remote import Report, serve
+from simapp.remote import Report, serve
 
 
 def create(report: Report) -> object:

@@ -7,7 +7,7 @@ import torch
 
 from simapp.encoders.backbones import CLIP
 from simapp.encoders.models import Models
-from simapp.encoders.remote import Report
+from simapp.remote import Report
 from simapp.training.examples import FOLDS, Fitted, Lesson, Point, Validation
 from simapp.training.learner import Depth, Learner
 from simapp.training.metrics import cross_validated

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from simapp.encoders.head import Head
-from simapp.encoders.remote import Remote
 from simapp.errors import SimappError
 from simapp.library.encode import FeatureMaker
 from simapp.library.indexes import Indexes
@@ -13,6 +12,7 @@ from simapp.library.progress import Progress
 from simapp.library.tuning.sources import GONE, Material
 from simapp.library.tuning.versions import Versions
 from simapp.records import Source
+from simapp.remote import Remote
 from simapp.training.examples import FOLDS, Lesson
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.encoders.head import TRAINABLE, UNTUNED, Head
-from simapp.encoders.remote import Remote
 from simapp.errors import SimappError, WrongCall
 from simapp.library.encode import FeatureMaker
 from simapp.library.indexes import Indexes
@@ -21,6 +20,7 @@ from simapp.library.tuning.incumbent import Incumbent
 from simapp.library.tuning.sources import Material, Sources
 from simapp.library.tuning.versions import Version, Versions
 from simapp.records import USUAL_LOSS, Level, Loss, PathLike, Skipped, Source
+from simapp.remote import Remote
 from simapp.training.examples import FOLDS, Examples, Lesson, Point, Validation
 from simapp.training.metrics import cross_validated
 
