@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from simapp.errors import SimappError
+from simapp.records import Filter, Term
 
 if TYPE_CHECKING:
     from simapp.library import Library
 
-__all__ = ["Library", "SimappError"]
+__all__ = ["Filter", "Library", "SimappError", "Term"]
 
 
 def __getattr__(name: str) -> object:

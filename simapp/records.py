@@ -2,12 +2,10 @@
 
 import os
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal, Self
-
-import numpy as np
+from typing import Literal, NamedTuple, Self
 
 
 class Level(StrEnum):
@@ -72,9 +70,68 @@ class Loss(StrEnum):
     CONTRASTIVE = "contrastive"
 
 
+class Flaw(StrEnum):
+    BLURRED = "blurred"
+    DARK = "dark"
+    BRIGHT = "bright"
+    TINY = "tiny"
+
+    @property
+    def bit(self) -> int:
+        """Stored, so the order above stays."""
+        return 1 << list(Flaw).index(self)
+
+    @classmethod
+    def among(cls, bits: int) -> list[Self]:
+        return [each for each in cls if bits & each.bit]
+
+
+class Shape(StrEnum):
+    LANDSCAPE = "landscape"
+    PORTRAIT = "portrait"
+    SQUARE = "square"
+    PANORAMA = "panorama"
+
+
+class SemanticModel(StrEnum):
+    CLIP = "clip"
+    SIGLIP2 = "siglip2"
+
+
 USUAL_LOSS = Loss.TRIPLET
+FORMATS = ("JPEG", "PNG", "HEIC", "WebP", "AVIF", "GIF", "TIFF", "BMP", "RAW", "JPEG XL", "PSD", "PPM")
+PALETTE_SIZE = 6
+Pair = tuple[int, int]
+Box = tuple[int, int, int, int]  # left, top, width and height, in pixels of the upright picture
 Side = Literal["a", "b"]
 PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Term:
+    """One picture, phrase or board of a search. A negative weight asks for less of it."""
+
+    image: PathLike | None = None
+    text: str | None = None
+    weight: float = 1
+    box: Box | None = None
+    board: str | None = None
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Which pictures a search may give. They must pass all of it, and one entry of each list."""
+
+    folder: PathLike | None = None
+    since: date | None = None
+    until: date | None = None
+    shapes: tuple[Shape, ...] = ()
+    least_side: int = 0  # pixels on the longer side
+    most_side: int | None = None
+    formats: tuple[str, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
+    flawless: bool = False
+    colours: tuple[str, ...] = ()  # all of these
 
 
 @dataclass(frozen=True)
@@ -114,8 +171,7 @@ class Fingerprint:
     look: bytes  # a digest of the pixels, which survives a change of metadata
 
 
-@dataclass(frozen=True)
-class Stamp:
+class Stamp(NamedTuple):
     """Tells from `stat` alone that a file has changed."""
 
     size: int
@@ -172,6 +228,8 @@ class Proof:
         return self.relation is not Relation.NONE
 
     def reversed(self) -> Self:
+        import numpy as np  # `simapp --help` imports this module
+
         transform = self.transform
         if transform is not None:
             transform = tuple(np.linalg.inv(np.reshape([*transform, 0, 0, 1], (3, 3)))[:2].ravel().tolist())

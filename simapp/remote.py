@@ -1,6 +1,6 @@
 """Calls to an object in another process, pickled over its standard streams.
 
-torch and FAISS cannot share a process: their OpenMP runtimes clash on macOS and Windows.
+Codecs may crash or hang, and the OpenMP runtimes of torch and FAISS clash on macOS and Windows.
 """
 
 import os
@@ -10,12 +10,13 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from simapp.errors import ModelsUnavailable
+from simapp.errors import ModelsUnavailable, SimappError
 
 WORKER_SETTINGS = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -25,45 +26,59 @@ WORKER_SETTINGS = {
     "MALLOC_MMAP_THRESHOLD_": str(256 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
 }
+READY = "ready", None
 Report = Callable[[Any], None]
+
+
+class Stopped(ModelsUnavailable):
+    """The other process died, or was ended for taking too long."""
+
+    def __init__(self, log: Path | None, timed_out: bool) -> None:
+        super().__init__(f"The process that runs the models stopped. Its last words are in {log}.")
+        self.timed_out = timed_out
 
 
 class Remote:
     """The calling side. The process starts on the first call, and again after it has died."""
 
-    def __init__(self, module: str, log: Path) -> None:
+    def __init__(self, module: str, log: Path | None = None, settings: dict[str, str] | None = None) -> None:
         self._module = module
         self._log = log
+        self._settings = WORKER_SETTINGS | (settings or {})
+        self.has_started = False  # whether the latest process came as far as taking calls
         self._process: subprocess.Popen[bytes] | None = None
         self._starting = threading.Lock()
         # Callers queue at the door, so that a scan's next batch cannot overtake a waiting query.
         self._door, self._turn = threading.Lock(), threading.Lock()
 
     def start(self) -> "subprocess.Popen[bytes]":
-        """Returns at once. torch takes seconds to import, which other work can overlap."""
+        """Returns at once. Its imports take time, which other work can overlap."""
         with self._starting:
             if self._process is None or self._process.poll() is not None:
                 search_path = os.pathsep.join(entry for entry in sys.path if entry)
-                with self._log.open("wb") as log:
+                self.has_started = False
+                with (self._log or Path(os.devnull)).open("wb") as log:
                     self._process = subprocess.Popen(
                         [sys.executable, "-P", "-m", self._module],
                         stdin=subprocess.PIPE,
                         stdout=subprocess.PIPE,
                         stderr=log,
-                        env={**WORKER_SETTINGS, **os.environ, "PYTHONPATH": search_path},
+                        env={**self._settings, **os.environ, "PYTHONPATH": search_path},
                     )
             return self._process
 
-    def call(self, method: str, *arguments: object, on_report: Report = lambda _: None) -> Any:
+    def call(
+        self, method: str, *arguments: object, on_report: Report = lambda _: None, seconds: float | None = None
+    ) -> Any:
         """`on_report` hears what the other side tells while it works, and may raise to stop it."""
         with self._door:
             self._turn.acquire()
         try:
-            kind, value = self._exchange(method, arguments, on_report)
+            kind, value = self._exchange(method, arguments, on_report, seconds)
         finally:
             self._turn.release()
         if kind == "error":
-            raise ModelsUnavailable(value)
+            raise value
         return value
 
     def close(self) -> None:
@@ -73,10 +88,15 @@ class Remote:
             process.kill()
             process.wait()
 
-    def _exchange(self, method: str, arguments: tuple[object, ...], on_report: Report) -> tuple[str, Any]:
+    def _exchange(self, method: str, arguments: object, on_report: Report, seconds: float | None) -> tuple[str, Any]:
         process = self.start()
         assert process.stdin and process.stdout
+        started, watchdog = time.monotonic(), threading.Timer(seconds or 0, process.kill)
         try:
+            if seconds:
+                watchdog.daemon = True
+                watchdog.start()
+            self.has_started = self.has_started or pickle.load(process.stdout) == READY
             pickle.dump((method, arguments), process.stdin)
             process.stdin.flush()
             while (message := pickle.load(process.stdout))[0] == "report":
@@ -87,8 +107,10 @@ class Remote:
             with suppress(OSError):
                 process.stdin.close()
             if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
-                return "error", f"The process that runs the models stopped. Its last words are in {self._log}."
+                raise Stopped(self._log, bool(seconds and time.monotonic() - started >= seconds)) from error
             raise
+        finally:
+            watchdog.cancel()
 
 
 def serve(create: Callable[[Report], object]) -> None:
@@ -107,15 +129,16 @@ def serve(create: Callable[[Report], object]) -> None:
     target = create(lambda value: reply("report", value))
     calls: queue.Queue[Any] = queue.Queue()
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    reply(*READY)
     while True:
         method, arguments = calls.get()
         try:
             reply("result", getattr(target, method)(*arguments))
-        except ModelsUnavailable as error:
-            reply("error", str(error))
+        except SimappError as error:
+            reply("error", error)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
-            reply("error", f"The models failed: {' '.join(str(error).split())[:300]}")
+            reply("error", ModelsUnavailable(f"The models failed: {' '.join(str(error).split())[:300]}"))
 
 
 def _listen(calls: "queue.Queue[Any]") -> None:

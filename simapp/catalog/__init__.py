@@ -1,22 +1,37 @@
 """The SQLite catalog. It is the truth: indexes and thumbnails are rebuilt from it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from simapp.catalog.assignments import Assignments
+from simapp.catalog.boards import BoardStore
+from simapp.catalog.census import Census
+from simapp.catalog.changes import Changes
 from simapp.catalog.choices import Choices
 from simapp.catalog.contents import Contents
 from simapp.catalog.database import Database
 from simapp.catalog.files import Files
 from simapp.catalog.journal import Journal
 from simapp.catalog.learning import Learning
+from simapp.catalog.neighbours import Neighbours
 from simapp.catalog.proofs import Proofs
 from simapp.catalog.verdicts import Verdicts
+
+PRIVATE_FOLDERS = ("thumbnails", "queries", "indexes", "encoders", "backups")
 
 
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.database = Database(folder / "catalog.db")
+        for name in PRIVATE_FOLDERS:  # the folder itself may be one that others can read
+            with suppress(OSError):
+                (folder / name).mkdir(exist_ok=True)
+                (folder / name).chmod(0o700)
+        self.changes = Changes(self.database)
+        self.census = Census(self.database, self.changes)
+        self.boards = BoardStore(self.database)
+        self.neighbours = Neighbours(self.database)
         self.files = Files(self.database)
         self.contents = Contents(self.database)
         self.proofs = Proofs(self.database)

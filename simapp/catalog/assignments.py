@@ -4,9 +4,8 @@ import time
 from collections.abc import Iterable
 
 from simapp.catalog.database import Database
-from simapp.records import Level
+from simapp.records import Level, Pair
 
-Pair = tuple[int, int]
 LEASE_SECONDS = 15 * 60
 
 
@@ -19,7 +18,7 @@ class Assignments:
         return self._db.rows("SELECT a, b FROM queued WHERE level = ? ORDER BY rowid", level)
 
     def enqueue(self, level: Level, pair: Pair) -> bool:
-        with self._db.writing("choices"):
+        with self._db.writing():
             return bool(self._db.rows("INSERT OR IGNORE INTO queued VALUES (?, ?, ?) RETURNING 1", level, *pair))
 
     def held_by_others(self, level: Level, labeler: str) -> dict[Pair, set[str]]:

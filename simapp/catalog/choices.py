@@ -16,7 +16,7 @@ class Choices:
         return {to_path(path): FolderRule(rule) for path, rule in rows}
 
     def set_folder_rule(self, folder: Path, rule: FolderRule | None) -> None:
-        with self._db.writing("choices"):
+        with self._db.writing():
             self._db.rows("DELETE FROM folder_rules WHERE path = ?", bytes(folder))
             if rule:
                 self._db.rows("INSERT INTO folder_rules VALUES (?, ?)", bytes(folder), rule)
@@ -27,6 +27,6 @@ class Choices:
         return {content_id: (order, to_path(path)) for content_id, order, path in rows}
 
     def choose_keeper(self, file: File) -> None:
-        with self._db.writing("choices"):
+        with self._db.writing():
             insert = "INSERT OR REPLACE INTO chosen_keepers (content_id, path) VALUES (?, ?)"
             self._db.rows(insert, file.content.id, bytes(file.path))

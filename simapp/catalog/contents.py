@@ -9,8 +9,6 @@ import numpy as np
 from simapp.catalog.database import IDS, Database, id_list
 from simapp.records import Content, Details, Fingerprint
 
-LIVE = "SELECT DISTINCT content_id FROM live_files"
-
 
 def content_from(id_: int, sha256: str, details: str) -> Content:
     return Content(id_, sha256, Details(**json.loads(details)))
@@ -37,37 +35,39 @@ class Contents:
     def look_alike(self, a: int, b: int) -> bool:
         return self._db.value("SELECT count(DISTINCT look) FROM contents WHERE id IN (?, ?)", a, b) == 1
 
-    def live(self) -> list[int]:
-        return self._db.column(f"{LIVE} ORDER BY 1")
-
-    def count(self, encoders: Iterable[str] = ()) -> int:
-        """How many live contents have features from all of these encoders."""
-        names = list(encoders)
-        has = " AND EXISTS (SELECT 1 FROM features WHERE encoder = ? AND content_id = live.content_id)" * len(names)
-        return self._db.value(f"SELECT count(*) FROM ({LIVE}) live WHERE 1 {has}", *names)
-
-    def having(self, encoder: str) -> set[int]:
-        """Every content with these features, in the library or not."""
-        return set(self._db.column("SELECT content_id FROM features WHERE encoder = ?", encoder))
-
-    def having_all(self, encoders: Iterable[str]) -> set[int]:
-        return set.intersection(*map(self.having, encoders))
+    def sha256_of(self, content_id: int) -> str | None:
+        return self._db.value("SELECT sha256 FROM contents WHERE id = ?", content_id)
 
     def hashes(self, ids: list[int]) -> np.ndarray:
         """Bytes, shaped (content, orientation, 8)."""
         found = dict(self._db.rows(f"SELECT id, hashes FROM contents WHERE id IN {IDS}", id_list(ids)))
         return np.frombuffer(b"".join(found[each] for each in ids), np.uint8).reshape(-1, 8, 8)
 
-    def features(self, encoder: str, ids: Iterable[int]) -> dict[int, np.ndarray]:
+    def features(self, encoder: str, ids: list[int]) -> np.ndarray:
+        """A row for each of these contents, which must all have the features."""
         select = f"SELECT content_id, vector FROM features WHERE encoder = ? AND content_id IN {IDS}"
-        rows = self._db.rows(select, encoder, id_list(ids))
-        return {id_: np.frombuffer(vector, "<f2").astype(np.float32) for id_, vector in rows}
+        found = dict(self._db.rows(select, encoder, id_list(ids)))
+        return np.frombuffer(b"".join(found[each] for each in ids), "<f2").reshape(len(ids), -1).astype(np.float32)
+
+    def encoders_of(self, content_id: int, encoders: Iterable[str]) -> list[str]:
+        """Those of these encoders whose features the content has."""
+        select = "SELECT 1 FROM features WHERE encoder = ? AND content_id = ?"
+        return [encoder for encoder in encoders if self._db.value(select, encoder, content_id)]
 
     def store_features(self, ids: list[int], by_encoder: dict[str, np.ndarray]) -> None:
-        with self._db.writing("features"):
+        with self._db.writing():
             for encoder, vectors in by_encoder.items():
                 rows = [(encoder, id_, row.tobytes()) for id_, row in zip(ids, vectors.astype("<f2"), strict=True)]
                 self._db.many("INSERT OR IGNORE INTO features VALUES (?, ?, ?)", rows)
+
+    def flaws(self, ids: Iterable[int]) -> dict[int, int]:
+        """Of the contents whose traits are measured."""
+        return dict(self._db.rows(f"SELECT content_id, flaws FROM traits WHERE content_id IN {IDS}", id_list(ids)))
+
+    def store_traits(self, rows: list[tuple[int, bytes, int]]) -> None:
+        """Each is a content, its palette and its flaws."""
+        with self._db.writing():
+            self._db.many("INSERT OR IGNORE INTO traits VALUES (?, ?, ?)", rows)
 
     def sharpness(self, content_id: int) -> float | None:
         return self._db.value("SELECT sharpness FROM contents WHERE id = ?", content_id)

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from simapp.catalog.contents import content_from
 from simapp.catalog.database import IDS, Database, id_list
 from simapp.records import File, Folder, Skipped, Stamp
@@ -24,8 +26,7 @@ class Files:
         self._db = database
 
     def folders(self) -> list[Folder]:
-        select = "SELECT id, path, online, (SELECT count(*) FROM files WHERE folder_id = folders.id) FROM folders"
-        rows = self._db.rows(f"{select} ORDER BY path")
+        rows = self._db.rows("SELECT id, path, online, files FROM folders ORDER BY path")
         return [Folder(id_, to_path(path), bool(online), files) for id_, path, online, files in rows]
 
     def folder_of(self, path: Path) -> tuple[int, Path] | None:
@@ -34,7 +35,7 @@ class Files:
 
     def add_folder(self, path: Path) -> int:
         """Folders never nest: one inside another is part of it, and a new outer one takes the inner ones over."""
-        with self._db.writing("files"):
+        with self._db.writing():
             if outer := self.folder_of(path):
                 return outer[0]
             folder_id = self._db.value("INSERT INTO folders (path) VALUES (?) RETURNING id", bytes(path))
@@ -46,20 +47,51 @@ class Files:
             return folder_id
 
     def remove_folder(self, folder_id: int) -> None:
-        with self._db.writing("files"):
+        with self._db.writing():
             self._db.rows("DELETE FROM folders WHERE id = ?", folder_id)
 
     def set_online(self, folder_id: int, online: bool) -> None:
-        with self._db.writing("files"):
+        with self._db.writing():
             self._db.rows("UPDATE folders SET online = ? WHERE id = ?", online, folder_id)
 
-    def stamps(self, folder: Path) -> dict[str, Stamp]:
+    def move_folder(self, folder: Folder, new: Path) -> None:
+        """Every stored path inside the folder gets the new beginning."""
+        places = {
+            "files": ["path"],
+            "skipped": ["path"],
+            "folders": ["path"],
+            "folder_rules": ["path"],
+            "chosen_keepers": ["path"],
+            "verdicts": ["path_a", "path_b"],
+            "trash": ["kept_path"],
+            "trash_moves": ["home", "stored"],
+        }
+        with self._db.writing():
+            for table, column in ((table, column) for table, columns in places.items() for column in columns):
+                select = f"SELECT rowid, {column} FROM {table} WHERE {column} >= ? AND {column} < ? OR {column} = ?"
+                rows = self._db.rows(select, *_below(folder.path), bytes(folder.path))
+                moved = [(bytes(new / to_path(path).relative_to(folder.path)), row) for row, path in rows]
+                self._db.many(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE rowid = ?", moved)
+
+    def stamps(self, folder: Path) -> dict[bytes, tuple[int, int, int]]:
+        """By path, as plain tuples: a rescan does little else than compare them."""
         select = "SELECT path, size, modified_ns, changed_ns FROM files WHERE path >= ? AND path < ?"
-        return {os.fsdecode(path): Stamp(*stamp) for path, *stamp in self._db.rows(select, *_below(folder))}
+        return {row[0]: row[1:] for row in self._db.rows(select, *_below(folder))}
+
+    def contents_below(self, folder: Path) -> np.ndarray:
+        return self._db.numbers(
+            "SELECT content_id AS number FROM live_files WHERE path >= ? AND path < ?", *_below(folder)
+        )
+
+    def sample(self, folder: Folder, count: int) -> list[tuple[Path, str]]:
+        """Paths with their SHA-256, whether the folder is online or not."""
+        select = "SELECT path, sha256 FROM files JOIN contents c ON c.id = content_id WHERE folder_id = ?"
+        rows = self._db.rows(f"{select} ORDER BY random() LIMIT ?", folder.id, count)
+        return [(to_path(path), sha256) for path, sha256 in rows]
 
     def put(self, path: Path, content_id: int, stamp: Stamp) -> int | None:
         """Record a file, unless its folder has left the library. Give the content that the path had before."""
-        with self._db.writing("files"):
+        with self._db.writing():
             before = self._db.value("SELECT content_id FROM files WHERE path = ?", bytes(path))
             if before != content_id:
                 self.forget([path])  # new content gets a new id, so that a stale plan cannot name it
@@ -74,7 +106,7 @@ class Files:
 
     def forget(self, paths: Iterable[Path]) -> None:
         if rows := [(bytes(path),) for path in paths]:
-            with self._db.writing("files"):
+            with self._db.writing():
                 self._db.many("DELETE FROM files WHERE path = ?", rows)
 
     def of_contents(self, ids: Iterable[int]) -> dict[int, list[File]]:
@@ -94,9 +126,6 @@ class Files:
 
     def newest(self, offset: int, limit: int) -> list[File]:
         return self._select("ORDER BY f.id DESC LIMIT ? OFFSET ?", limit, offset)
-
-    def contents_with_several(self) -> list[int]:
-        return self._db.column("SELECT content_id FROM live_files GROUP BY content_id HAVING count(*) > 1")
 
     def directly_in(self, folder: Path) -> int:
         paths = self._db.column("SELECT path FROM live_files WHERE path >= ? AND path < ?", *_below(folder))

@@ -28,14 +28,14 @@ class Journal:
             return self._select("WHERE t.id = ?", trash_id)[0]
 
     def update(self, item: Trashed, state: TrashState, moves: list[Move] | None = None) -> Trashed:
-        with self._db.writing("files"):
+        with self._db.writing():
             self._db.rows("UPDATE trash SET state = ? WHERE id = ?", state, item.id)
             if moves is not None:
                 self._store_moves(item.id, moves)
         return replace(item, state=state, moves=moves or item.moves)
 
     def forget(self, item: Trashed) -> None:
-        with self._db.writing("files"):
+        with self._db.writing():
             self._db.rows("DELETE FROM trash WHERE id = ?", item.id)
 
     def items(self) -> list[Trashed]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from simapp.catalog.database import Database
-from simapp.records import now
+from simapp.records import SemanticModel, now
 
 
 class Learning:
@@ -19,8 +19,28 @@ class Learning:
         return self._db.setting("encoder_version") or 0
 
     def activate(self, number: int) -> None:
-        with self._db.writing("features"):
-            self._db.remember("encoder_version", number)
+        self._db.remember("encoder_version", number)
+
+    def semantic_model(self) -> SemanticModel:
+        return SemanticModel(self._db.setting("semantic_model") or SemanticModel.CLIP)
+
+    def wanted_model(self) -> SemanticModel:
+        """It differs from the one in use until a switch has finished."""
+        return SemanticModel(self._db.setting("wanted_model") or self.semantic_model())
+
+    def want_model(self, model: SemanticModel) -> None:
+        self._db.remember("wanted_model", model)
+
+    def use_model(self, model: SemanticModel) -> None:
+        self._db.remember("semantic_model", model)
+
+    def word_vectors(self, key: str) -> np.ndarray | None:
+        stored = self._db.setting(f"words:{key}")
+        return None if stored is None else np.load(io.BytesIO(stored)).astype(np.float32)
+
+    def store_word_vectors(self, key: str, vectors: np.ndarray) -> None:
+        np.save(packed := io.BytesIO(), vectors.astype(np.float16))
+        self._db.remember(f"words:{key}", packed.getvalue())
 
     def add_version(self, facts: dict[str, Any], arrays: dict[str, Any], backbone: bytes | None) -> int:
         packed = io.BytesIO()
@@ -43,8 +63,7 @@ class Learning:
         return json.loads(self._db.setting(f"calibration:{scorer}") or "null")
 
     def set_calibration(self, scorer: str, calibration: dict[str, Any] | None) -> None:
-        with self._db.writing("choices"):
-            self._db.remember(f"calibration:{scorer}", json.dumps(calibration))
+        self._db.remember(f"calibration:{scorer}", json.dumps(calibration))
 
     def agreeing_points(self, a: int, b: int) -> int | None:
         return self._db.value("SELECT points FROM geometry WHERE a = ? AND b = ?", a, b)

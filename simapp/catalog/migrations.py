@@ -1,93 +1,46 @@
-"""The schema, as numbered steps. A released step never changes."""
+"""Bring a catalog up to this version's format. Each file in `schema` is a step, and a released step never changes."""
 
 import secrets
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
 
-from sqlite_utils import Database, Migrations
+from filelock import FileLock
 
-migrations = Migrations("simapp")
+from simapp.errors import SimappError
 
-# Paths are BLOBs because a file name need not be valid text.
-# AUTOINCREMENT keeps an id that a browser still holds from ever naming another row.
-FIRST_SCHEMA = """
-CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL);
-CREATE TABLE folders (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE, online INTEGER NOT NULL DEFAULT 1
-);
-CREATE TABLE contents (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, sha256 TEXT NOT NULL UNIQUE,
-    details TEXT NOT NULL, hashes BLOB NOT NULL, look BLOB NOT NULL, sharpness REAL
-);
-CREATE TABLE files (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE,
-    folder_id INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
-    content_id INTEGER NOT NULL REFERENCES contents,
-    size INTEGER NOT NULL, modified_ns INTEGER NOT NULL, changed_ns INTEGER NOT NULL
-);
-CREATE INDEX files_by_content ON files (content_id);
-CREATE INDEX files_by_folder ON files (folder_id);
-CREATE VIEW live_files AS SELECT files.* FROM files JOIN folders ON folders.id = folder_id WHERE online;
-CREATE TABLE skipped (
-    path BLOB PRIMARY KEY, folder_id INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE, reason TEXT NOT NULL
-);
-CREATE TABLE features (
-    encoder TEXT NOT NULL, content_id INTEGER NOT NULL REFERENCES contents, vector BLOB NOT NULL,
-    PRIMARY KEY (encoder, content_id)
-);
-CREATE TABLE proofs (
-    a INTEGER NOT NULL REFERENCES contents, b INTEGER NOT NULL REFERENCES contents,
-    relation TEXT NOT NULL, how TEXT NOT NULL, transform TEXT NOT NULL, source TEXT,
-    a_covers_b INTEGER NOT NULL, b_covers_a INTEGER NOT NULL,
-    PRIMARY KEY (a, b), CHECK (a < b)
-) WITHOUT ROWID;
-CREATE INDEX proofs_by_b ON proofs (b);
-CREATE TABLE nominated (
-    method TEXT NOT NULL, content_id INTEGER NOT NULL REFERENCES contents, PRIMARY KEY (method, content_id)
-) WITHOUT ROWID;
-CREATE TABLE verdicts (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    a INTEGER NOT NULL REFERENCES contents, b INTEGER NOT NULL REFERENCES contents,
-    level TEXT NOT NULL, answer TEXT NOT NULL, labeler TEXT NOT NULL, time TEXT NOT NULL,
-    origin TEXT NOT NULL, path_a BLOB, path_b BLOB, CHECK (a <= b)
-);
-CREATE INDEX verdicts_by_a ON verdicts (a);
-CREATE INDEX verdicts_by_b ON verdicts (b);
-CREATE TABLE queued (
-    level TEXT NOT NULL, a INTEGER NOT NULL REFERENCES contents, b INTEGER NOT NULL REFERENCES contents,
-    UNIQUE (level, a, b)
-);
-CREATE TABLE leases (
-    level TEXT NOT NULL, a INTEGER NOT NULL, b INTEGER NOT NULL, labeler TEXT NOT NULL, until REAL NOT NULL,
-    PRIMARY KEY (level, a, b, labeler)
-);
-CREATE TABLE geometry (
-    a INTEGER NOT NULL REFERENCES contents, b INTEGER NOT NULL REFERENCES contents, points INTEGER NOT NULL,
-    PRIMARY KEY (a, b)
-) WITHOUT ROWID;
-CREATE TABLE encoder_versions (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL, facts TEXT NOT NULL, arrays BLOB NOT NULL, backbone BLOB
-);
-CREATE TABLE folder_rules (path BLOB PRIMARY KEY, rule TEXT NOT NULL);
-CREATE TABLE chosen_keepers (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, content_id INTEGER NOT NULL UNIQUE REFERENCES contents, path BLOB NOT NULL
-);
-CREATE TABLE cleanups (id INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL);
-CREATE TABLE trash (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, cleanup_id INTEGER NOT NULL REFERENCES cleanups,
-    content_id INTEGER NOT NULL REFERENCES contents,
-    kept_content_id INTEGER NOT NULL REFERENCES contents, kept_path BLOB NOT NULL, state TEXT NOT NULL
-);
-CREATE TABLE trash_moves (
-    trash_id INTEGER NOT NULL REFERENCES trash ON DELETE CASCADE, position INTEGER NOT NULL,
-    home BLOB NOT NULL, stored BLOB NOT NULL, PRIMARY KEY (trash_id, position)
-)
-"""
+STEPS = sorted(Path(__file__).with_name("schema").glob("*.sql"))
+# Every release counts the rows of this table to tell a newer catalog, so its name stays.
+LEDGER = "_sqlite_migrations"
 
 
-@migrations(name="001_first_schema")
-def first_schema(db: Database) -> None:
-    for statement in FIRST_SCHEMA.split(";"):
-        db.execute(statement)
-    db.execute("INSERT INTO settings VALUES ('token', ?)", [secrets.token_urlsafe(24)])
+def migrate(connection: sqlite3.Connection, folder: Path, back_up: Callable[[int], object]) -> None:
+    """`back_up` is told the old format, before anything changes."""
+    if _format_of(connection, folder) == len(STEPS):
+        return
+    with FileLock(folder / "migrate.lock"):
+        done = _format_of(connection, folder)
+        if 0 < done < len(STEPS):
+            back_up(done)
+        connection.execute("PRAGMA journal_mode = WAL")
+        steps = (
+            f"{step.read_text('utf-8')} INSERT INTO {LEDGER} VALUES (NULL, 'simapp', '{step.stem}', datetime());"
+            for step in STEPS[done:]
+        )
+        with connection:
+            connection.executescript(
+                f"""BEGIN IMMEDIATE;
+                    CREATE TABLE IF NOT EXISTS {LEDGER} (id INTEGER PRIMARY KEY, migration_set, name, applied_at);
+                    {"".join(steps)}"""
+            )
+            for name in ("token", "labeler_token"):
+                connection.execute("INSERT OR IGNORE INTO settings VALUES (?, ?)", (name, secrets.token_urlsafe(24)))
 
 
-STEPS = 1
+def _format_of(connection: sqlite3.Connection, folder: Path) -> int:
+    if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (LEDGER,)).fetchall():
+        return 0
+    ((done,),) = connection.execute(f"SELECT count(*) FROM {LEDGER}").fetchall()
+    if done > len(STEPS):
+        raise SimappError(f"The catalog in {folder} was made by a newer simapp. Upgrade to open it.")
+    return done

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterable
 
+import numpy as np
+
 from simapp.catalog.database import IDS, Database, id_list
-from simapp.records import Edit, Proof, Relation
+from simapp.records import Edit, Pair, Proof, Relation
 
 
 class Proofs:
@@ -13,7 +15,7 @@ class Proofs:
 
     def keep_only_version(self, version: int) -> None:
         if self._db.setting("proof_version") != version:
-            with self._db.writing("proofs"):
+            with self._db.writing():
                 self._db.rows("DELETE FROM proofs")
                 self._db.rows("DELETE FROM nominated")
                 self._db.remember("proof_version", version)
@@ -32,7 +34,7 @@ class Proofs:
         if a > b:
             a, b, proof = b, a, proof.reversed()
         values = proof.relation, " ".join(proof.how), json.dumps(proof.transform), proof.source
-        with self._db.writing("proofs") if proof.is_copy else self._db.writing():
+        with self._db.writing():
             insert = "INSERT OR REPLACE INTO proofs VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
             self._db.rows(insert, a, b, *values, proof.a_covers_b, proof.b_covers_a)
 
@@ -45,9 +47,15 @@ class Proofs:
             rows = self._db.rows(f"{select} AND a IN {IDS} UNION {select} AND b IN {IDS}", ids, ids)
         return [(a, b, Relation(relation)) for a, b, relation in rows]
 
-    def not_nominated(self, method: str, ids: Iterable[int]) -> list[int]:
-        done = "SELECT 1 FROM nominated WHERE method = ? AND content_id = value"
-        return self._db.column(f"SELECT value FROM json_each(?) WHERE NOT EXISTS ({done})", id_list(ids), method)
+    def linked(self) -> np.ndarray:
+        """One end of every proved copy."""
+        return self._db.numbers("SELECT a AS number FROM proofs WHERE relation != 'none'")
+
+    def refuted(self, start: int, limit: int) -> list[Pair]:
+        """Pairs that proved to be no copies, from this content on and round to it again."""
+        select = "SELECT a, b FROM proofs WHERE relation = 'none' AND a"
+        rows = self._db.rows(f"{select} >= ? LIMIT ?", start, limit)
+        return rows + self._db.rows(f"{select} < ? LIMIT ?", start, limit - len(rows))
 
     def mark_nominated(self, method: str, ids: Iterable[int]) -> None:
         with self._db.writing():

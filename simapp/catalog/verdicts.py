@@ -17,12 +17,12 @@ class Verdicts:
     def add(self, verdict: Verdict) -> int:
         paths = sorted(map(bytes, verdict.paths)) if verdict.paths else [None, None]
         judged = *sorted((verdict.a, verdict.b)), verdict.level, verdict.answer
-        with self._db.writing("choices"):
+        with self._db.writing():
             insert = f"INSERT INTO verdicts ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
             return self._db.value(insert, *judged, verdict.labeler, verdict.time, verdict.origin, *paths)
 
     def remove(self, verdict_id: int) -> None:
-        with self._db.writing("choices"):
+        with self._db.writing():
             self._db.rows("DELETE FROM verdicts WHERE id = ?", verdict_id)
 
     def all(self) -> list[Verdict]:

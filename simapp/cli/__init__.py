@@ -8,12 +8,11 @@ from pathlib import Path
 
 import typer
 
-from simapp.cli import cleaning, finding, labels, serving, tuning
+from simapp.cli import boards, cleaning, exploring, finding, labels, searching, serving, tuning, upkeep
 from simapp.errors import SimappError, WrongCall
 
 app = typer.Typer(
     help="Find duplicate and similar images.\n\n`simapp FOLDER...` opens the app on those folders.",
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -22,10 +21,15 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "open": serving.open_app,
     "demo": serving.demo,
     "scan": finding.scan,
-    "search": finding.search,
+    "search": searching.search,
     "compare": finding.compare,
     "dupes": finding.dupes,
     "groups": finding.groups,
+    "chain": exploring.chain,
+    "palette": exploring.palette,
+    "check": exploring.check,
+    "model": exploring.model,
+    "quality": exploring.quality,
     "clean": cleaning.clean,
     "undo": cleaning.undo,
     "calibrate": tuning.calibrate,
@@ -33,10 +37,15 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "versions": tuning.versions,
     "rollback": tuning.rollback,
     "eval": tuning.evaluate,
+    "backup": upkeep.backup,
+    "doctor": upkeep.doctor,
+    "relocate": upkeep.relocate,
 }
+OWN_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")
 for name, command in COMMANDS.items():
     app.command(name)(command)
 app.add_typer(labels.app, name="labels")
+app.add_typer(boards.app, name="boards")
 
 
 def with_command_first(arguments: list[str]) -> list[str]:
@@ -44,11 +53,11 @@ def with_command_first(arguments: list[str]) -> list[str]:
     start = 0
     while start < len(arguments) and arguments[start].partition("=")[0] in ("--catalog", "--json"):
         start += 2 if arguments[start] == "--catalog" else 1
-    options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, "labels"]
+    options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, "labels", "boards"]
     close = get_close_matches(rest[0], names, 1, 0.75) if rest and rest[0] not in names else []
     if close and not Path(rest[0]).exists():
         raise WrongCall(f"There is no command or folder {rest[0]}. Did you mean `simapp {close[0]}`?")
-    return [*rest, *options] if rest and rest[0] in (*names, "-h", "--help") else ["open", *arguments]
+    return [*rest, *options] if rest and rest[0] in (*names, *OWN_OPTIONS) else ["open", *arguments]
 
 
 def main() -> None:
@@ -59,6 +68,8 @@ def main() -> None:
         sys.exit(app(with_command_first(sys.argv[1:]), prog_name="simapp", standalone_mode=False))
     except SimappError as error:
         _fail(str(error), 2 if isinstance(error, WrongCall) else 1)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except typer.TyperException as error:
         _fail(error.format_message(), error.exit_code)
 

@@ -7,8 +7,7 @@ import typer
 from rich.filesize import decimal
 
 from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
-from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, say, shown_progress
-from simapp.errors import SimappError
+from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, say, shown_progress, write_file
 
 
 def clean(
@@ -21,10 +20,7 @@ def clean(
     with open_scanned(catalog) as library, shown_progress() as progress:
         plan = library.clean(progress=progress)
         if csv:
-            try:
-                csv.write_bytes(plan.as_csv())
-            except OSError as error:
-                raise SimappError(f"Cannot write {csv}: {error.strerror}.") from error
+            write_file(csv, plan.as_csv())
         if apply:
             plan = library.cleaner.carry_out(plan, progress)
     list_reasons("Left", plan.refused)

@@ -1,23 +1,19 @@
-"""Commands that scan, search and group."""
+"""Commands that scan, compare and group."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from simapp.cli.batch import read_queries
 from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, remark, say, shown_progress
-from simapp.errors import ModelsUnavailable, SimappError, Unreadable, WrongCall
+from simapp.errors import ModelsUnavailable, WrongCall
 from simapp.records import Edit, Level, Relation
-
-if TYPE_CHECKING:
-    from simapp.library.search import Result
 
 
 def scan(
     folders: Annotated[list[str] | None, typer.Argument(help="With none, every folder of the library.")] = None,
     level: Annotated[list[Level] | None, typer.Option(help="Only these levels, and always pixel.")] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Decode and encode on this Ray cluster.")] = None,
     catalog: Catalog = None,
     as_json: AsJson = False,
 ) -> None:
@@ -25,7 +21,7 @@ def scan(
     with open_library(catalog) as library, shown_progress() as progress:
         if not folders and not library.folders.all():
             raise WrongCall("Name a folder to scan.")
-        report = library.scan(folders or [], level or list(Level), progress)
+        report = library.scan(folders or [], level or list(Level), progress, ray)
     for folder in report.offline:
         remark(f"{folder} is offline. What is known about it is kept.")
     if as_json:
@@ -36,51 +32,6 @@ def scan(
         say(f"{report.indexed:,} indexed, {report.unchanged:,} unchanged, {len(report.skipped):,} skipped")
     if report.models_problem:
         raise ModelsUnavailable(f"{report.models_problem} The pixel level is ready.")
-
-
-def search(
-    images: Annotated[list[str] | None, typer.Argument(help="Several pictures make one query.")] = None,
-    text: Annotated[str | None, typer.Option(metavar="WORDS", help="Search by words.")] = None,
-    level: Annotated[Level | None, typer.Option(help="Else instance for pictures and semantic for words.")] = None,
-    k: Annotated[int | None, typer.Option("-k", min=1, help="This many results, whatever the threshold.")] = None,
-    threshold: Annotated[float | None, typer.Option(min=-1, max=1, help="The least score to show.")] = None,
-    batch: Annotated[Path | None, typer.Option(help='JSON Lines of {"image": PATH} or {"text": WORDS}.')] = None,
-    catalog: Catalog = None,
-    as_json: AsJson = False,
-) -> None:
-    """Find the library's nearest pictures, one for each copy group."""
-    if batch and (images or text):
-        raise WrongCall("--batch takes its queries from the file alone.")
-    if not (batch or images or text):
-        raise WrongCall("Give a picture or some words to search for.")
-    queries = read_queries(batch, level) if batch else [(images or [], text)]
-    failures = 0
-    with open_scanned(catalog) as library:
-        for pictures, words in queries:
-            if batch and not as_json:
-                say(f"# {' '.join([*pictures, words or ''])}")
-            try:
-                _print_results(library.search(pictures, words, level, k, threshold), as_json)
-            except Unreadable as error:
-                if not batch:
-                    raise
-                failures += 1  # its line stays, so that answers and queries keep in step
-                remark(str(error))
-                if as_json:
-                    print_json({"results": [], "error": str(error)})
-    if failures:
-        raise SimappError(f"{counted(failures, 'picture')} of the batch could not be read.")
-
-
-def _print_results(results: list["Result"], as_json: bool) -> None:
-    if as_json:
-        rows = [{"path": r.path, "score": round(r.score, 4), "copies": [c.path for c in r.copies]} for r in results]
-        print_json({"results": rows})
-        return
-    for result in results:
-        say(f"{result.score:.3f}  {result.path}" + (f"  (+{len(result.copies)} alike)" if result.copies else ""))
-    if not results:
-        remark("Nothing is near. -k shows the nearest anyway.")
 
 
 def compare(
@@ -135,7 +86,7 @@ def groups(
     catalog: Catalog = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the sets of pictures of one subject."""
+    """List the sets of one subject or, at the semantic level, the themes."""
     if level is Level.PIXEL:
         raise WrongCall("Use `simapp dupes` for groups of the same picture.")
     with open_scanned(catalog) as library, shown_progress() as progress:

@@ -8,6 +8,7 @@ import typer
 
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library
 from simapp.cli.output import counted, print_json, say, shown_progress
+from simapp.errors import WrongCall
 from simapp.records import Answer, Level, Origin
 
 if TYPE_CHECKING:
@@ -42,6 +43,23 @@ def export(file: Path, catalog: Catalog = None, as_json: AsJson = False) -> None
     with open_library(catalog) as library:
         rows = library.export_labels(file)
     _done({"verdicts": rows}, f"Wrote {counted(rows, 'verdict')} to {file}", as_json)
+
+
+@app.command()
+def link(
+    renew: Annotated[bool, typer.Option("--renew", help="Make a new link, and end the old one.")] = False,
+    catalog: Catalog = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the address that allows labeling and nothing else."""
+    from simapp.library.access import Role
+
+    with open_library(catalog) as library:
+        if renew:
+            library.access.renew(Role.LABELER)
+        if (address := library.access.address(Role.LABELER)) is None:
+            raise WrongCall("Start the app first: `simapp --host 0.0.0.0` serves it to your network.")
+    _done({"link": address}, address, as_json)
 
 
 @app.command()

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -14,6 +15,7 @@ from rich.filesize import decimal
 from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bar
 
+from simapp.errors import SimappError
 from simapp.records import Skipped
 
 if TYPE_CHECKING:
@@ -35,6 +37,13 @@ def say(line: str) -> None:
 
 def remark(line: str) -> None:
     print(line.translate(CONTROL_CHARACTERS), file=sys.stderr, flush=True)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise SimappError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,18 +2,24 @@
 
 import signal
 import webbrowser
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from simapp.cli.options import Catalog, open_library
 from simapp.cli.output import following, remark, say
+from simapp.errors import WrongCall
 from simapp.settings import catalog_folder
+
+if TYPE_CHECKING:
+    from simapp.library import Library
 
 Port = Annotated[int | None, typer.Option(min=0, max=65535, help="Else the port that this catalog used last.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. Others on the network need the printed link.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
+Window = Annotated[bool, typer.Option("--window", help="Open a window of its own. Needs the window extra.")]
 LOOPBACK = "127.0.0.1"
 
 
@@ -22,31 +28,56 @@ def open_app(
     port: Port = None,
     host: Host = LOOPBACK,
     no_browser: NoBrowser = False,
+    window: Window = False,
     catalog: Catalog = None,
 ) -> None:
     """Open the app and scan in the background. This is what plain `simapp` does."""
-    from simapp.library.background import Background
+    from simapp.library.locks import turn_if_free
 
-    with open_library(catalog) as library:
+    if window and not find_spec("webview"):
+        raise WrongCall("--window needs the window extra: install simapp[window].")
+    with open_library(catalog) as library, turn_if_free(library.catalog.folder, "app") as is_first:
         for folder in [library.folders.checked(typed) for typed in folders or []]:
             library.folders.add(folder)
-        from simapp.web.server import Server
-
-        background = Background(library)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that uploads are removed then too
-        with Server(library, background, host, port) as server:
-            say(f"simapp is at {server.address}")
-            remark("Press Ctrl-C to stop.")
-            if not no_browser:
-                webbrowser.open(server.address)
-            background.scan(folder.path for folder in library.folders.all())
-            with following(lambda: background.progress):
-                server.wait()
+        running = None if is_first or port is not None or host != LOOPBACK else library.access.address()
+        if running:  # it notices the new folders by itself
+            say(f"simapp is already running on this catalog, at {running}")
+            _show(running, no_browser, window)
+        else:
+            _serve(library, host, port, no_browser, window, is_first)
 
 
-def demo(port: Port = None, no_browser: NoBrowser = False, catalog: Catalog = None) -> None:
+def demo(port: Port = None, no_browser: NoBrowser = False, window: Window = False, catalog: Catalog = None) -> None:
     """Open the app on a small sample library, apart from your own."""
     from simapp.library.demo import make_demo_library
 
     home: Path = catalog_folder(catalog) / "demo"
-    open_app([str(make_demo_library(home / "Sample photos"))], port, LOOPBACK, no_browser, home / "catalog")
+    open_app([str(make_demo_library(home / "Sample photos"))], port, LOOPBACK, no_browser, window, home / "catalog")
+
+
+def _serve(library: "Library", host: str, port: int | None, no_browser: bool, window: bool, is_first: bool) -> None:
+    from simapp.library.background import Background
+    from simapp.web.server import Server
+
+    background = Background(library)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Server(library, background, host, port, is_first) as server:
+        say(f"simapp is at {server.address}")
+        if host != LOOPBACK:
+            remark(f"For labelers, who can only label: {server.labeler_address}")
+        remark("Close the window to stop." if window else "Press Ctrl-C to stop.")
+        background.watch()
+        with following(lambda: background.progress):
+            _show(server.address, no_browser, window)
+            if not window:
+                server.wait()
+
+
+def _show(address: str, no_browser: bool, window: bool) -> None:
+    """A window returns only once it is closed."""
+    if window:
+        from simapp.web.window import show_window
+
+        show_window(address)
+    elif not no_browser:
+        webbrowser.open(address)

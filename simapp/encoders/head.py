@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.encoders.backbones import CLIP_CENTRE, CLIP_EMBEDDING, DINO_EMBEDDING, Backbone, Part
+from simapp.encoders.backbones import CLIP_CENTRE, CLIP_EMBEDDING, DINO_EMBEDDING, SIGLIP_EMBEDDING, Backbone, Part
+from simapp.records import SemanticModel
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -49,6 +50,8 @@ class Head:
 
 
 SEMANTIC = Head("semantic", {CLIP_EMBEDDING: 1})
+SIGLIP_SEMANTIC = Head("semantic-siglip2", {SIGLIP_EMBEDDING: 1})
+SEMANTIC_HEADS = {SemanticModel.CLIP: SEMANTIC, SemanticModel.SIGLIP2: SIGLIP_SEMANTIC}
 # DINOv2's cosines spread about twice as widely as CLIP's, so its say is larger than this share suggests.
 UNTUNED = Head("instance-0", {CLIP_EMBEDDING: 0.8, DINO_EMBEDDING: 0.2})
 # DINOv2 alone is best at seeing that one picture is part of another.

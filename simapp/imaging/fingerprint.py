@@ -3,7 +3,6 @@
 import hashlib
 import io
 
-import imagehash
 import numpy as np
 from PIL import Image
 
@@ -12,6 +11,9 @@ from simapp.records import Fingerprint
 
 # A 12-megapixel JPEG decodes to 500 pixels at its cheapest scale, which then needs no resizing.
 DECODE_SIDE, THUMBNAIL_SIDE = 400, 512
+HASH_SIDE = 32
+# The first 8 rows of the cosine transform.
+COSINES = np.cos(np.pi * np.arange(8)[:, None] * (np.arange(HASH_SIDE) + 0.5) / HASH_SIDE)
 
 
 def fingerprint(data: bytes) -> tuple[Fingerprint, bytes]:
@@ -36,7 +38,14 @@ def as_jpeg(image: Image.Image, quality: int = 85) -> bytes:
     return out.getvalue()
 
 
+def opened(thumbnail: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(thumbnail))
+
+
 def _hashes(image: Image.Image) -> bytes:
-    tiny = image.convert("L").resize((32, 32), Image.Resampling.LANCZOS)
-    orientations = [tiny, *(tiny.transpose(turn) for turn in Image.Transpose)]
-    return b"".join(np.packbits(imagehash.phash(each).hash).tobytes() for each in orientations)
+    """The bits of `imagehash.phash`, without the third of a second that importing it costs each decoder."""
+    tiny = image.convert("L").resize((HASH_SIDE, HASH_SIDE), Image.Resampling.LANCZOS)
+    orientations = np.stack([tiny, *(tiny.transpose(turn) for turn in Image.Transpose)])
+    # Rounded, or the noise of arithmetic would set the bits of a flat picture.
+    waves = (COSINES @ orientations @ COSINES.T).round(6).reshape(8, 64)
+    return np.packbits(waves > np.median(waves, axis=1, keepdims=True)).tobytes()

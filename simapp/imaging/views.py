@@ -1,5 +1,7 @@
 """Pictures made for a model or for the eye."""
 
+import math
+
 import cv2
 import numpy as np
 from PIL import Image, ImageOps
@@ -8,18 +10,30 @@ from simapp.imaging.decode import decode
 from simapp.imaging.fingerprint import as_jpeg, fitted
 from simapp.imaging.proof.alignment import pixel_grid
 from simapp.imaging.proof.overlay import blur, warped
+from simapp.records import Box
 
 MODEL_SIDE = 224
-PREVIEW_SIDE = 1600
+PREVIEW_SIDE, PART_SIDE = 1600, 1024
 # Browsers give up on much larger pictures.
 LARGEST_SIDE = 16_000
 DIFFERENCE_SIDE = 2400
 GLOW = (255, 176, 32)
 
 
-def model_input(data: bytes) -> np.ndarray:
-    image = decode(data, MODEL_SIDE * 3 // 2, short_side=MODEL_SIDE * 3 // 2).image
-    return np.asarray(ImageOps.fit(image, (MODEL_SIDE, MODEL_SIDE), Image.Resampling.BICUBIC))
+def model_input(data: bytes, squashed: bool = False) -> np.ndarray:
+    """The centre square, or the whole picture pressed into a square."""
+    image, size = decode(data, MODEL_SIDE * 3 // 2, short_side=MODEL_SIDE * 3 // 2).image, (MODEL_SIDE, MODEL_SIDE)
+    bicubic = Image.Resampling.BICUBIC
+    return np.asarray(image.resize(size, bicubic) if squashed else ImageOps.fit(image, size, bicubic))
+
+
+def part_of(data: bytes, size: tuple[int, int], box: Box) -> bytes:
+    """A box of the picture as a file of its own, no larger than a search can use."""
+    left, top, width, height = box
+    image = decode(data, max(size) * PART_SIDE // max(width, height, PART_SIDE)).image
+    x, y = image.width / size[0], image.height / size[1]
+    part = image.crop((int(left * x), int(top * y), math.ceil((left + width) * x), math.ceil((top + height) * y)))
+    return as_jpeg(fitted(part, PART_SIDE), quality=97)
 
 
 def preview(data: bytes, side: int = PREVIEW_SIDE) -> bytes:

@@ -3,19 +3,32 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
 from simapp import settings
 from simapp.catalog import Catalog
+from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
 from simapp.errors import ModelsUnavailable, SimappError, WrongCall
+from simapp.library import upkeep
+from simapp.library.access import Access
+from simapp.library.chores import Chores
 from simapp.library.cleanup import Cleaner, Plan, suggestions
 from simapp.library.compare import Comparer, Comparison
+from simapp.library.decoders import Decoders
+from simapp.library.doctor import Doctor
 from simapp.library.duplicates import Duplicates
 from simapp.library.encode import FeatureMaker
+from simapp.library.exploring.boards import Boards
+from simapp.library.exploring.chains import Chains
+from simapp.library.exploring.exports import Exported, export_to
+from simapp.library.exploring.naming import Namer
+from simapp.library.exploring.themes import Themes
 from simapp.library.folders import Folders, as_typed
 from simapp.library.grouping import CopyGroup
+from simapp.library.incoming import Checked, Checker
 from simapp.library.indexes import Indexes
 from simapp.library.labels.exchange import Exchange, Imported
 from simapp.library.labels.queue import Queue
@@ -23,14 +36,20 @@ from simapp.library.labels.review import Review
 from simapp.library.labels.team import OWNER, Team
 from simapp.library.locks import taking_turn
 from simapp.library.nominate import Nominator
+from simapp.library.on_ray import connected, read_on_ray
 from simapp.library.pictures import Pictures, write_whole
 from simapp.library.progress import Progress
-from simapp.library.prover import Prover
+from simapp.library.prover import Effort, Prover
 from simapp.library.queries import Queries
-from simapp.library.ranking import Ranker
 from simapp.library.scan import Scanner, ScanReport
-from simapp.library.search import Result, Searcher
+from simapp.library.searching.ranking import Ranker
+from simapp.library.searching.searcher import Found, Searcher
+from simapp.library.searching.terms import Wishes
+from simapp.library.searching.wish import Wish
+from simapp.library.semantics import Semantics
 from simapp.library.subjects import Subject, Subjects
+from simapp.library.surveys import Surveys
+from simapp.library.traits import Flawed, Traits, main_colours
 from simapp.library.trash import Outcome, Trash
 from simapp.library.tuning.calibration import Calibrator
 from simapp.library.tuning.evaluation import Evaluation, Evaluator
@@ -39,7 +58,7 @@ from simapp.library.tuning.sources import Sources
 from simapp.library.tuning.thresholds import Thresholds
 from simapp.library.tuning.tuner import Recipe, Training, Tuner
 from simapp.library.tuning.versions import Versions
-from simapp.records import USUAL_LOSS, Answer, Level, Loss, PathLike, Source
+from simapp.records import USUAL_LOSS, Answer, Filter, Flaw, Level, Loss, PathLike, SemanticModel, Source, Term
 
 Named = TypeVar("Named", bound=StrEnum)
 Paths = PathLike | Iterable[PathLike]
@@ -55,23 +74,36 @@ class Library:
         self.pictures = Pictures(self.catalog)
         self.versions = Versions(self.catalog)
         self.thresholds = Thresholds(self.catalog, self.versions)
-        self.indexes = Indexes(self.catalog, self.versions)
+        self.chores, self.decoders = Chores(), Decoders()
+        self.indexes = Indexes(self.catalog, self.versions, self.chores)
         self.trash = Trash(self.catalog)
+        self.access = Access(self.catalog)
         self.team = Team(self.catalog)
 
         pictures, indexes, thresholds = self.pictures, self.indexes, self.thresholds
         prover = Prover(self.catalog, pictures)
         nominator = Nominator(self.catalog, indexes, prover)
-        self._scanner = Scanner(self.catalog, pictures)
+        self._scanner = Scanner(self.catalog, pictures, self.decoders)
         self._features = FeatureMaker(self.catalog, pictures, self.encoders)
-        self.queries = Queries(self.catalog, pictures, prover, self.encoders)
-        self.duplicates = Duplicates(self.catalog, nominator, prover)
-        ranker = Ranker(indexes, self.queries, self.encoders, prover, nominator)
+        self.queries = Queries(self.catalog, pictures, prover, self.encoders, self.decoders)
+        self.duplicates = Duplicates(self.catalog, nominator, prover, self.chores)
+        ranker = Ranker(indexes, self.queries, prover, nominator)
+        self.traits = Traits(self.catalog, pictures)
         self.searcher = Searcher(
-            self.catalog, indexes, self.queries, self.encoders, ranker, thresholds, self.duplicates
+            self.catalog, indexes, self.queries, self.encoders, ranker, thresholds, self.duplicates, self.traits
         )
         self.comparer = Comparer(self.queries, indexes)
-        self.subjects = Subjects(self.catalog, indexes, thresholds, pictures, prover)
+        self.subjects = Subjects(self.catalog, indexes, thresholds, pictures, prover, self.duplicates)
+        self.checker = Checker(self.catalog, indexes, self.queries, ranker, thresholds)
+        self.semantics = Semantics(self.catalog, indexes, self._features)
+        self.themes = Themes(indexes, self.duplicates, Namer(self.catalog, self.encoders))
+        self.chains = Chains(self.catalog, indexes, self.queries, self.duplicates)
+        self.boards = Boards(self.catalog, pictures)
+        self.wishes = Wishes(self.queries, self.boards, indexes)
+        self.surveys = Surveys(
+            self.catalog, self.chores, indexes, thresholds, self.duplicates, self.subjects, self.themes
+        )
+        self.doctor = Doctor(self.catalog, indexes, self.trash, self.encoders)
         self.cleaner = Cleaner(self.catalog, self.duplicates, prover, self.trash)
 
         pair_scores = PairScores(self.catalog, indexes, self.versions, prover)
@@ -87,12 +119,18 @@ class Library:
         self.trash.reconcile()
 
     def scan(
-        self, folders: Paths = (), levels: Iterable[str] = tuple(Level), progress: Progress | None = None
+        self,
+        folders: Paths = (),
+        levels: Iterable[str] = tuple(Level),
+        progress: Progress | None = None,
+        ray: str | None = None,
     ) -> ScanReport:
         """Add or refresh folders; with none named, refresh them all. The pixel level is always scanned."""
         wanted = [_one_of(Level, level) for level in levels]
         tops = [self.folders.checked(folder) for folder in _listed(folders)]  # all, before any is added
         tops = [self.folders.add(top) for top in tops] or [folder.path for folder in self.folders.all()]
+        if ray:
+            return self._scan_on_ray(ray, tops, wanted, progress or Progress())
         return self.refresh(tops, wanted, progress or Progress())
 
     def refresh(self, tops: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
@@ -100,7 +138,7 @@ class Library:
         with taking_turn(self.catalog.folder, "scan", progress):
             self.folders.notice_drives()
             tops = [top for top in tops if self.catalog.files.folder_of(top)]
-            # torch takes seconds to import, which the pixel pass can overlap.
+            # The models take time to start, which the pixel pass can overlap.
             start_models = self.encoders.remote.start if set(levels) - {Level.PIXEL} else lambda: None
             report = self._scanner.scan(tops, progress, on_new=start_models)
         report.models_problem = self.encode(levels, progress)
@@ -108,20 +146,28 @@ class Library:
 
     def encode(self, levels: list[Level], progress: Progress) -> str | None:
         """Store the features that these levels lack. Give the reason if the models cannot run."""
-        heads = [self.indexes.head(level) for level in levels if level is not Level.PIXEL]
-        if heads:
+        if backbones := self._backbones(levels):
             try:
                 with taking_turn(self.catalog.folder, "encoding", progress):
-                    self._features.encode_missing(list(dict.fromkeys(b for h in heads for b in h.backbones)), progress)
+                    self._features.encode_missing(backbones, progress)
+                if Level.SEMANTIC in levels:
+                    self.semantics.finish_switch(progress)
             except ModelsUnavailable as error:
                 return str(error)
         return None
 
     def warm_up(self, progress: Progress) -> None:
-        """Load the models ahead of the first query."""
-        if self.indexes.ready(Level.INSTANCE):
-            with suppress(ModelsUnavailable):
-                self._features.load(self.indexes.head(Level.INSTANCE).backbones, progress)
+        """Load the indexes and the models ahead of the first query."""
+        levels = [level for level in (Level.SEMANTIC, Level.INSTANCE) if self.indexes.ready(level)]
+        for level in levels:
+            self.indexes.of_vectors(self.indexes.head(level), progress)
+        self.indexes.of_hashes()
+        with suppress(ModelsUnavailable):
+            if levels:
+                self._features.load(self._backbones(levels), progress)
+            if Level.SEMANTIC in levels:
+                self.encoders.encode_words(self.indexes.head(Level.SEMANTIC).backbones[0], ["a photo"])
+        self.catalog.census.details()
 
     def search(
         self,
@@ -130,11 +176,45 @@ class Library:
         level: str | None = None,
         k: int | None = None,
         threshold: float | None = None,
-    ) -> list[Result]:
+        *,
+        terms: Iterable[Term] = (),
+        colours: Sequence[str] = (),
+        only: Filter | None = None,
+        variety: float = 0,
+        progress: Progress | None = None,
+    ) -> Found:
         """The best first, one result for each copy group."""
-        queries = [self.queries.from_file(image) for image in _listed(images)]
-        chosen = _one_of(Level, level) if level else self.searcher.usual_level(has_words=bool(text))
-        return self.searcher.search(queries, text, chosen, k, threshold).results
+        terms = [*(Term(image=each) for each in _listed(images)), Term(text=text), *terms]
+        wish = Wish(Level.PIXEL, (), (), colours, only or Filter(), variety, k, threshold)
+        wish = self.wishes.completed(wish, terms, _one_of(Level, level) if level else None, self.queries.from_file)
+        return self.searcher.search(wish, Effort.within(None, progress))
+
+    def check(self, paths: Paths, progress: Progress | None = None) -> Checked:
+        """Say of each file, and of each picture in a folder, whether the library has it."""
+        return self.checker.check_paths(_listed(paths), progress or Progress())
+
+    def chain(self, a: PathLike, b: PathLike, level: str = Level.SEMANTIC) -> list[tuple[Path, float | None]]:
+        """The pictures from a to b, each with its score against the one before."""
+        self.searcher.require(_one_of(Level, level))
+        _, *between, last = self.chains.between(self.queries.from_file(a), self.queries.from_file(b), Level(level))
+        steps = [(step.file.path, step.score) for step in between if step.file]
+        return [(as_typed(a), None), *steps, (as_typed(b), last.score)]
+
+    def palette(self, image: PathLike) -> list[tuple[str, float]]:
+        return main_colours(self.queries.from_file(image).thumbnail)
+
+    def flawed(self, flaws: Iterable[str] = tuple(Flaw), progress: Progress | None = None) -> list[Flawed]:
+        wanted = [_one_of(Flaw, flaw) for flaw in flaws]
+        self.traits.measure_all(Effort.within(None, progress))
+        return sorted(self.traits.flawed(wanted)[0], key=lambda each: each[0].path)
+
+    def export_board(self, name: str, target: PathLike) -> Exported:
+        return export_to(self.pictures, self.boards.pictures(self.boards.named(name)), as_typed(target))
+
+    def use_model(self, model: str, progress: Progress | None = None) -> None:
+        """Switch the semantic level to another model."""
+        self.semantics.choose(_one_of(SemanticModel, model))
+        self.semantics.finish_switch(progress or Progress())
 
     def compare(self, a: PathLike, b: PathLike, levels: Iterable[str] = tuple(Level)) -> Comparison:
         return self.comparer.compare(
@@ -145,8 +225,15 @@ class Library:
         return self.duplicates.all(progress)
 
     def groups(self, level: str = Level.INSTANCE, progress: Progress | None = None) -> list[Subject]:
-        self.searcher.require(_one_of(Level, level))
-        return self.subjects.sets(_one_of(Level, level), self.dupes(progress))
+        """Sets of one subject at the instance level, and themes at the semantic level."""
+        if (chosen := _one_of(Level, level)) is Level.PIXEL:
+            raise WrongCall("Groups of the same picture are called dupes.")
+        self.searcher.require(chosen)
+        self.dupes(progress := progress or Progress())
+        if chosen is Level.SEMANTIC:
+            themes = self.themes.find(None, progress)
+            return [self.subjects.described(theme.contents.tolist(), theme.name) for theme in themes]
+        return [self.subjects.described(each) for each in self.subjects.sets(None, progress)]
 
     def judge(self, a: PathLike, b: PathLike, level: str, verdict: str, labeler: str = OWNER) -> int:
         """Store a verdict on two files, and give its id for `review.take_back`."""
@@ -199,15 +286,33 @@ class Library:
     def undo(self, progress: Progress | None = None) -> Outcome:
         return self.trash.undo(progress or Progress())
 
+    def back_up(self, folder: PathLike | None = None) -> Path:
+        return upkeep.back_up(self.catalog, folder)
+
+    def relocate(self, old: PathLike, new: PathLike, progress: Progress | None = None) -> Path:
+        return upkeep.relocate(self.catalog, self.folders, old, new, progress or Progress())
+
     def close(self) -> None:
+        self.decoders.interrupt()
         self.encoders.close()
-        self.queries.close()
+        self.chores.stop()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _scan_on_ray(self, address: str, tops: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
+        backbones = self._backbones(levels)
+        with connected(address) as cluster, taking_turn(self.catalog.folder, "scan", progress):
+            self.folders.notice_drives()
+            read = partial(read_on_ray, cluster, backbones, self.pictures)
+            return self._scanner.scan(tops, progress, lambda: None, read, again=self._features.unencoded(backbones))
+
+    def _backbones(self, levels: list[Level]) -> list[Backbone]:
+        heads = [self.indexes.head(level) for level in levels if level is not Level.PIXEL]
+        return list(dict.fromkeys(backbone for head in heads for backbone in head.backbones))
 
 
 def _listed(paths: Paths) -> Sequence[PathLike]:

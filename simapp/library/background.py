@@ -4,11 +4,14 @@ import logging
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from simapp.errors import Cancelled, SimappError
 from simapp.library import Library
 from simapp.library.progress import Progress
+from simapp.library.prover import Effort
+from simapp.library.watch import Watcher
 from simapp.records import Level
 
 log = logging.getLogger(__name__)
@@ -24,12 +27,20 @@ class Background:
         self.progress: Progress | None = None
         self.problem: str | None = None
         self.finished = 0
+        self.watcher: Watcher | None = None
 
-    def scan(self, folders: Iterable[Path]) -> None:
-        """A running job starts over with these folders added. It loses nothing, and their pixel results come first."""
+    def watch(self) -> None:
+        """Scan every folder now, and from then on whatever changes in them."""
+        library = self._library
+        self.watcher = Watcher(library.folders, library.catalog.folder, partial(self.scan, at_once=False))
+        self.watcher.start()
+        self.scan(folder.path for folder in library.folders.all())
+
+    def scan(self, folders: Iterable[Path], at_once: bool = True) -> None:
+        """At once, a running job starts over with these added. It loses nothing, and their pixel results come first."""
         with self._lock:
-            self._wanted = {*folders, *self._scanning, *(self._wanted or ())}
-            if self.progress:
+            self._wanted = {*folders, *(self._scanning if at_once else ()), *(self._wanted or ())}
+            if self.progress and at_once:
                 self.progress.cancel()
             if self._thread is None:
                 self.progress = Progress()
@@ -42,9 +53,14 @@ class Background:
             if self.progress:
                 self.progress.cancel()
 
-    def wait(self) -> None:
+    def stop(self) -> None:
+        if self.watcher:
+            self.watcher.stop()
+        self.cancel()
+
+    def wait(self, seconds: float | None = None) -> None:
         if thread := self._thread:
-            thread.join()
+            thread.join(seconds)
 
     def _run(self) -> None:
         while True:
@@ -67,7 +83,8 @@ class Background:
     def _work(self, folders: list[Path], progress: Progress) -> None:
         library = self._library
         library.refresh(folders, [Level.PIXEL], progress)
-        library.dupes(progress)
-        library.encode(list(Level), progress)
-        library.dupes(progress)
+        library.duplicates.catch_up(progress)
+        self.problem = library.encode(list(Level), progress)
         library.warm_up(progress)
+        library.traits.measure_all(Effort.within(None, progress))
+        library.duplicates.catch_up(progress)

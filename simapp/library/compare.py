@@ -9,7 +9,8 @@ from simapp.imaging.proof.prove import likely_transform, prove
 from simapp.imaging.views import difference_map
 from simapp.library import scores
 from simapp.library.indexes import Indexes
-from simapp.library.queries import Queries, Query
+from simapp.library.queries import Queries
+from simapp.library.query import Query
 from simapp.records import IDENTITY, SAME_BYTES, Edit, Level, Proof, Relation
 
 

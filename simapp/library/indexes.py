@@ -1,89 +1,87 @@
-"""The search indexes, kept in step with the catalog."""
+"""The search indexes: one of hashes, and one for each head."""
 
-import threading
-from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.encoders.head import SEMANTIC, Head
-from simapp.index import Hits, Index
+from simapp.encoders.head import SEMANTIC_HEADS, Head
+from simapp.index import Hits, Subset
+from simapp.library.chores import Chores
+from simapp.library.kept_index import KeptIndex
+from simapp.library.progress import Progress
 from simapp.library.tuning.versions import Versions
 from simapp.records import Level
 
-NEIGHBOURS = 24
-CHUNK = 4096
+if TYPE_CHECKING:
+    from simapp.index.exact import ExactIndex
 
 
 class Indexes:
-    def __init__(self, catalog: Catalog, versions: Versions) -> None:
+    def __init__(self, catalog: Catalog, versions: Versions, chores: Chores) -> None:
         self._versions = versions
         self._catalog = catalog
-        self._held: dict[str, tuple[Index, tuple[int, ...]]] = {}
-        self._pairs: dict[str, tuple[frozenset[int], list[tuple[int, int, float]]]] = {}
-        self._lock = threading.Lock()
+        self._chores = chores
+        self._kept: dict[str, KeptIndex] = {}
+        self._hashes = KeptIndex(catalog, chores, self.members, lambda ids: catalog.contents.hashes(ids)[:, 0], None)
+        self.folder = catalog.folder / "indexes"
 
     def head(self, level: Level) -> Head:
-        return SEMANTIC if level is Level.SEMANTIC else self._versions.active_head()
+        if level is Level.SEMANTIC:
+            return SEMANTIC_HEADS[self._catalog.learning.semantic_model()]
+        return self._versions.active_head()
+
+    def members(self, head: Head | None = None) -> np.ndarray:
+        """A mask of the contents that a head can search, or the hashes. It loads no index."""
+        return (
+            self._catalog.census.live(backbone.id for backbone in head.backbones)
+            if head
+            else self._catalog.census.live()
+        )
+
+    def ids(self, head: Head | None = None, newest: int | None = None) -> np.ndarray:
+        return np.flatnonzero(self.members(head))[-newest if newest else 0 :]
 
     def ready(self, level: Level) -> int:
         """How many of the library's contents a level can search."""
-        return self._catalog.contents.count([] if level is Level.PIXEL else [b.id for b in self.head(level).backbones])
+        return int(np.count_nonzero(self.members(None if level is Level.PIXEL else self.head(level))))
+
+    def kind(self, level: Level) -> str | None:
+        """None until the level is first searched."""
+        index = (self._hashes if level is Level.PIXEL else self.kept(self.head(level))).index
+        return index and index.kind
 
     def drop(self, head: Head) -> None:
-        """Free the memory of an encoder that no longer serves."""
-        self._held.pop(head.id, None)
-        self._pairs.pop(head.id, None)
+        """Free what an encoder holds once it no longer serves."""
+        self._kept.pop(head.id, None)
+        self.path(head).unlink(missing_ok=True)
+        self._catalog.neighbours.forget(head.id)
 
-    def of_hashes(self) -> Index:
-        contents = self._catalog.contents
-        return self._current("hashes", contents.live, lambda ids: contents.hashes(ids)[:, 0], binary=True)
+    def path(self, head: Head) -> Path:
+        return self.folder / f"{head.id}.index"
 
-    def of_vectors(self, head: Head) -> Index:
-        contents = self._catalog.contents
+    def kept(self, head: Head) -> KeptIndex:
+        members, load = partial(self.members, head), partial(self.vectors, head)
+        return self._kept.setdefault(head.id, KeptIndex(self._catalog, self._chores, members, load, self.path(head)))
 
-        def encoded() -> set[int]:
-            return contents.having_all(each.id for each in head.backbones).intersection(contents.live())
+    def of_hashes(self) -> "ExactIndex":
+        return self._hashes.current()
 
-        return self._current(head.id, encoded, lambda ids: self.vectors(head, ids), binary=False)
+    def of_vectors(self, head: Head, progress: Progress | None = None) -> "ExactIndex":
+        return self.kept(head).current(progress)
 
     def vectors(self, head: Head, ids: list[int]) -> np.ndarray:
         return head(self.features(head, ids))
 
     def features(self, head: Head, ids: list[int]) -> dict[str, np.ndarray]:
-        stored = {each.id: self._catalog.contents.features(each.id, ids) for each in head.backbones}
-        return {name: np.stack([rows[content_id] for content_id in ids]) for name, rows in stored.items()}
+        return {each.id: self._catalog.contents.features(each.id, ids) for each in head.backbones}
 
-    def near_hashes(self, hashes: np.ndarray, k: int) -> list[Hits]:
+    def near_hashes(self, hashes: np.ndarray, k: int, among: Subset | None = None) -> list[Hits]:
         """For each picture's 8 hashes, the nearest contents in whichever orientation is nearest."""
-        hits = self.of_hashes().search(hashes.reshape(-1, 8), k)
+        hits = self.of_hashes().search(hashes.reshape(-1, 8), k, among)
         return [best_of(hits[start : start + 8])[:k] for start in range(0, len(hits), 8)]
-
-    def near_pairs(self, head: Head) -> list[tuple[int, int, float]]:
-        """Every content with its nearest neighbours, each pair once, the best first."""
-        index = self.of_vectors(head)
-        ids, cached = index.ids, self._pairs.get(head.id)
-        if cached is None or cached[0] != ids:
-            scores: dict[tuple[int, int], float] = {}
-            ordered = sorted(ids)
-            for start in range(0, len(ordered), CHUNK):
-                chunk = ordered[start : start + CHUNK]
-                for a, hits in zip(chunk, index.search(self.vectors(head, chunk), NEIGHBOURS + 1), strict=True):
-                    scores |= {(min(a, b), max(a, b)): score for b, score in hits if a != b}
-            pairs = sorted(((a, b, score) for (a, b), score in scores.items()), key=lambda pair: -pair[2])
-            cached = self._pairs[head.id] = ids, pairs
-        return cached[1]
-
-    def _current(
-        self, name: str, ids: Callable[[], set[int] | list[int]], load: Callable[[list[int]], np.ndarray], binary: bool
-    ) -> Index:
-        with self._lock:
-            generation = self._catalog.database.generation("files", "features")
-            index, seen = self._held.get(name) or (Index(binary), ())
-            if seen != generation:
-                index.hold(ids(), load)
-                self._held[name] = index, generation
-            return index
 
 
 def best_of(searches: list[Hits]) -> Hits:
@@ -91,3 +89,8 @@ def best_of(searches: list[Hits]) -> Hits:
     for content_id, score in sorted((hit for hits in searches for hit in hits), key=lambda hit: (-hit[1], hit[0])):
         best.setdefault(content_id, score)
     return list(best.items())
+
+
+def spread(ids: np.ndarray, count: int) -> list[int]:
+    """At most `count` of them, evenly from the oldest to the newest."""
+    return ids[np.linspace(0, len(ids) - 1, min(count, len(ids)), dtype=int)].tolist()

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from simapp.records import Answer, Level, Origin, Verdict
-
-Pair = tuple[int, int]
+from simapp.records import Answer, Level, Origin, Pair, Verdict
 
 
 def pair_of(a: int, b: int) -> Pair:

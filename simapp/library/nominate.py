@@ -5,24 +5,27 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
+
 from simapp.catalog import Catalog
-from simapp.encoders.head import LAYOUT, SEMANTIC, Head
+from simapp.catalog.census import both, mask_of, without
+from simapp.encoders.head import LAYOUT, SEMANTIC_HEADS, Head
 from simapp.errors import Unreadable
 from simapp.imaging.proof.alignment import outline_match
 from simapp.index import Hits
 from simapp.library.indexes import Indexes
-from simapp.library.parallel import in_parallel
+from simapp.library.parallel import in_parallel, one_thread_each
 from simapp.library.prover import Effort, Prover
 from simapp.records import Relation
 
 HASHES = "phash"
 LEAST_HASH_MATCH = 52 / 64
-# CLIP nominates only for a library that was scanned without DINOv2.
-LEAST_COSINE = {LAYOUT: 0.5, SEMANTIC: 0.8}
+# A semantic model nominates only for a library that was scanned without DINOv2.
+LEAST_COSINE = {LAYOUT: 0.5} | dict.fromkeys(SEMANTIC_HEADS.values(), 0.8)
 CANDIDATES = 32
 # A picture's copies rank above its look-alikes, so its search ends after this many proofs that join nothing.
 FRUITLESS_TRIES = 4
-CHUNK = 2000
+CHUNK, HURRIED_CHUNK = 2000, 32
 
 
 class Links:
@@ -58,27 +61,28 @@ class Nominator:
         self._prover = prover
 
     def nominating_head(self) -> Head | None:
-        return next((head for head in LEAST_COSINE if self._indexes.of_vectors(head).ids), None)
+        return next((head for head in LEAST_COSINE if self._indexes.members(head).any()), None)
 
-    def waiting(self, ids: Iterable[int] | None = None) -> dict[Head | None, list[int]]:
-        """The contents whose candidates are not proved yet, by the head that nominates them; None for hashes."""
-        indexes = {None: self._indexes.of_hashes()} | {
-            head: self._indexes.of_vectors(head) for head in [self.nominating_head()] if head
-        }
-        return {
-            head: self._catalog.proofs.not_nominated(
-                _method(head), sorted(index.ids if ids is None else index.ids & {*ids})
-            )
-            for head, index in indexes.items()
-        }
+    def count_waiting(self) -> int:
+        by_hash, *by_vector = self._waiting().values()
+        return int(np.count_nonzero(by_hash) + sum(np.count_nonzero(without(each, by_hash)) for each in by_vector))
 
     def prove_candidates(self, effort: Effort, ids: set[int] | None = None) -> None:
-        for head, waiting in self.waiting(ids).items():
+        for head, mask in self._waiting().items():
+            waiting = np.flatnonzero(mask if ids is None else both(mask_of(ids), mask)).tolist()
             if waiting and ids is None:
                 effort.progress.begin("Looking for crops" if head else "Proving copies", len(waiting))
-            for start in range(0, len(waiting), CHUNK):
+            size = CHUNK if effort.deadline == float("inf") else HURRIED_CHUNK
+            for start in range(0, len(waiting), size):
                 if effort.allows_more():
-                    self._prove_chunk(head, waiting[start : start + CHUNK], effort)
+                    self._prove_chunk(head, waiting[start : start + size], effort)
+
+    def _waiting(self) -> dict[Head | None, np.ndarray]:
+        """Masks of the contents whose candidates are not proved yet, by the head that nominates; None for hashes."""
+        heads = dict.fromkeys([None, self.nominating_head()])
+        return {
+            head: without(self._indexes.members(head), self._catalog.census.nominated(_method(head))) for head in heads
+        }
 
     def _prove_chunk(self, head: Head | None, ids: list[int], effort: Effort) -> None:
         candidates = {
@@ -89,9 +93,10 @@ class Nominator:
         order, finished = _neighbours_together(candidates), []
         try:
             work = partial(self._prove_one, candidates=candidates, links=links, by_hash=head is None, effort=effort)
-            for content_id, settled in zip(order, in_parallel(work, order), strict=True):
-                finished += [content_id] * settled
-                effort.progress.advance()
+            with one_thread_each():
+                for content_id, settled in zip(order, in_parallel(work, order), strict=True):
+                    finished += [content_id] * settled
+                    effort.progress.advance()
         finally:
             self._catalog.proofs.mark_nominated(_method(head), finished)
 

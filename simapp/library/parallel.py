@@ -15,10 +15,19 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 0) -> Generator[Result, None, None]:
-    """Results in order. Only `ahead` items are in hand at once, so memory stays flat and stopping is prompt."""
+def in_parallel(
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    ahead: int = 0,
+    interrupt: Callable[[], object] = lambda: None,
+) -> Generator[Result, None, None]:
+    """Results in order. Only `ahead` items are in hand at once, so memory stays flat and stopping is prompt.
+
+    If the caller stops early, `interrupt` frees the threads that are still at work.
+    """
     pool = ThreadPoolExecutor(core_count())
     pending: deque[Future[Result]] = deque()
+    finished = False
     try:
         for item in items:
             pending.append(pool.submit(work, item))
@@ -26,8 +35,12 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], ahead: in
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+        finished = True
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        if not finished:
+            interrupt()
+        pool.shutdown()
 
 
 def one_thread_each() -> AbstractContextManager[object]:

@@ -1,5 +1,6 @@
 """Get at a content's bytes and its thumbnail, wherever they are."""
 
+import base64
 import hashlib
 import secrets
 from collections.abc import Collection, Iterator
@@ -12,6 +13,8 @@ from simapp.imaging import views
 from simapp.imaging.decode import read_file
 from simapp.imaging.fingerprint import fingerprint
 from simapp.records import Content, File
+
+INLINE_SIDE = 160
 
 
 def sha256_of(data: bytes) -> str:
@@ -77,6 +80,11 @@ class Pictures:
     def enlarged(data: bytes, full: bool = False) -> bytes:
         """A JPEG for the browser, which may not know the file's own format."""
         return views.preview(data, views.LARGEST_SIDE if full else views.PREVIEW_SIDE)
+
+    @staticmethod
+    def inline(thumbnail: bytes) -> str:
+        """A small copy as a data address, for a picture that the server does not keep."""
+        return f"data:image/jpeg;base64,{base64.b64encode(views.preview(thumbnail, INLINE_SIDE)).decode()}"
 
     def _places(self, content: Content) -> Iterator[Path]:
         yield from self._catalog.files.paths_of(content.id)

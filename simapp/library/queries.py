@@ -1,60 +1,53 @@
-"""A picture that is asked about, from the library or from outside it."""
+"""Make queries of files, uploads and boxes, and get their vectors and proofs."""
 
-import tempfile
-import threading
-from collections import OrderedDict
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.encoders.client import Encoders
 from simapp.encoders.head import Head
-from simapp.errors import Unreadable
+from simapp.errors import Unreadable, WrongCall
+from simapp.imaging.borders import inner_box
 from simapp.imaging.decode import read_file
-from simapp.imaging.fingerprint import fingerprint
+from simapp.imaging.fingerprint import opened
 from simapp.imaging.proof.prove import prove
-from simapp.imaging.proof.specimen import Specimen
-from simapp.imaging.views import model_input
+from simapp.imaging.views import model_input, part_of
+from simapp.library.decoders import Decoders
+from simapp.library.encode import by_framing
 from simapp.library.folders import as_typed
-from simapp.library.pictures import Pictures, sha256_of, write_whole
+from simapp.library.parallel import in_parallel
+from simapp.library.pictures import Pictures, write_whole
 from simapp.library.prover import Effort, Prover
-from simapp.records import SAME_BYTES, Details, File, Fingerprint, PathLike, Proof
+from simapp.library.query import Query
+from simapp.library.uploads import Uploads
+from simapp.records import SAME_BYTES, Box, File, PathLike, Proof
 
-UPLOADS_KEPT = 32
-
-
-@dataclass
-class Query:
-    sha256: str
-    details: Details
-    hashes: np.ndarray
-    thumbnail: bytes
-    read: Callable[[], bytes]
-    specimen: Specimen
-    fingerprint: Fingerprint | None = None  # only of a picture that the catalog did not know
-    features: dict[str, np.ndarray] = field(default_factory=dict)
-    proofs: dict[int, Proof] = field(default_factory=dict)
+PARTS_KEPT = 8
 
 
 class Queries:
-    def __init__(self, catalog: Catalog, pictures: Pictures, prover: Prover, encoders: Encoders) -> None:
+    def __init__(
+        self, catalog: Catalog, pictures: Pictures, prover: Prover, encoders: Encoders, decoders: Decoders
+    ) -> None:
         self._catalog = catalog
         self._pictures = pictures
         self._prover = prover
         self._encoders = encoders
-        self._uploads: OrderedDict[str, Query] = OrderedDict()
-        self._upload_folder: tempfile.TemporaryDirectory[str] | None = None
-        self._lock = threading.Lock()
+        self._decoders = decoders
+        self.uploads = Uploads()
+
+    def from_bytes(self, data: bytes) -> Query:
+        sha256, decoded = self._decoders.decode(data)
+        assert decoded
+        found, thumbnail = decoded
+        hashes = np.frombuffer(found.hashes, np.uint8).reshape(8, 8)
+        return Query(sha256, found.details, hashes, thumbnail, lambda: data, found)
 
     def from_file(self, typed: PathLike) -> Query:
         path = as_typed(typed)
         try:
-            data = read_file(path)
-            return _made_from(data, lambda: data)
+            return self.from_bytes(read_file(path))
         except Unreadable as error:
             raise Unreadable(f"Cannot read {path}: {error}.") from error
 
@@ -63,29 +56,38 @@ class Queries:
         query, file = self.from_file(typed), self._catalog.files.at(as_typed(typed))
         return file if file and file.content.sha256 == query.sha256 else query
 
-    def upload(self, data: bytes) -> Query:
-        """Held in a private temporary folder until the app stops, unless it gets a verdict."""
-        with self._lock:
-            self._upload_folder = self._upload_folder or tempfile.TemporaryDirectory(prefix="simapp-")
-            folder = Path(self._upload_folder.name)
-            query = _made_from(data, partial(read_file, folder / sha256_of(data)))
-            write_whole(folder / query.sha256, data)
-            self._uploads[query.sha256] = query
-            self._uploads.move_to_end(query.sha256)
-            if len(self._uploads) > UPLOADS_KEPT:
-                (folder / self._uploads.popitem(last=False)[0]).unlink(missing_ok=True)
-            return query
-
-    def uploaded(self, sha256: str) -> Query | None:
-        return self._uploads.get(sha256)
+    def library_file(self, typed: PathLike) -> File:
+        if file := self._catalog.files.at(as_typed(typed)):
+            return file
+        raise WrongCall(f"{as_typed(typed)} is not in the library. Scan its folder first.")
 
     def find(self, sha256: str) -> Query:
-        if query := self.uploaded(sha256):
+        if query := self.uploads.get(sha256):
             return query
         content = self._pictures.find(sha256)
         hashes, thumbnail = self._catalog.contents.hashes([content.id])[0], self._pictures.thumbnail(content)
-        read = partial(self._pictures.read, content)
-        return Query(sha256, content.details, hashes, thumbnail, read, self._prover.specimen(content.id))
+        return Query(sha256, content.details, hashes, thumbnail, partial(self._pictures.read, content))
+
+    def part(self, query: Query, box: Box | None) -> Query:
+        """The box, as far as it lies inside the picture."""
+        if box is None:
+            return query
+        size = query.details.width, query.details.height
+        left, top = max(0, box[0]), max(0, box[1])
+        inside = left, top, min(size[0], box[0] + box[2]) - left, min(size[1], box[1] + box[3]) - top
+        if min(inside[2:]) < 1:
+            raise WrongCall(f"The box holds nothing of the picture, which is {size[0]} × {size[1]} pixels.")
+        if (part := query.parts.get(inside)) is None:
+            part = self.from_bytes(part_of(query.read(), size, inside))
+            query.parts = dict([*query.parts.items(), (inside, part)][-PARTS_KEPT:])
+        return part
+
+    def trimmed(self, query: Query) -> Query:
+        """Without its plain border, if it has one."""
+        if query.untrimmed:
+            query.inner = inner_box(opened(query.thumbnail), (query.details.width, query.details.height))
+            query.untrimmed = False
+        return self.part(query, query.inner)
 
     def content_id(self, query: Query) -> int | None:
         content = self._catalog.contents.by_sha256(query.sha256)
@@ -105,16 +107,18 @@ class Queries:
 
     def vectors(self, queries: list[Query], head: Head) -> np.ndarray:
         """From stored features where there are some, and otherwise from the models."""
+        contents = self._catalog.contents
         for query in queries:
             if (known := self.content_id(query)) is not None:
-                for backbone in head.backbones:
-                    for stored in self._catalog.contents.features(backbone.id, [known]).values():
-                        query.features[backbone.id] = stored
-        if lacking := [query for query in queries if any(b.id not in query.features for b in head.backbones)]:
-            pixels = np.stack([model_input(query.read()) for query in lacking])
-            for name, rows in self._encoders.encode_images(head.backbones, pixels).items():
-                for query, row in zip(lacking, rows, strict=True):
-                    query.features.setdefault(name, row)
+                for name in contents.encoders_of(known, (backbone.id for backbone in head.backbones)):
+                    query.features[name] = contents.features(name, [known])[0]
+        for backbones in by_framing(head.backbones):
+            if lacking := [query for query in queries if any(each.id not in query.features for each in backbones)]:
+                framed = partial(model_input, squashed=backbones[0].squashed)
+                pixels = np.stack([*in_parallel(framed, (query.read() for query in lacking))])
+                for name, rows in self._encoders.encode_images(backbones, pixels).items():
+                    for query, row in zip(lacking, rows, strict=True):
+                        query.features.setdefault(name, row)
         return np.stack([head(query.features) for query in queries])
 
     def relate(self, query: Query, content_id: int) -> Proof | None:
@@ -130,18 +134,3 @@ class Queries:
             except Unreadable:
                 return None
         return query.proofs[content_id]
-
-    def close(self) -> None:
-        with self._lock:
-            self._uploads.clear()
-            if self._upload_folder:
-                self._upload_folder.cleanup()
-                self._upload_folder = None
-
-
-def _made_from(data: bytes, read: Callable[[], bytes]) -> Query:
-    found, thumbnail = fingerprint(data)
-    hashes = np.frombuffer(found.hashes, np.uint8).reshape(8, 8)
-    return Query(
-        sha256_of(data), found.details, hashes, thumbnail, read, Specimen(found.details, thumbnail, read), found
-    )

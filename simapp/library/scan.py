@@ -1,22 +1,26 @@
 """The pixel pass: bring the catalog in line with what is on disk."""
 
 import os
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Generator
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from simapp.catalog import Catalog
 from simapp.errors import Unreadable
-from simapp.imaging.decode import read_file
-from simapp.imaging.fingerprint import fingerprint
+from simapp.library.decoders import Decoders
 from simapp.library.parallel import in_parallel
-from simapp.library.pictures import Pictures, sha256_of
+from simapp.library.pictures import Pictures
 from simapp.library.progress import Progress
 from simapp.library.walk import walk
 from simapp.records import Fingerprint, Skipped, Stamp
 
 SECONDS_PER_COMMIT = 0.5
+FILES_PER_TICK = 512
 
 
 @dataclass
@@ -35,15 +39,31 @@ class Reading:
     stamp: Stamp
     sha256: str
     content: int | Fingerprint  # the id of a known content, or all that is needed to add a new one
+    features: dict[str, np.ndarray] = field(default_factory=dict)
+
+
+# Reads files, in any order.
+Reader = Callable[[list[tuple[str, Stamp]]], Generator[Reading | Skipped, None, None]]
 
 
 class Scanner:
-    def __init__(self, catalog: Catalog, pictures: Pictures) -> None:
+    def __init__(self, catalog: Catalog, pictures: Pictures, decoders: Decoders) -> None:
         self._catalog = catalog
         self._pictures = pictures
+        self._decoders = decoders
 
-    def scan(self, tops: list[Path], progress: Progress, on_new: Callable[[], object]) -> ScanReport:
-        """`on_new` is called once, at the first picture that the catalog has never seen."""
+    def scan(
+        self,
+        tops: list[Path],
+        progress: Progress,
+        on_new: Callable[[], object],
+        read: Reader | None = None,
+        again: Collection[Path] = (),
+    ) -> ScanReport:
+        """`on_new` is called once, at the first picture that the catalog has never seen.
+
+        The files in `again` are read even if they have not changed.
+        """
         report = ScanReport()
         tops = sorted(top for top in set(tops) if not any(other in tops for other in top.parents))
         folders = self._catalog.files.folders()
@@ -51,24 +71,27 @@ class Scanner:
         tops = [top for top in tops if top not in report.offline]
 
         progress.begin("Looking for pictures")
-        changed = [found for top in tops for found in self._changes(top, [f.path for f in folders], report, progress)]
+        changed = [
+            found for top in tops for found in self._changes(top, [f.path for f in folders], again, report, progress)
+        ]
         progress.begin("Reading pictures", len(changed))
         batch: list[Reading] = []
         arrived: set[int] = set()
         committed, all_known = time.monotonic(), True
         try:
-            for result in in_parallel(self._read, changed):
-                if isinstance(result, Skipped):
-                    report.skipped.append(result)
-                else:
-                    batch.append(result)
-                    if all_known and isinstance(result.content, Fingerprint):
-                        all_known = False
-                        on_new()
-                if time.monotonic() - committed > SECONDS_PER_COMMIT:
-                    ready, batch, committed = batch, [], time.monotonic()
-                    arrived |= self._store(ready, report)
-                progress.advance()
+            with closing((read or self._read_all)(changed)) as results:
+                for result in results:
+                    if isinstance(result, Skipped):
+                        report.skipped.append(result)
+                    else:
+                        batch.append(result)
+                        if all_known and isinstance(result.content, Fingerprint):
+                            all_known = False
+                            on_new()
+                    if time.monotonic() - committed > SECONDS_PER_COMMIT:
+                        ready, batch, committed = batch, [], time.monotonic()
+                        arrived |= self._store(ready, report)
+                    progress.advance()
         finally:
             arrived |= self._store(batch, report)
             self._catalog.files.forget(each.path for each in report.skipped)
@@ -82,7 +105,7 @@ class Scanner:
         found = list(walk(top, [top], self._catalog.folder))
         skipped, contents = [each for each in found if isinstance(each, Skipped)], {}
         progress.begin("Reading pictures", len(found) - len(skipped))
-        for each in in_parallel(self._read, (each for each in found if not isinstance(each, Skipped))):
+        for each in self._read_all([(each[0], Stamp.of(each[1])) for each in found if not isinstance(each, Skipped)]):
             if isinstance(each, Skipped):
                 skipped.append(each)
             else:
@@ -97,32 +120,41 @@ class Scanner:
         return self._catalog.contents.add(reading.sha256, reading.content)
 
     def _changes(
-        self, top: Path, library: list[Path], report: ScanReport, progress: Progress
+        self, top: Path, library: list[Path], again: Collection[Path], report: ScanReport, progress: Progress
     ) -> list[tuple[str, Stamp]]:
         known, changed = self._catalog.files.stamps(top), []
-        for found in walk(top, library, self._catalog.folder):
+        known |= {stored: (-1, -1, -1) for stored in map(bytes, again) if stored in known}
+        encoding = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
+        for number, found in enumerate(walk(top, library, self._catalog.folder), 1):
             if isinstance(found, Skipped):
                 report.skipped.append(found)
-            elif known.pop(found[0], None) == found[1]:
+                continue
+            path, status = found
+            if known.pop(path.encode(*encoding), None) == (status.st_size, status.st_mtime_ns, status.st_ctime_ns):
                 report.unchanged += 1
             else:
-                changed.append(found)
-            progress.advance()
-        self._catalog.files.forget(map(Path, known))
+                changed.append((path, Stamp.of(status)))
+            if number % FILES_PER_TICK == 0:
+                progress.advance(FILES_PER_TICK)
+        self._catalog.files.forget(Path(os.fsdecode(path)) for path in known)
         return changed
 
-    def _read(self, found: tuple[str, Stamp]) -> Reading | Skipped:
-        path, stamp = Path(found[0]), found[1]
+    def _read_all(self, files: list[tuple[str, Stamp]]) -> Generator[Reading | Skipped, None, None]:
         try:
-            data = read_file(path)
-            sha256 = sha256_of(data)
-            if known := self._catalog.contents.by_sha256(sha256):
-                return Reading(path, stamp, sha256, known.id)
-            content, thumbnail = fingerprint(data)
+            yield from in_parallel(self._read, files, interrupt=self._decoders.interrupt)
+        finally:
+            self._decoders.rest()
+
+    def _read(self, found: tuple[str, Stamp]) -> Reading | Skipped:
+        path, stamp, by_sha256 = Path(found[0]), found[1], self._catalog.contents.by_sha256
+        try:
+            sha256, decoded = self._decoders.decode(path, is_known=by_sha256)
         except Unreadable as error:
             return Skipped(path, str(error))
-        self._pictures.store_thumbnail(sha256, thumbnail)
-        return Reading(path, stamp, sha256, content)
+        if decoded is None:
+            return Reading(path, stamp, sha256, self._pictures.find(sha256).id)
+        self._pictures.store_thumbnail(sha256, decoded[1])
+        return Reading(path, stamp, sha256, decoded[0])
 
     def _store(self, batch: list[Reading], report: ScanReport) -> set[int]:
         """Give the contents that were known before and have turned up at a path."""
@@ -130,6 +162,8 @@ class Scanner:
         with catalog.database.writing():
             for each in batch:
                 new = self._content_id(each)
+                if each.features:
+                    catalog.contents.store_features([new], {name: row[None] for name, row in each.features.items()})
                 old = catalog.files.put(each.path, new, each.stamp)
                 if old == new:
                     report.unchanged += 1
@@ -137,6 +171,7 @@ class Scanner:
                 report.indexed += 1
                 if old is not None and catalog.contents.look_alike(old, new):  # only its metadata changed
                     catalog.verdicts.inherit(old, new)
+                    catalog.boards.set_successor(old, new)
         return {each.content for each in batch if isinstance(each.content, int)}
 
     def _forget_former_places(self, contents: set[int]) -> None:

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from simapp.encoders.head import Head, unit
-from simapp.index import Hits, Index
+from simapp.encoders.head import SEMANTIC, SIGLIP_SEMANTIC, Head, unit
+from simapp.index import Hits
 from simapp.records import Level, Proof, Relation
+
+if TYPE_CHECKING:
+    from simapp.index.exact import ExactIndex
 
 PROVED_SCORES = {Relation.IDENTICAL: 1.0, Relation.RESAVED: 0.98, Relation.EDITED: 0.9}
 # Unproved, even an equal hash stays below every proved copy.
 UNPROVED_WEIGHT = 0.8
 
-RERANKED = 20
+RERANKED, GEOMETRY_QUERIES = 20, 5
 TRADING, COMPANY, COMPANY_WEIGHT, SURE = 10, 12, 0.7, 0.9
 CHANCE_POINTS, HALFWAY_POINTS = 5, 15
 # Geometry also matches a shared background, so it gets less say once the head has learnt to ignore backgrounds.
@@ -47,8 +51,15 @@ SCALES = {
     Level.INSTANCE: Scale(0.5, 1, 0.78, ((0.9, "Very close"), (0.82, "Close"), (0.7, "Loosely related"))),
     Level.SEMANTIC: Scale(0.4, 1, 0.68, ((0.85, "Very close"), (0.75, "Close"), (0.6, "Loosely related"))),
 }
-# CLIP's words never come as near to a picture as another picture does.
-WORDS = Scale(0.1, 0.4, 0.235, ((0.29, "Very close"), (0.26, "Close"), (0.21, "Loosely related")))
+SIGLIP_PICTURES = Scale(0.4, 1, 0.68, ((0.85, "Very close"), (0.75, "Close"), (0.6, "Loosely related")))
+# Words never come as near to a picture as another picture does.
+WORDS = {
+    SEMANTIC: Scale(0.1, 0.4, 0.235, ((0.29, "Very close"), (0.26, "Close"), (0.21, "Loosely related"))),
+    SIGLIP_SEMANTIC: Scale(0, 0.25, 0.075, ((0.13, "Very close"), (0.1, "Close"), (0.05, "Loosely related"))),
+}
+MIXED = Scale(0, 0.6, -1, ((-1, "Best matches"),))
+COLOURS = Scale(0, 1, 0.22, ((0.7, "Mostly these colours"), (0.45, "Much of them"), (0, "A touch of them")))
+FILTERED = Scale(0, 1, -1, ((-1, "Pictures that pass the filters"),))
 
 
 def pixel_score(proof: Proof | None, hash_match: float) -> float:
@@ -68,7 +79,9 @@ def reranked(hits: Hits, head: Head, points_with: Callable[[int], int]) -> Hits:
     return sorted(best, key=lambda hit: -hit[1]) + hits[RERANKED:]
 
 
-def by_company(hits: Hits, query: np.ndarray, index: Index, vectors_of: Callable[[list[int]], np.ndarray]) -> Hits:
+def by_company(
+    hits: Hits, query: np.ndarray, index: "ExactIndex", vectors_of: Callable[[list[int]], np.ndarray]
+) -> Hits:
     """Let the best hits trade places by how well their own neighbours match. The scores stay with the places.
 
     A look-alike shot from the same spot can beat the right item, but the pictures around it do not.

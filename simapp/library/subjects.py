@@ -4,20 +4,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+import numpy as np
+
 from simapp.catalog import Catalog
+from simapp.catalog.census import padded
 from simapp.encoders.head import LAYOUT, Head
-from simapp.errors import Unreadable, WrongCall
+from simapp.errors import Unreadable
 from simapp.imaging.proof.alignment import outline_match
 from simapp.imaging.quality import sharpness
 from simapp.library.clusters import cluster
-from simapp.library.duplicates import group_leaders
-from simapp.library.grouping import CopyGroup
+from simapp.library.duplicates import Duplicates
 from simapp.library.indexes import Indexes
 from simapp.library.judgements import Judgements
+from simapp.library.neighbours import NearPairs
 from simapp.library.pictures import Pictures
+from simapp.library.progress import Progress
 from simapp.library.prover import Prover
 from simapp.library.tuning.thresholds import Thresholds
-from simapp.records import Answer, File, Level
+from simapp.records import Answer, File, Level, Pair
 
 BURST_SCORE, BURST_SECONDS, BURST_OUTLINE = 0.9, 30, 0.35
 
@@ -33,29 +37,52 @@ class Subject:
 
 
 class Subjects:
+    """Sets and bursts are lists of contents, the largest first, in which a copy group counts once, as its keeper.
+
+    With `newest`, only that many of the library's pictures are looked at.
+    """
+
     def __init__(
-        self, catalog: Catalog, indexes: Indexes, thresholds: Thresholds, pictures: Pictures, prover: Prover
+        self,
+        catalog: Catalog,
+        indexes: Indexes,
+        thresholds: Thresholds,
+        pictures: Pictures,
+        prover: Prover,
+        duplicates: Duplicates,
     ) -> None:
         self._thresholds = thresholds
         self._catalog = catalog
         self._indexes = indexes
         self._pictures = pictures
         self._prover = prover
+        self._duplicates = duplicates
+        self._near = NearPairs(catalog, indexes)
 
-    def sets(self, level: Level, copy_groups: list[CopyGroup]) -> list[Subject]:
-        if level is Level.PIXEL:
-            raise WrongCall("Groups of the same picture are called dupes.")
-        head = self._indexes.head(level)
-        pairs, scale = self._indexes.near_pairs(head), self._thresholds.scale(level, head)
+    def sets(self, newest: int | None, progress: Progress) -> list[list[int]]:
+        head = self._indexes.head(Level.INSTANCE)
+        scale = self._thresholds.scale(Level.INSTANCE, head)
         least = scale.threshold + scale.tighter * (1 - scale.threshold)
-        return self._clustered(head, pairs, least, level, copy_groups, follow_confirmations=True)
+        near = self._led(self._near.above(head, least, newest, progress), head)
+        return self._clustered(head, near, least, progress, follow_confirmations=True)
 
-    def bursts(self, copy_groups: list[CopyGroup]) -> list[Subject]:
+    def bursts(self, newest: int | None, progress: Progress) -> list[list[int]]:
         """Shots that are nearly the same, and yet no copies."""
-        pairs = [pair for pair in self._indexes.near_pairs(LAYOUT) if pair[2] >= BURST_SCORE]
-        leader = group_leaders(copy_groups)
-        pairs = [(a, b, s) for a, b, s in pairs if leader.get(a, a) != leader.get(b, b) and self._same_moment(a, b)]
-        return self._clustered(LAYOUT, pairs, BURST_SCORE, Level.INSTANCE, copy_groups, follow_confirmations=False)
+        near = self._led(self._near.above(LAYOUT, BURST_SCORE, newest, progress), LAYOUT)
+        near = near[np.array([self._same_moment(a, b, progress) for a, b in near.tolist()], bool)]
+        return self._clustered(LAYOUT, near, BURST_SCORE, progress, follow_confirmations=False)
+
+    def described(self, contents: list[int], name: str | None = None) -> Subject:
+        """With the files that they have now. Without a name, they come by path and are named after the first."""
+        files, groups = self._catalog.files.of_contents(contents), self._duplicates.so_far().of_content
+        found: dict[int, list[File]] = {}
+        for each in filter(files.__contains__, contents):
+            copies = [member.file for member in groups[each].members] if each in groups else files[each]
+            found[copies[0].id] = copies
+        if name or not found:
+            return Subject(name or "", [*found.values()])
+        pictures = sorted(found.values(), key=lambda copies: copies[0].path)
+        return Subject(f"{pictures[0][0].path.parent.name} / {pictures[0][0].path.stem}", pictures)
 
     def sharpest_first(self, burst: Subject) -> list[tuple[File, float]]:
         """Each shot with its sharpness, as a share of the best."""
@@ -73,52 +100,38 @@ class Subjects:
                 self._catalog.contents.store_sharpness(file.content.id, value)
         return value or 0
 
-    def _same_moment(self, a: int, b: int) -> bool:
+    def _same_moment(self, a: int, b: int, progress: Progress) -> bool:
+        progress.check()
+        first, second = (self._catalog.contents.get(each).details.taken for each in (a, b))
+        if first and second:
+            gap = datetime.fromisoformat(first) - datetime.fromisoformat(second)
+            if abs(gap.total_seconds()) > BURST_SECONDS:
+                return False
         try:
             x, y = self._prover.specimen(a), self._prover.specimen(b)
         except Unreadable:
             return False
-        if x.details.taken and y.details.taken:
-            gap = datetime.fromisoformat(x.details.taken) - datetime.fromisoformat(y.details.taken)
-            if abs(gap.total_seconds()) > BURST_SECONDS:
-                return False
         # Two receipts or screenshots can look nearly the same and say different things.
         return not (x.graphic or y.graphic) and outline_match(x, y)[0] > BURST_OUTLINE
 
+    def _led(self, pairs: np.ndarray | list[Pair], head: Head) -> np.ndarray:
+        """Each side replaced by its keeper, where that leaves two pictures that the head knows."""
+        leaders, rows = self._duplicates.so_far().leaders, np.array(pairs, int).reshape(-1, 2)
+        led = np.arange(max(rows.max(initial=0), max(leaders, default=0)) + 1)
+        led[[*leaders]] = [*leaders.values()]
+        rows = led[rows]
+        return rows[(rows[:, 0] != rows[:, 1]) & padded(self._indexes.members(head), len(led))[rows].all(axis=1)]
+
     def _clustered(
-        self,
-        head: Head,
-        pairs: list[tuple[int, int, float]],
-        least: float,
-        level: Level,
-        copy_groups: list[CopyGroup],
-        follow_confirmations: bool,
-    ) -> list[Subject]:
-        """A copy group counts once, as its keeper."""
-        leaders, indexed = group_leaders(copy_groups), self._indexes.of_vectors(head).ids
+        self, head: Head, near: np.ndarray, least: float, progress: Progress, follow_confirmations: bool
+    ) -> list[list[int]]:
+        judgements, level = Judgements(self._catalog.verdicts.all()), Level.INSTANCE
+        confirmed = self._led(judgements.agreed(level, Answer.YES) if follow_confirmations else [], head)
+        rejected = self._led([(a, b) for a, others in judgements.kept_apart(level).items() for b in others], head)
 
-        def leading(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-            led = ((leaders.get(a, a), leaders.get(b, b)) for a, b in pairs)
-            return [(a, b) for a, b in led if a != b and a in indexed and b in indexed]
+        def vectors(ids: list[int]) -> np.ndarray:
+            progress.check()
+            return self._indexes.vectors(head, ids)
 
-        judgements = Judgements(self._catalog.verdicts.all())
-        near = leading([(a, b) for a, b, score in pairs if score >= least])
-        confirmed = leading(judgements.agreed(level, Answer.YES)) if follow_confirmations else []
-        rejected = leading([(a, b) for a, others in judgements.kept_apart(level).items() for b in others])
-        ids = sorted({each for pair in near + confirmed for each in pair})
-        vectors = dict(zip(ids, self._indexes.vectors(head, ids), strict=True)) if ids else {}
-        clusters = cluster(vectors, near, confirmed, rejected, least)
-
-        files = self._catalog.files.of_contents(each for members in clusters for each in members)
-        files |= {group.keeper.content.id: [member.file for member in group.members] for group in copy_groups}
-        found = [
-            sorted((files[each] for each in members if each in files), key=lambda it: it[0].path)
-            for members in clusters
-        ]
-        subjects = [Subject(_name(pictures), pictures) for pictures in found if len(pictures) > 1]
-        return sorted(subjects, key=lambda subject: (-len(subject.pictures), subject.pictures[0][0].path))
-
-
-def _name(pictures: list[list[File]]) -> str:
-    first = pictures[0][0].path
-    return f"{first.parent.name} / {first.stem}"
+        found = cluster(vectors, near, confirmed, rejected, least)
+        return sorted(found, key=lambda members: (-len(members), min(members)))

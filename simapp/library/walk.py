@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from operator import attrgetter
 from pathlib import Path
 
-from simapp.imaging.decode import SUFFIXES
-from simapp.library.companions import RAW_SUFFIXES
-from simapp.records import Skipped, Stamp
+from simapp.imaging.formats import SUFFIXES
+from simapp.records import Skipped
 
 CLUTTER = frozenset(
     {
@@ -21,7 +21,6 @@ CLUTTER = frozenset(
     }
 )
 BUNDLE_SUFFIXES = (".photoslibrary", ".photolibrary", ".aplibrary", ".lrdata", ".lrlibrary", ".cocatalog")
-UNSUPPORTED_SUFFIXES = RAW_SUFFIXES | {".jxl", ".psd"}
 
 
 def is_clutter(name: str) -> bool:
@@ -33,22 +32,26 @@ def in_bundle(path: Path) -> bool:
     return any(part.lower().endswith(BUNDLE_SUFFIXES) for part in path.parts)
 
 
-def walk(top: Path, library: list[Path], catalog_folder: Path) -> Iterator[tuple[str, Stamp] | Skipped]:
+def walk(top: Path, library: list[Path], catalog_folder: Path) -> Iterator[tuple[str, os.stat_result] | Skipped]:
     """Links are never followed, so no file is seen twice and no loop is entered."""
     folders = [str(top)]
     while folders:
         folder = folders.pop()
         try:
             with os.scandir(folder) as listing:
-                entries = sorted((entry for entry in listing if not is_clutter(entry.name)), key=lambda e: e.name)
+                entries = sorted(listing, key=attrgetter("name"))
         except OSError as error:
             yield Skipped(Path(folder), f"the folder cannot be read: {error.strerror}")
             continue
-        names = [os.path.splitext(entry.name.lower()) for entry in entries]  # noqa: PTH122 (Path is slow)
-        shown = {stem for stem, suffix in names if suffix in SUFFIXES}
-        for entry, (stem, suffix) in zip(entries, names, strict=True):
+        for entry in entries:
+            name = entry.name
+            suffix = name[name.rfind(".") :].lower()  # a rescan does little else, and Path is slow
             try:
-                if entry.is_symlink():
+                if suffix in SUFFIXES and name[0] != "." and entry.is_file(follow_symlinks=False):
+                    yield entry.path, entry.stat()
+                elif is_clutter(name):
+                    continue
+                elif entry.is_symlink():
                     target = Path(os.path.realpath(entry))
                     if (suffix in SUFFIXES or target.is_dir()) and not any(map(target.is_relative_to, library)):
                         yield Skipped(Path(entry), f"a link to {target}, which is outside the library")
@@ -57,9 +60,5 @@ def walk(top: Path, library: list[Path], catalog_folder: Path) -> Iterator[tuple
                         yield Skipped(Path(entry), "another program's library")
                     elif entry.path != str(catalog_folder):
                         folders.append(entry.path)
-                elif suffix in SUFFIXES and entry.is_file():
-                    yield entry.path, Stamp.of(entry.stat())
-                elif suffix in UNSUPPORTED_SUFFIXES and stem not in shown:
-                    yield Skipped(Path(entry), f"{suffix[1:].upper()} files are not supported")
             except OSError as error:
                 yield Skipped(Path(entry), error.strerror or str(error))

@@ -2,14 +2,16 @@
 
 import hashlib
 import ipaddress
+import re
 import secrets
 import socket
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from simapp.library.access import Access, Role
 from simapp.settings import MAX_UPLOAD_BYTES
 
 RESPONSE_HEADERS = {
@@ -25,18 +27,27 @@ RESPONSE_HEADERS = {
 # The page needs none of Gradio's API, parts of which read files and fetch addresses.
 GRADIO_API = "/gradio_api"
 COOKIE_SECONDS = 365 * 24 * 3600
+LABELER_BYTES = 4 << 20
+# All that a labeler's link opens: the page itself, pairs, their pictures, and verdicts.
+FOR_LABELERS = re.compile(
+    r"(GET|HEAD) /(?!api/).*"
+    r"|GET /api/(status|labels/\w+(/history)?|pictures/\w+/\w+|compare/\w+/\w+(/difference)?)"
+    r"|POST /api/review|(POST|DELETE) /api/verdicts(/\d+)?"
+)
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, host: str) -> None:
+    def __init__(self, app: ASGIApp, access: Access, host: str) -> None:
         self._app = app
-        self._token = token
+        self._access = access
+        self._owner_token = access.token(Role.OWNER)
         self._names = {"localhost", "127.0.0.1", "::1", host.lower()}
         self._on_network = host not in ("localhost", "127.0.0.1", "::1")
         if self._on_network:
             self._names |= {socket.gethostname().lower(), f"{socket.gethostname().lower()}.local"}
-        # Cookies know no ports, so each catalog has its own name.
-        self._cookie = f"simapp-{hashlib.sha256(token.encode()).hexdigest()[:8]}"
+        # Cookies know no ports, so each catalog has its own names.
+        name = f"simapp-{hashlib.sha256(self._owner_token.encode()).hexdigest()[:8]}"
+        self._cookies = {Role.OWNER: name, Role.LABELER: f"{name}-labeler"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -44,21 +55,34 @@ class Guard:
         if scope["type"] != "http":
             return await send({"type": "websocket.close"})
         request = HTTPConnection(scope)
-        if refusal := self._refusal(request):
-            return await PlainTextResponse(*refusal, RESPONSE_HEADERS)(scope, receive, send)
+        role, token = self._role(request), request.query_params.get("token")
+        if refusal := self._refusal(request, role):
+            text, status = refusal
+            as_json = scope["path"].startswith("/api/")
+            answer = JSONResponse({"error": text}, status) if as_json else PlainTextResponse(text, status)
+            answer.headers.update(RESPONSE_HEADERS)
+            return await answer(scope, receive, send)
+        request.state.role = role
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(RESPONSE_HEADERS)
-                if self._is_token(request.query_params.get("token")):
+                if role and self._is_token(token, role):
                     attributes = f"Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Strict"
-                    headers.append("Set-Cookie", f"{self._cookie}={self._token}; {attributes}")
+                    headers.append("Set-Cookie", f"{self._cookies[role]}={token}; {attributes}")
             await send(message)
 
         await self._app(scope, receive, send_guarded)
 
-    def _refusal(self, request: HTTPConnection) -> tuple[str, int] | None:
+    def _role(self, request: HTTPConnection) -> Role | None:
+        given = request.query_params.get("token"), request.headers.get("authorization", "").partition(" ")[2]
+        for role, cookie in self._cookies.items():
+            if any(self._is_token(each, role) for each in (*given, request.cookies.get(cookie))):
+                return role
+        return None
+
+    def _refusal(self, request: HTTPConnection, role: Role | None) -> tuple[str, int] | None:
         headers = request.headers
         host = headers.get("host", "")
         if not self._is_own_name(host):
@@ -67,15 +91,17 @@ class Guard:
         from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not opened_by_hand
         if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
             return "simapp does not answer other sites.", 403
-        bearer = headers.get("authorization", "").partition(" ")[2]
-        if not any(map(self._is_token, (request.query_params.get("token"), request.cookies.get(self._cookie), bearer))):
+        if role is None:
             return "Open the address that simapp printed when it started. It ends in a token.", 403
         if GRADIO_API in request.scope["path"]:
             return "simapp does not offer this.", 403
+        if role is Role.LABELER and not FOR_LABELERS.fullmatch(f"{request.scope['method']} {request.scope['path']}"):
+            return "This link allows labeling alone.", 403
         if "transfer-encoding" in headers:
             return "The request must state its length.", 411
-        if int(headers.get("content-length", 0)) > MAX_UPLOAD_BYTES:
-            return f"The upload is larger than the limit of {MAX_UPLOAD_BYTES >> 20} MB.", 413
+        limit = MAX_UPLOAD_BYTES if role is Role.OWNER else LABELER_BYTES
+        if int(headers.get("content-length", 0)) > limit:
+            return f"The upload is larger than the limit of {limit >> 20} MB.", 413
         return None
 
     def _is_own_name(self, host: str) -> bool:
@@ -87,5 +113,8 @@ class Guard:
         except ValueError:
             return False
 
-    def _is_token(self, given: str | None) -> bool:
-        return secrets.compare_digest((given or "").encode(errors="replace"), self._token.encode())
+    def _is_token(self, given: str | None, role: Role) -> bool:
+        if not given:
+            return False
+        token = self._owner_token if role is Role.OWNER else self._access.token(role)  # a labeler's can be renewed
+        return secrets.compare_digest(given.encode(errors="replace"), token.encode())

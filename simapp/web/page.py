@@ -8,6 +8,9 @@ from fastapi import FastAPI
 FRONTEND = Path(__file__).with_name("frontend")
 VIEWS = {
     "search": "Search",
+    "explore": "Explore",
+    "boards": "Boards",
+    "check": "Check",
     "groups": "Groups",
     "review": "Review",
     "tune": "Tune",

@@ -16,14 +16,29 @@ from starlette.responses import Response
 
 from simapp.errors import NotFound, SimappError, WrongCall
 from simapp.library import Library
+from simapp.library.access import Role
 from simapp.library.background import Background
 from simapp.library.tuning.watched import WatchedJob
+from simapp.web import api
 from simapp.web.guard import Guard
-from simapp.web.routes import cleanup, groups, library, pictures, review, search, trash, tuning
+from simapp.web.routes import (
+    boards,
+    cleanup,
+    explore,
+    groups,
+    incoming,
+    library,
+    pictures,
+    review,
+    search,
+    trash,
+    tuning,
+)
 from simapp.web.routes.common import Json
 
 FIRST_PORT = 7860
 PORTS_TRIED = 50
+SECONDS_TO_STOP = 5
 
 
 def create_app(the_library: Library, background: Background, job: WatchedJob) -> FastAPI:
@@ -31,8 +46,9 @@ def create_app(the_library: Library, background: Background, job: WatchedJob) ->
 
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None, default_response_class=Json)
     app.state.library, app.state.background, app.state.job = the_library, background, job
-    for routes in (library, search, groups, review, tuning, cleanup, trash, pictures):
+    for routes in (library, search, explore, boards, incoming, groups, review, tuning, cleanup, trash, pictures):
         app.include_router(routes.router, prefix="/api")
+    app.include_router(api.router)
     app.mount("/frontend", StaticFiles(directory=FRONTEND))  # /static is Gradio's
 
     @app.exception_handler(SimappError)
@@ -49,20 +65,24 @@ def create_app(the_library: Library, background: Background, job: WatchedJob) ->
 
 
 class Server:
-    def __init__(self, the_library: Library, background: Background, host: str, port: int | None) -> None:
+    def __init__(
+        self, the_library: Library, background: Background, host: str, port: int | None, is_first: bool = True
+    ) -> None:
         self._library, self._background, self._job = the_library, background, WatchedJob()
         settings = the_library.catalog.database
         self._socket = _listen(host, port, usual=settings.setting("port"))
         bound = self._socket.getsockname()[1]
         if port is None and settings.setting("port") is None:
             settings.remember("port", bound)  # for bookmarks
-        token = settings.setting("token")
         name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        self.address = f"http://{name}:{bound}/?token={token}"
+        access, origin = the_library.access, f"http://{name}:{bound}"
+        self.address, self.labeler_address = (str(access.address(role, origin)) for role in (Role.OWNER, Role.LABELER))
+        if is_first:
+            access.serve_at(origin)
 
         self._scratch = tempfile.TemporaryDirectory(prefix="simapp-gradio-")
         os.environ.update(GRADIO_TEMP_DIR=self._scratch.name, GRADIO_ANALYTICS_ENABLED="False")
-        app = Guard(create_app(the_library, background, self._job), token, host)
+        app = Guard(create_app(the_library, background, self._job), access, host)
         config = uvicorn.Config(app, log_level="error", proxy_headers=False, timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([self._socket],), daemon=True)
@@ -81,12 +101,12 @@ class Server:
                 time.sleep(0.2)
 
     def __exit__(self, *_: object) -> None:
-        self._background.cancel()
+        self._background.stop()
         self._job.cancel()
         self._server.should_exit = True
-        self._library.encoders.close()  # frees a job that is waiting for the models
+        self._library.close()  # frees a job that is waiting for a decoder or the models
         self._thread.join()
-        self._background.wait()
+        self._background.wait(SECONDS_TO_STOP)
         self._job.wait()
         self._socket.close()
         self._scratch.cleanup()

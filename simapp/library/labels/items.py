@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from simapp.library.judgements import Judgements, Pair, pair_of
-from simapp.records import Answer, Level
+from simapp.library.judgements import Judgements, pair_of
+from simapp.records import Answer, Level, Pair
 
 
 class Items:

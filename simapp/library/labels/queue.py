@@ -9,20 +9,23 @@ from itertools import chain, islice
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.library.duplicates import Duplicates, group_leaders
-from simapp.library.grouping import CopyGroup
+from simapp.catalog.census import mask_of, without
+from simapp.library.duplicates import Duplicates, Snapshot
 from simapp.library.indexes import Indexes
-from simapp.library.judgements import Judgements, Pair, pair_of
+from simapp.library.judgements import Judgements, pair_of
 from simapp.library.labels.items import Items
 from simapp.library.labels.teaching import Candidate, mixed_pairs, turning_point
 from simapp.library.labels.team import Team, labeler_name
 from simapp.library.nominate import LEAST_HASH_MATCH
+from simapp.library.scores import hash_match
 from simapp.library.tuning.pair_scores import PairScores
 from simapp.library.tuning.thresholds import Thresholds
-from simapp.records import Answer, File, Level, Origin, Proof, Relation
+from simapp.records import Answer, File, Level, Origin, Pair, Proof, Relation
 
 PICTURES_SAMPLED, NEIGHBOURS = 600, 48
-RECENT_VERDICTS = 2000
+RECENT_VERDICTS = REFUTED_TRIED = 2000
+# Each sampled picture is a search, which costs more in a large library.
+LARGE_LIBRARY, SAMPLED_IF_LARGE = 20_000, 100
 COPIES_PER_NEAR_MISS = 4
 
 
@@ -103,12 +106,12 @@ class Queue:
                 proof = self._catalog.proofs.get(a, b)
                 yield Question(files[a][0], files[b][0], origin, proof if proof and proof.is_copy else None)
 
-    def _copies(self, groups: list[CopyGroup], judgements: Judgements) -> Iterator[Question]:
+    def _copies(self, groups: Snapshot, judgements: Judgements) -> Iterator[Question]:
         """Each copy beside its keeper, edits first. Among them, pairs that a hash matched and the proof turned down."""
         near_misses, given = self._asked(self._near_misses(groups, judgements)), 0
         for relation in (Relation.EDITED, Relation.RESAVED, Relation.IDENTICAL):
             asked = set(judgements.answers(Level.PIXEL))
-            for group in groups:
+            for group in groups.groups:
                 for member in group.members[1:]:
                     question = Question(group.keeper, member.file, Origin.BORDERLINE, member.proof)
                     if relation is Relation.IDENTICAL:
@@ -122,22 +125,25 @@ class Queue:
                         yield from islice(near_misses, int(given % COPIES_PER_NEAR_MISS == 0))
         yield from near_misses
 
-    def _near_misses(self, groups: list[CopyGroup], judgements: Judgements) -> Iterator[Candidate]:
-        items = Items(judgements, Level.PIXEL, group_leaders(groups))
-        sample = self._sample(sorted(self._indexes.of_hashes().ids), Counter(), np.random.default_rng())
-        for a, hits in zip(sample, self._indexes.near_hashes(self._catalog.contents.hashes(sample), 2), strict=True):
-            for b, match in hits:
-                is_open = not (items.are_decided(a, b) or judgements.answer(a, b, Level.PIXEL))
-                if match >= LEAST_HASH_MATCH and is_open and self._catalog.proofs.get(a, b):
+    def _near_misses(self, groups: Snapshot, judgements: Judgements) -> Iterator[Candidate]:
+        items = Items(judgements, Level.PIXEL, groups.leaders)
+        ids = self._indexes.ids()
+        for a, b in self._catalog.proofs.refuted(
+            int(np.random.default_rng().choice(ids)) if len(ids) else 0, REFUTED_TRIED
+        ):
+            if not (items.are_decided(a, b) or judgements.answer(a, b, Level.PIXEL)):
+                x, y = self._catalog.contents.hashes([a, b])
+                if hash_match(x, y[:1])[0] >= LEAST_HASH_MATCH:
                     yield a, b, Origin.HARD
 
     def _teaching(
-        self, level: Level, groups: list[CopyGroup], judgements: Judgements, is_available: Callable[[Question], bool]
+        self, level: Level, groups: Snapshot, judgements: Judgements, is_available: Callable[[Question], bool]
     ) -> Iterator[Candidate]:
-        head, leaders = self._indexes.head(level), group_leaders(groups)
+        head, leaders = self._indexes.head(level), groups.leaders
         index, items = self._indexes.of_vectors(head), Items(judgements, level, leaders)
         answers = judgements.answers(level)
-        everyone = sorted(each for each in index.ids if leaders.get(each, each) == each)
+        followers = mask_of(each for each, leader in leaders.items() if each != leader)
+        everyone = np.flatnonzero(without(self._indexes.members(head), followers))
         if len(everyone) < 2:
             return
         uses, rng = Counter(each for pair in answers for each in pair), np.random.default_rng(len(answers))
@@ -158,8 +164,9 @@ class Queue:
         yield from mixed_pairs(neighbours, everyone, turning, is_open, uses, rng)
 
     @staticmethod
-    def _sample(ids: list[int], uses: Counter[int], rng: np.random.Generator) -> list[int]:
+    def _sample(ids: np.ndarray, uses: Counter[int], rng: np.random.Generator) -> list[int]:
         """Up to half are pictures with verdicts, whose items can grow. The others widen the labels' reach."""
-        shuffled = rng.permutation(ids).tolist()
-        judged = [each for each in shuffled if uses[each]][: PICTURES_SAMPLED // 2]
-        return list(dict.fromkeys(judged + sorted(shuffled, key=uses.__getitem__)))[:PICTURES_SAMPLED]
+        count = SAMPLED_IF_LARGE if len(ids) > LARGE_LIBRARY else PICTURES_SAMPLED
+        judged = rng.permutation(ids[np.isin(ids, [*uses], kind="table" if uses else None)])[: count // 2].tolist()
+        others = rng.choice(ids, min(len(ids), count + len(uses)), replace=False).tolist()
+        return list(dict.fromkeys(judged + sorted(others, key=uses.__getitem__)))[:count]

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from simapp.catalog import Catalog
 from simapp.errors import NotFound, WrongCall
 from simapp.library.indexes import Indexes
-from simapp.library.judgements import Judgements, Pair
+from simapp.library.judgements import Judgements
 from simapp.library.labels.team import OWNER, labeler_name
 from simapp.library.pictures import Pictures
-from simapp.library.queries import Queries, Query
+from simapp.library.queries import Queries
+from simapp.library.query import Query
 from simapp.library.tuning.pair_scores import PairScores
 from simapp.library.tuning.thresholds import Thresholds
-from simapp.records import Answer, Content, File, Level, Origin, Verdict, now
+from simapp.records import Answer, Content, File, Level, Origin, Pair, Verdict, now
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,10 @@ class Review:
 
     def change(self, verdict_id: int, answer: Answer) -> int:
         """The new verdict is the same labeler's, and outranks the old one."""
-        return self._catalog.verdicts.add(replace(self._find(verdict_id), answer=answer, time=now()))
+        return self._catalog.verdicts.add(replace(self.find(verdict_id), answer=answer, time=now()))
 
     def take_back(self, verdict_id: int) -> None:
-        self._catalog.verdicts.remove(self._find(verdict_id).id)
+        self._catalog.verdicts.remove(self.find(verdict_id).id)
 
     def history(self, level: Level, labeler: str | None = None, offset: int = 0, limit: int = 50) -> list[Judged]:
         """The newest first."""
@@ -91,7 +92,7 @@ class Review:
             found[answer] = [self._judged(verdicts[pair], score) for score, pair in odd[:limit]]
         return found
 
-    def _find(self, verdict_id: int) -> Verdict:
+    def find(self, verdict_id: int) -> Verdict:
         if verdict := self._catalog.verdicts.get(verdict_id):
             return verdict
         raise NotFound(f"There is no verdict {verdict_id}.")

@@ -25,7 +25,7 @@ def turning_point(scores: np.ndarray, confirmed: np.ndarray, threshold: float) -
 
 def mixed_pairs(
     neighbours: Mapping[int, Hits],
-    everyone: list[int],
+    everyone: np.ndarray,
     turning: float,
     is_open: Callable[[int, int], bool],
     uses: Counter[int],
@@ -47,7 +47,7 @@ def mixed_pairs(
         """Even over the orders of magnitude of the rank: most random pairs would be plainly unrelated."""
         for a in rng.permutation(list(neighbours)).tolist():
             rank = int(len(everyone) ** rng.random()) - 1
-            yield a, neighbours[a][rank][0] if rank < len(neighbours[a]) else everyone[rng.integers(len(everyone))], 0
+            yield a, neighbours[a][rank][0] if rank < len(neighbours[a]) else int(rng.choice(everyone)), 0
 
     above = [pair for pair in pairs if pair[2] > turning and pair[1] in close[pair[0]]]
     sources = {

@@ -8,8 +8,8 @@ from itertools import combinations, pairwise
 
 from simapp.catalog import Catalog
 from simapp.errors import WrongCall
-from simapp.library.judgements import Judgements, Pair
-from simapp.records import Answer, Level, Origin, Verdict
+from simapp.library.judgements import Judgements
+from simapp.records import Answer, Level, Origin, Pair, Verdict
 
 OWNER = "me"
 LONGEST_NAME, LONGEST_GUIDELINE = 100, 2000

@@ -94,7 +94,11 @@ class Calibrator:
         if found.estimate is None:
             return found
         ids = self._indexed(level, head)
-        stored = {"precision": found.precision, "threshold": found.estimate.threshold, "newest": max(ids, default=0)}
+        stored = {
+            "precision": found.precision,
+            "threshold": found.estimate.threshold,
+            "newest": int(ids.max(initial=0)),
+        }
         self._catalog.learning.set_calibration(
             scorer_of(level, head), stored | {"nearest": self._nearest(level, head, ids)}
         )
@@ -111,8 +115,10 @@ class Calibrator:
         """Compare how near the pictures added since the calibration lie to their neighbours with how the others did."""
         head = head or self._indexes.head(level)
         stored = self._catalog.learning.calibration(scorer_of(level, head))
-        new = [each for each in self._indexed(level, head) if each > stored["newest"]] if stored else []
-        if not stored or not stored["nearest"] or len(new) < LEAST_NEW_PICTURES:
+        if not stored or not stored["nearest"]:
+            return None
+        ids = self._indexed(level, head)
+        if len(new := ids[ids > stored["newest"]]) < LEAST_NEW_PICTURES:
             return None
         from scipy.stats import ks_2samp  # slow to import, and seldom needed
 
@@ -125,10 +131,10 @@ class Calibrator:
             f"{np.median(after):.2f}, against {np.median(before):.2f}. Label some more pairs, then calibrate again."
         )
 
-    def _indexed(self, level: Level, head: Head) -> list[int]:
-        return sorted((self._indexes.of_hashes() if level is Level.PIXEL else self._indexes.of_vectors(head)).ids)
+    def _indexed(self, level: Level, head: Head) -> np.ndarray:
+        return self._indexes.ids(None if level is Level.PIXEL else head)
 
-    def _nearest(self, level: Level, head: Head, ids: list[int]) -> list[float]:
+    def _nearest(self, level: Level, head: Head, ids: np.ndarray) -> list[float]:
         if not (sample := _sample(ids, SAMPLED)):
             return []
         if level is Level.PIXEL:
@@ -139,11 +145,11 @@ class Calibrator:
 
     def _population(self, head: Head) -> np.ndarray:
         """The scores of a sample of all the library's pairs."""
-        if not (ids := _sample(sorted(self._indexes.of_vectors(head).ids), SAMPLED_AGAINST)):
+        if not (ids := _sample(self._indexes.ids(head), SAMPLED_AGAINST)):
             return np.empty(0)
         vectors = self._indexes.vectors(head, ids)
         return (vectors @ vectors.T)[np.tri(len(ids), k=-1, dtype=bool)]
 
 
-def _sample(ids: list[int], count: int) -> list[int]:
-    return np.random.default_rng(0).permutation(ids)[:count].tolist()
+def _sample(ids: np.ndarray, count: int) -> list[int]:
+    return np.random.default_rng(0).choice(ids, min(count, len(ids)), replace=False).tolist()

@@ -7,7 +7,6 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.errors import WrongCall
-from simapp.index import Index
 from simapp.library import scores
 from simapp.library.encode import FeatureMaker
 from simapp.library.indexes import Indexes
@@ -42,6 +41,8 @@ class Evaluator:
         self, folders: PathLike, queries: PathLike | None, level: Level, ks: Iterable[int], progress: Progress
     ) -> Evaluation:
         """Without `queries`, each picture searches the others. No picture is ever its own result."""
+        from simapp.index.exact import ExactIndex
+
         gallery = self._sources.read_folders(folders, progress)
         asking = self._sources.read_folders(queries, progress) if queries else gallery
         names, paths, head = np.array(gallery.names), np.array(gallery.paths), self._indexes.head(level)
@@ -50,7 +51,7 @@ class Evaluator:
         else:
             self._features.encode_missing(head.backbones, progress, [*gallery.contents, *asking.contents])
             vectors = self._indexes.vectors(head, gallery.contents)
-            (index := Index()).hold(range(len(vectors)), vectors.__getitem__)
+            (index := ExactIndex(vectors.__getitem__)).hold(np.ones(len(vectors), bool))
 
         def measured(row: int) -> dict[str, np.ndarray] | None:
             query, others = asking.contents[row], np.flatnonzero(paths != asking.paths[row])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.library.judgements import Pair
 from simapp.library.tuning import estimates
+from simapp.records import Pair
 from simapp.training.examples import Examples
 from simapp.training.metrics import Ranking, average_precisions, held_out_queries, ranking
 

@@ -7,11 +7,10 @@ from simapp.encoders.head import Head
 from simapp.errors import Unreadable
 from simapp.library import scores
 from simapp.library.indexes import Indexes
-from simapp.library.judgements import Pair
 from simapp.library.parallel import in_parallel, one_thread_each
 from simapp.library.prover import Effort, Prover
 from simapp.library.tuning.versions import Versions
-from simapp.records import Level
+from simapp.records import Level, Pair
 
 
 class PairScores:
@@ -23,8 +22,8 @@ class PairScores:
 
     def cosines(self, pairs: list[Pair], head: Head) -> dict[Pair, float]:
         """Of the pairs that have features. A pair that the head was trained on is scored as if it had not been."""
-        encoded = self._catalog.contents.having_all(each.id for each in head.backbones)
-        pairs = [pair for pair in pairs if encoded.issuperset(pair)]
+        encoded = self._catalog.census.having(each.id for each in head.backbones)
+        pairs = [pair for pair in pairs if max(pair) < len(encoded) and encoded[[*pair]].all()]
         ids = sorted({each for pair in pairs for each in pair})
         vectors = dict(zip(ids, self._indexes.vectors(head, ids), strict=True)) if ids else {}
         held_out = tuned[1].held_out if (tuned := self._versions.of_head(head)) else {}

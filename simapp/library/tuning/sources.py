@@ -8,22 +8,22 @@ from pathlib import Path
 import numpy as np
 
 from simapp.catalog import Catalog
+from simapp.catalog.census import mask_of
 from simapp.encoders.head import LAYOUT, TRAINABLE
 from simapp.errors import SimappError, WrongCall
 from simapp.imaging.augment import augmented
-from simapp.index import Index
 from simapp.library.duplicates import Duplicates, group_leaders
 from simapp.library.encode import FeatureMaker
 from simapp.library.folders import as_typed
 from simapp.library.indexes import Indexes
-from simapp.library.judgements import Judgements, Pair
+from simapp.library.judgements import Judgements
 from simapp.library.labels.items import Items
 from simapp.library.nominate import LEAST_HASH_MATCH
 from simapp.library.parallel import in_parallel, one_thread_each
 from simapp.library.progress import Progress
 from simapp.library.prover import Effort, Prover
 from simapp.library.scan import Scanner
-from simapp.records import Level, PathLike, Skipped
+from simapp.records import Level, Pair, PathLike, Skipped
 from simapp.training.examples import Examples
 
 ALTERED_PICTURES, VIEWS = 250, 2
@@ -103,7 +103,7 @@ class Sources:
     def from_views(self, progress: Progress) -> Material:
         """Each picture is an item of its own."""
         rng = np.random.default_rng(0)
-        ids = rng.permutation(self._catalog.contents.live())[:ALTERED_PICTURES].tolist()
+        ids = rng.permutation(self._indexes.ids())[:ALTERED_PICTURES].tolist()
         leaders = group_leaders(self._duplicates.around(ids, Effort.within(None, progress)))
         ids = self._encoded(list({leaders.get(each, each): each for each in ids}.values()), progress)
         progress.begin("Reading pictures", len(ids))
@@ -139,9 +139,11 @@ class Sources:
         """Prove each picture against its nearest neighbour by vector and by hash, where that is in another folder."""
         if not ids:
             return []
-        by_vector, by_hash, hashes = Index(), Index(binary=True), self._catalog.contents.hashes
-        by_vector.hold(ids, lambda batch: self._indexes.vectors(LAYOUT, batch))
-        by_hash.hold(ids, lambda batch: hashes(batch)[:, 0])
+        from simapp.index.exact import ExactIndex
+
+        hashes = self._catalog.contents.hashes
+        (by_vector := ExactIndex(lambda batch: self._indexes.vectors(LAYOUT, batch))).hold(mask_of(ids))
+        (by_hash := ExactIndex(lambda batch: hashes(batch)[:, 0], binary=True)).hold(mask_of(ids))
         searches = [(by_vector.search(self._indexes.vectors(LAYOUT, ids), 2), COPY_COSINE)]
         searches += [(by_hash.search(turned, 2), LEAST_HASH_MATCH) for turned in hashes(ids).swapaxes(0, 1)]
         pairs = sorted(

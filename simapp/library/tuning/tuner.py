@@ -9,7 +9,7 @@ from simapp.catalog import Catalog
 from simapp.encoders.head import TRAINABLE, UNTUNED, Head
 from simapp.errors import SimappError, WrongCall
 from simapp.library.encode import FeatureMaker
-from simapp.library.indexes import Indexes
+from simapp.library.indexes import Indexes, spread
 from simapp.library.judgements import Judgements
 from simapp.library.locks import taking_turn
 from simapp.library.progress import Progress
@@ -155,10 +155,10 @@ class Tuner:
         """The old encoder serves until the new one has its features, its index and its threshold."""
         old, new = self._versions.active_head(), self._versions.head(number)
         with taking_turn(self._catalog.folder, "encoding", progress):
-            if self._indexes.of_vectors(old).ids:
+            if self._indexes.members(old).any():
                 self._features.encode_missing(new.backbones, progress)
         progress.begin("Building the index")
-        self._indexes.of_vectors(new)
+        self._indexes.of_vectors(new, progress)
         precision = self._calibrator.chosen_precision(Level.INSTANCE, old)
         if precision and not self._calibrator.chosen_precision(Level.INSTANCE, new):
             self._calibrator.apply(Level.INSTANCE, precision, new)
@@ -186,9 +186,7 @@ class Tuner:
         return np.vstack([raw, TRAINABLE.raw(self._indexes.features(TRAINABLE, ids))] if ids else [raw]).mean(axis=0)
 
     def _library_sample(self) -> list[int]:
-        contents = self._catalog.contents
-        ids = sorted(contents.having_all(each.id for each in TRAINABLE.backbones).intersection(contents.live()))
-        return ids[:: len(ids) // CENTRE_SAMPLE + 1]
+        return spread(self._indexes.ids(TRAINABLE), CENTRE_SAMPLE)
 
     def _default_threshold(self, source: Source, head: Head, examples: Examples, by_fold: list[np.ndarray]) -> float:
         learnt, sample = set(examples.contents.tolist()), self._library_sample()

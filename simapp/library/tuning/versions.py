@@ -9,9 +9,8 @@ from simapp.catalog import Catalog
 from simapp.encoders.backbones import CLIP
 from simapp.encoders.head import TRAINABLE, UNTUNED, Head, Tuning
 from simapp.errors import NotFound
-from simapp.library.judgements import Pair
 from simapp.library.pictures import sha256_of, write_whole
-from simapp.records import Loss, Source
+from simapp.records import Loss, Pair, Source
 from simapp.training.examples import Examples, Fitted
 
 

@@ -8,12 +8,14 @@ from pydantic import BaseModel
 from simapp.errors import NotFound
 from simapp.library import Library
 from simapp.library.cleanup import Plan, suggestions
-from simapp.library.overview import repeated_folders
+from simapp.library.prover import Effort
+from simapp.records import Flaw
 from simapp.web.routes.common import Json, TheLibrary, file_json, find_file, reasons_json
 from simapp.web.routes.groups import CopyPage
 
 router = APIRouter()
-FOLDERS_SHOWN = 20
+FOLDERS_SHOWN, PICTURES_PER_PAGE = 20, 120
+SECONDS_FOR_TRAITS = 1
 
 
 class Previewed(BaseModel):
@@ -26,7 +28,7 @@ class Chosen(BaseModel):
 
 
 def _plan(library: Library, asked: CopyPage) -> Plan:
-    return asked.filter.narrow(suggestions(asked.filter.apply(library.duplicates.so_far())))
+    return asked.filter.narrow(suggestions(library.surveys.copies(asked.filter)[0]))
 
 
 def _carried_out(library: Library, plan: Plan) -> Json:
@@ -38,9 +40,21 @@ def _carried_out(library: Library, plan: Plan) -> Json:
 
 @router.get("/cleanup")
 def overview(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
-    plan = _plan(library, asked)
-    repeated = repeated_folders(library.duplicates.so_far(), library.catalog.files.directly_in)
-    return Json({"files": len(plan.remove), "bytes": plan.bytes, "folders": list(map(vars, repeated[:FOLDERS_SHOWN]))})
+    savings, final = library.surveys.savings(asked.filter)
+    return Json(vars(savings) | {"folders": list(map(vars, savings.folders[:FOLDERS_SHOWN])), "final": final})
+
+
+@router.get("/cleanup/flawed")
+def flawed(library: TheLibrary, flaw: Flaw | None = None, offset: Annotated[int, Query(ge=0)] = 0) -> Json:
+    library.traits.measure_all(effort := Effort.within(SECONDS_FOR_TRAITS))
+    found, total = library.traits.flawed([flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
+    rows = [file_json(file) | {"flaws": flaws} for file, flaws in found]
+    return Json({"pictures": rows, "total": total, "next": offset + PICTURES_PER_PAGE, "final": effort.complete})
+
+
+@router.post("/cleanup/flawed")
+def discard_flawed(chosen: Chosen, library: TheLibrary) -> Json:
+    return _carried_out(library, library.cleaner.unwanted(chosen.files))
 
 
 @router.get("/cleanup/plan")
@@ -67,8 +81,9 @@ def apply(previewed: Previewed, library: TheLibrary) -> Json:
 def discard(chosen: Chosen, library: TheLibrary) -> Json:
     burst = None
     if chosen.in_burst:
-        bursts = library.subjects.bursts(library.duplicates.so_far())
-        burst = next((each for each in bursts if {file.id for file in each.files} >= set(chosen.files)), None)
+        wanted = {file.content.id for file in library.catalog.files.by_ids(chosen.files).values()}
+        contents = next((each for each in library.surveys.bursts()[0] if wanted and wanted.issubset(each)), None)
+        burst = library.subjects.described(contents) if contents else None
         if burst is None:
             raise NotFound("That burst has changed. Look at it again.")
         burst = library.subjects.by_sharpness(burst)

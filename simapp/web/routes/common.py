@@ -1,15 +1,19 @@
 """What the routes share: the library, and the JSON form of its records."""
 
 import json
+import os
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
+from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse
 
-from simapp.errors import NotFound
+from simapp.errors import NotFound, Unreadable
 from simapp.library import Library
+from simapp.library.access import Role
 from simapp.library.background import Background
 from simapp.library.progress import Progress
+from simapp.library.query import Query
 from simapp.records import Content, Details, File, Proof, Skipped
 
 Fields = dict[str, Any]
@@ -28,6 +32,19 @@ def _background(request: Request) -> Background:
     return request.app.state.background
 
 
+def _is_labeler(request: Request) -> bool:
+    return request.state.role is Role.LABELER
+
+
+async def _uploaded(request: Request) -> Query:
+    try:
+        return await run_in_threadpool(_library(request).queries.from_bytes, await request.body())
+    except Unreadable as error:
+        raise Unreadable(f"That file cannot be used ({error}).") from error
+
+
+IsLabeler = Annotated[bool, Depends(_is_labeler)]
+Uploaded = Annotated[Query, Depends(_uploaded)]
 TheLibrary = Annotated[Library, Depends(_library)]
 TheBackground = Annotated[Background, Depends(_background)]
 
@@ -43,7 +60,8 @@ def picture_json(sha256: str, details: Details) -> Fields:
 
 
 def file_json(file: File) -> Fields:
-    place = {"id": file.id, "name": file.path.name, "folder": file.path.parent, "modified": file.modified_ns // 10**6}
+    folder, name = os.path.split(path := str(file.path))
+    place = {"id": file.id, "name": name, "folder": folder, "path": path, "modified": file.modified_ns // 10**6}
     return picture_json(file.content.sha256, file.details) | place
 
 

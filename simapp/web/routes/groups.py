@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field
 from simapp.library.folders import as_typed
 from simapp.library.grouping import CopyGroup
 from simapp.library.overview import GroupFilter, Order
-from simapp.library.subjects import Subject
 from simapp.records import Level, Relation
 from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json
 
@@ -40,8 +39,9 @@ class CopyPage(Page):
 def _paged(groups: Sequence[Group], asked: Page, to_json: Callable[[Group], Fields], **more: object) -> Json:
     pages = max(1, -(-len(groups) // GROUPS_PER_PAGE))
     page = min(asked.page, pages - 1)
-    shown = groups[page * GROUPS_PER_PAGE :][:GROUPS_PER_PAGE]
-    return Json({"groups": list(map(to_json, shown)), "total": len(groups), "page": page, "pages": pages, **more})
+    shown = groups[page * GROUPS_PER_PAGE : (page + 1) * GROUPS_PER_PAGE]
+    rows = [row for row in map(to_json, shown) if row["count"] > 1]  # files may have gone since a survey
+    return Json({"groups": rows, "total": len(groups), "page": page, "pages": pages, **more})
 
 
 @router.get("/groups/copies")
@@ -63,26 +63,29 @@ def copies(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
         ]
         return {"members": members, "count": len(group.members), "bytes": group.bytes_to_win}
 
-    return _paged(
-        asked.filter.apply(library.duplicates.so_far()), asked, to_json, unchecked=library.duplicates.unchecked()
-    )
+    groups, final = library.surveys.copies(asked.filter)
+    return _paged(groups, asked, to_json, final=final, unchecked=library.duplicates.unchecked())
 
 
 @router.get("/groups/bursts")
 def bursts(asked: Annotated[Page, Query()], library: TheLibrary) -> Json:
-    def to_json(burst: Subject) -> Fields:
+    def to_json(contents: list[int]) -> Fields:
+        burst = library.subjects.described(contents)
         shots = library.subjects.sharpest_first(burst)[: asked.members]
         members = [file_json(file) | {"sharpness": sharpness} for file, sharpness in shots]
         return {"members": members, "count": len(burst.pictures)}
 
-    return _paged(library.subjects.bursts(library.duplicates.so_far()), asked, to_json)
+    found, final = library.surveys.bursts()
+    return _paged(found, asked, to_json, final=final)
 
 
-@router.get("/groups/{level}")
-def subjects(level: Level, asked: Annotated[Page, Query()], library: TheLibrary) -> Json:
-    def to_json(subject: Subject) -> Fields:
+@router.get("/groups/instance")
+def subjects(asked: Annotated[Page, Query()], library: TheLibrary) -> Json:
+    def to_json(contents: list[int]) -> Fields:
+        subject = library.subjects.described(contents)
         members = [file_json(files[0]) | {"copy_count": len(files) - 1} for files in subject.pictures[: asked.members]]
         return {"name": subject.name, "members": members, "count": len(subject.pictures)}
 
-    library.searcher.require(level)
-    return _paged(library.subjects.sets(level, library.duplicates.so_far()), asked, to_json)
+    library.searcher.require(Level.INSTANCE)
+    found, final = library.surveys.sets()
+    return _paged(found, asked, to_json, final=final)

@@ -2,11 +2,23 @@
 
 from pathlib import Path
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
-from simapp.records import FolderRule, Level
-from simapp.web.routes.common import Json, TheBackground, TheLibrary, file_json, reasons_json, step_json
+from simapp.errors import WrongCall
+from simapp.library.desktop import show_in_folder
+from simapp.records import FolderRule, Level, SemanticModel
+from simapp.web.routes.common import (
+    Fields,
+    IsLabeler,
+    Json,
+    TheBackground,
+    TheLibrary,
+    file_json,
+    find_file,
+    reasons_json,
+    step_json,
+)
 
 router = APIRouter()
 SKIPPED_SHOWN = 2000
@@ -18,9 +30,15 @@ class Place(BaseModel):
     rule: FolderRule | None = None
 
 
+class Moved(BaseModel):
+    old: str
+    new: str
+
+
 @router.get("/status")
-def status(library: TheLibrary, background: TheBackground) -> Json:
+def status(library: TheLibrary, background: TheBackground, is_labeler: IsLabeler) -> Json:
     folders = library.folders.all()
+    private: Fields = dict.fromkeys(["problem", "models_problem", "watch_problem"]) | {"folders": [], "rules": []}
     return Json(
         {
             "folders": [vars(folder) | {"name": folder.path.name} for folder in folders],
@@ -33,8 +51,37 @@ def status(library: TheLibrary, background: TheBackground) -> Json:
             "scans": background.finished,
             "problem": background.problem,
             "models_problem": library.encoders.problem,
+            "watch_problem": background.watcher and background.watcher.problem,
+            "model": {"active": library.semantics.active, "wanted": library.semantics.wanted},
+            "is_labeler": is_labeler,
         }
+        | (private if is_labeler else {})
     )
+
+
+@router.get("/health")
+def health(library: TheLibrary) -> Json:
+    ready = {level: library.indexes.ready(level) for level in Level}
+    levels = {
+        level: {"ready": count, "waiting": ready[Level.PIXEL] - count, "index": library.indexes.kind(level)}
+        for level, count in ready.items()
+    }
+    searches = {kind: vars(readings) for kind, readings in library.searcher.meter.readings().items()}
+    backlog = {"copies": library.duplicates.unchecked(), "traits": len(library.traits.unmeasured())}
+    return Json({"levels": levels, "backlog": backlog, "searches": searches, "device": library.encoders.device})
+
+
+@router.post("/model/{model}")
+def switch_model(model: SemanticModel, library: TheLibrary, background: TheBackground) -> None:
+    library.semantics.choose(model)
+    background.scan([])
+
+
+@router.post("/reveal/{file_id}")
+def reveal(file_id: int, request: Request, library: TheLibrary) -> None:
+    if request.client is None or request.client.host != request.scope["server"][0]:
+        raise WrongCall("The file is on another machine. Copy the path instead.")
+    show_in_folder(find_file(library, file_id).path)
 
 
 @router.get("/skipped")
@@ -65,6 +112,11 @@ def remove_folder(folder_id: int, library: TheLibrary) -> None:
     library.folders.remove(folder_id)
 
 
+@router.post("/relocate")
+def relocate(moved: Moved, library: TheLibrary, background: TheBackground) -> None:
+    background.scan([library.relocate(moved.old, moved.new)])
+
+
 @router.post("/rules")
 def set_rule(place: Place, library: TheLibrary) -> None:
     library.folders.set_rule(place.path, place.rule)
@@ -72,6 +124,7 @@ def set_rule(place: Place, library: TheLibrary) -> None:
 
 @router.post("/scan")
 def rescan(library: TheLibrary, background: TheBackground) -> None:
+    library.duplicates.look_again()
     background.scan(folder.path for folder in library.folders.all())
 
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
+from simapp.library.traits import main_colours
 from simapp.web.routes.common import Json, TheLibrary, proof_json
 
 router = APIRouter()
@@ -16,11 +17,16 @@ def _jpeg(data: bytes) -> Response:
 
 @router.get("/pictures/{sha256}/{size}")
 def picture(sha256: str, size: Literal["thumbnail", "preview", "full"], library: TheLibrary) -> Response:
-    upload, pictures = library.queries.uploaded(sha256), library.pictures
+    upload, pictures = library.queries.uploads.get(sha256), library.pictures
     if size == "thumbnail":
         return _jpeg(upload.thumbnail if upload else pictures.thumbnail(pictures.find(sha256)))
     data = upload.read() if upload else pictures.read(pictures.find(sha256))
     return _jpeg(pictures.enlarged(data, full=size == "full"))
+
+
+@router.get("/palette/{sha256}")
+def palette(sha256: str, library: TheLibrary) -> Json:
+    return Json(main_colours(library.queries.find(sha256).thumbnail))
 
 
 @router.get("/compare/{a}/{b}")

@@ -7,14 +7,17 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
+from simapp.errors import WrongCall
 from simapp.library import Library
+from simapp.library.access import Role
 from simapp.library.labels.review import Judged
-from simapp.library.labels.team import labeler_name
-from simapp.library.queries import Query
+from simapp.library.labels.team import OWNER, labeler_name
+from simapp.library.query import Query
 from simapp.records import Answer, File, Level, Origin
-from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json, shown_json
+from simapp.web.routes.common import Fields, IsLabeler, Json, TheLibrary, file_json, proof_json, shown_json
 
 router = APIRouter()
+GUEST = "guest"
 
 
 class Wanted(BaseModel):
@@ -57,8 +60,10 @@ def _judged_json(pair: Judged) -> Fields:
 
 
 @router.post("/review")
-def questions(wanted: Wanted, library: TheLibrary) -> Json:
-    found = library.queue.next(wanted.level, wanted.count, wanted.labeler, wanted.holding, wanted.passed)
+def questions(wanted: Wanted, library: TheLibrary, is_labeler: IsLabeler) -> Json:
+    found = library.queue.next(
+        wanted.level, wanted.count, _name(wanted.labeler, is_labeler), wanted.holding, wanted.passed
+    )
     return Json(
         [
             {"key": q.key, "a": file_json(q.a), "b": file_json(q.b), "origin": q.origin, "proof": proof_json(q.proof)}
@@ -68,18 +73,24 @@ def questions(wanted: Wanted, library: TheLibrary) -> Json:
 
 
 @router.post("/verdicts")
-def judge(given: Given, library: TheLibrary) -> Json:
+def judge(given: Given, library: TheLibrary, is_labeler: IsLabeler) -> Json:
+    if is_labeler and given.origin is Origin.SETTLED:
+        raise WrongCall("Only the owner settles a disagreement.")
     a, b = _resolved(library, given.a), _resolved(library, given.b)
-    return Json({"id": library.review.judge(a, b, given.level, given.answer, given.labeler, given.origin)})
+    return Json(
+        {"id": library.review.judge(a, b, given.level, given.answer, _name(given.labeler, is_labeler), given.origin)}
+    )
 
 
 @router.post("/verdicts/{verdict_id}")
-def change(verdict_id: int, changed: Changed, library: TheLibrary) -> Json:
+def change(verdict_id: int, changed: Changed, library: TheLibrary, is_labeler: IsLabeler) -> Json:
+    _check_may_change(library, verdict_id, is_labeler)
     return Json({"id": library.review.change(verdict_id, changed.answer)})
 
 
 @router.delete("/verdicts/{verdict_id}")
-def take_back(verdict_id: int, library: TheLibrary) -> None:
+def take_back(verdict_id: int, library: TheLibrary, is_labeler: IsLabeler) -> None:
+    _check_may_change(library, verdict_id, is_labeler)
     library.review.take_back(verdict_id)
 
 
@@ -109,6 +120,11 @@ def audit(level: Level, library: TheLibrary) -> Json:
     return Json({answer: list(map(_judged_json, pairs)) for answer, pairs in library.review.audit(level).items()})
 
 
+@router.get("/labeler-link")
+def labeler_link(library: TheLibrary) -> Json:
+    return Json(library.access.address(Role.LABELER))
+
+
 @router.post("/label-file")
 async def import_labels(request: Request, library: TheLibrary, level: Level | None = None) -> Json:
     return Json(asdict(await run_in_threadpool(library.labels.import_, await request.body(), None, level)))
@@ -118,6 +134,17 @@ async def import_labels(request: Request, library: TheLibrary, level: Level | No
 def export_labels(library: TheLibrary, kind: Literal["csv", "jsonl"] = "csv") -> Response:
     headers = {"Content-Disposition": f'attachment; filename="simapp-labels.{kind}"'}
     return Response(library.labels.export(kind == "jsonl")[0], media_type="application/octet-stream", headers=headers)
+
+
+def _name(typed: str, is_labeler: bool) -> str:
+    """A labeler's link never speaks for the owner."""
+    return GUEST if is_labeler and labeler_name(typed) == OWNER else typed
+
+
+def _check_may_change(library: Library, verdict_id: int, is_labeler: bool) -> None:
+    verdict = library.review.find(verdict_id)
+    if is_labeler and (verdict.labeler == OWNER or verdict.origin is Origin.SETTLED):
+        raise WrongCall("Only the owner can change this verdict.")
 
 
 def _resolved(library: Library, side: Side) -> File | Query:

@@ -1,48 +1,86 @@
 """Uploads and searches."""
 
-from fastapi import APIRouter, Request
-from pydantic import BaseModel
-from starlette.concurrency import run_in_threadpool
+from datetime import date
 
-from simapp.errors import Unreadable
-from simapp.records import Level
-from simapp.web.routes.common import Json, TheLibrary, file_json, picture_json, proof_json
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from simapp.library import Library
+from simapp.library.prover import Effort
+from simapp.library.searching.searcher import Found
+from simapp.library.searching.wish import Wish
+from simapp.records import Box, Filter, Flaw, Level, Shape, Term
+from simapp.settings import MAX_QUERY_TERMS
+from simapp.web.routes.common import Json, TheLibrary, Uploaded, file_json, picture_json, proof_json
 
 router = APIRouter()
 SECONDS_FOR_PROOFS = 0.7
 COPIES_SHOWN = 60
 
 
-class Search(BaseModel):
-    level: Level
-    picture: str | None = None
+class SearchTerm(BaseModel, extra="forbid"):
+    picture: str | None = Field(None, description="The id of a picture: its SHA-256.")
+    box: Box | None = Field(None, description="Only this part of the picture: left, top, width and height in pixels.")
     text: str | None = None
+    board: str | None = Field(None, description="The name of a board.")
+    weight: float = Field(1, description="Negative asks for less of it.")
+
+
+class SearchFilter(BaseModel, extra="forbid"):
+    folder: str | None = None
+    since: date | None = None
+    until: date | None = None
+    shapes: tuple[Shape, ...] = ()
+    least_side: int = Field(0, description="Pixels on the longer side.")
+    most_side: int | None = None
+    formats: tuple[str, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
+    flawless: bool = False
+    colours: tuple[str, ...] = ()
+
+
+class Search(BaseModel, extra="forbid"):
+    terms: list[SearchTerm] = Field([], max_length=MAX_QUERY_TERMS)
+    level: Level | None = Field(None, description="Else instance for pictures, and semantic for words.")
+    colours: list[str] = Field([], description="Rank by these.")
+    only: SearchFilter = SearchFilter()
+    variety: float = 0
+    k: int | None = Field(None, le=10_000, description="That many results, whatever the threshold.")
     threshold: float | None = None
+    first_stage: bool = Field(False, description="At most 60 results, at once: no re-ranking and no new proofs.")
+
+    def run(self, library: Library) -> Found:
+        terms = [Term(each.picture, each.text, each.weight, each.box, each.board) for each in self.terms]
+        wish = Wish(Level.PIXEL, (), (), self.colours, Filter(**dict(self.only)), self.variety, self.k, self.threshold)
+        wish = library.wishes.completed(wish, terms, self.level, library.queries.find)
+        effort = Effort.within(0 if self.first_stage else SECONDS_FOR_PROOFS)
+        return library.searcher.search(wish, effort, self.first_stage)
 
 
 @router.post("/uploads")
-async def upload(request: Request, library: TheLibrary) -> Json:
-    try:
-        query = await run_in_threadpool(library.queries.upload, await request.body())
-    except Unreadable as error:
-        raise Unreadable(f"That file cannot be used ({error}).") from error
-    return Json(picture_json(query.sha256, query.details))
+def upload(query: Uploaded, library: TheLibrary) -> Json:
+    return Json(picture_json(library.queries.uploads.hold(query).sha256, query.details))
+
+
+@router.delete("/uploads/{sha256}")
+def drop_upload(sha256: str, library: TheLibrary) -> None:
+    library.queries.uploads.drop(sha256)
 
 
 @router.post("/search")
 def search(asked: Search, library: TheLibrary) -> Json:
-    images = [library.queries.find(asked.picture)] if asked.picture else []
-    found = library.searcher.search(images, asked.text, asked.level, None, asked.threshold, SECONDS_FOR_PROOFS)
+    found = asked.run(library)
     results = [
         file_json(result.file)
         | {
             "score": result.score,
             "band": result.band,
+            "flaws": result.flaws,
             "answer": result.answer,
             "proof": proof_json(result.proof),
             "copies": [file_json(copy) for copy in result.copies[:COPIES_SHOWN]],
             "copy_count": len(result.copies),
         }
-        for result in found.results
+        for result in found
     ]
-    return Json({"results": results, "scale": vars(found.scale)})
+    return Json({"results": results, "scale": vars(found.scale), "notes": found.notes})

@@ -1,0 +1,1 @@
+"""Ways through the library that need no query: themes, chains and boards."""

@@ -1,0 +1,58 @@
+"""Back the catalog up, and point a moved folder at its new place."""
+
+import shutil
+from datetime import datetime
+from pathlib import Path
+
+from simapp.catalog import Catalog
+from simapp.errors import SimappError, WrongCall
+from simapp.library.folders import Folders, as_typed
+from simapp.library.locks import taking_turn
+from simapp.library.moves import holds
+from simapp.library.progress import Progress
+from simapp.records import PathLike
+
+FILES_TRIED = 20
+
+
+def back_up(catalog: Catalog, typed: PathLike | None) -> Path:
+    """The backup is a catalog's folder of its own, without what can be rebuilt."""
+    folder = as_typed(typed) if typed else catalog.folder / "backups" / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
+    if (folder / "catalog.db").exists():
+        raise WrongCall(f"{folder} holds a catalog already. Name a new folder.")
+    if folder.is_relative_to(catalog.folder / "queries"):
+        raise WrongCall(f"{folder} is one of simapp's own folders.")
+    catalog.database.back_up(folder)
+    try:
+        shutil.copytree(catalog.folder / "queries", folder / "queries", dirs_exist_ok=True)
+    except OSError as error:
+        raise SimappError(f"The backup in {folder} lacks the uploaded queries: {error}.") from error
+    return folder
+
+
+def relocate(catalog: Catalog, folders: Folders, old: PathLike, new: PathLike, progress: Progress) -> Path:
+    """Rules, chosen keepers, verdicts on paths and the trash all follow."""
+    source, target = as_typed(old), folders.checked(new)
+    moved = next((folder for folder in folders.all() if folder.path == source), None)
+    if moved is None:
+        raise WrongCall(f"{source} is not one of the library's folders.")
+    if target == source:
+        raise WrongCall(f"The library has {target} in that place already.")
+    others = [folder for folder in folders.all() if folder.id != moved.id]
+    for other in others:
+        if other.path != target and (target.is_relative_to(other.path) or other.path.is_relative_to(target)):
+            raise WrongCall(f"{target} overlaps {other.path}. Remove that from the library first.")
+    sample = catalog.files.sample(moved, FILES_TRIED)
+    if 2 * sum(holds(target / path.relative_to(source), sha256) for path, sha256 in sample) < len(sample):
+        raise WrongCall(f"{target} does not hold the pictures that were in {source}.")
+    with (
+        taking_turn(catalog.folder, "scan", progress),
+        taking_turn(catalog.folder, "clean-up", progress),
+        catalog.database.writing(),
+    ):
+        for other in others:
+            if other.path == target:  # it was added by hand, and knows no more than the moved one
+                folders.remove(other.id)
+        catalog.files.move_folder(moved, target)
+    folders.notice_drives()
+    return target

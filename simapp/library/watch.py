@@ -1,0 +1,84 @@
+"""While the app runs, notice new and changed pictures, new folders, and drives that come and go."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import watchfiles
+
+from simapp.errors import SimappError
+from simapp.imaging.formats import SUFFIXES
+from simapp.library.folders import Folders
+from simapp.library.walk import BUNDLE_SUFFIXES, is_clutter
+
+# A card that is being copied is scanned when it pauses this long, or at the latest after the longer time.
+QUIET_MS, LONGEST_MS = 700, 20_000
+ROOTS_EVERY_MS = 3000
+logging.getLogger("watchfiles").setLevel(logging.ERROR)
+
+
+class Watcher:
+    def __init__(self, folders: Folders, catalog_folder: Path, scan: Callable[[Iterable[Path]], None]) -> None:
+        self._folders = folders
+        self._catalog_folder = catalog_folder
+        self._scan = scan
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run, args=(self._roots(),), name="watcher", daemon=True)
+        self.problem: str | None = None
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        if self._thread.is_alive():
+            self._thread.join(2)
+
+    def _roots(self) -> set[Path]:
+        self._folders.notice_drives()
+        return {folder.path for folder in self._folders.all() if folder.online}
+
+    def _run(self, roots: set[Path]) -> None:
+        while not self._stopped.is_set():
+            try:
+                if roots and not self.problem:
+                    self._watch(roots)
+                else:
+                    self._stopped.wait(ROOTS_EVERY_MS / 1000)
+                before, roots = roots, self._roots()
+                if roots != before:
+                    self.problem = None
+                    self._scan(roots - before)
+            except (OSError, RuntimeError, SimappError) as error:
+                self.problem = f"The folders are not being watched ({error}). Rescan after you add pictures."
+                self._stopped.wait(ROOTS_EVERY_MS / 1000)
+
+    def _watch(self, roots: set[Path]) -> None:
+        """Until the library's folders are others."""
+        for changes in watchfiles.watch(
+            *roots,
+            watch_filter=None,
+            step=QUIET_MS,
+            debounce=LONGEST_MS,
+            rust_timeout=ROOTS_EVERY_MS,
+            yield_on_timeout=True,
+            stop_event=self._stopped,
+            ignore_permission_denied=True,
+        ):
+            if tops := {top for _, path in changes if (top := self._folder_to_scan(Path(path), roots))}:
+                self._scan(tops)
+            if self._roots() != roots:
+                return
+
+    def _folder_to_scan(self, path: Path, roots: set[Path]) -> Path | None:
+        """Only where a walk from the root would go."""
+        root = next(filter(path.is_relative_to, roots), None)
+        if root is None or path.is_relative_to(self._catalog_folder):
+            return None
+        if any(is_clutter(name) or name.lower().endswith(BUNDLE_SUFFIXES) for name in path.relative_to(root).parts):
+            return None
+        if path.suffix.lower() not in SUFFIXES and path.is_file():
+            return None
+        top = next((each for each in (path, *path.parents) if each.is_relative_to(root) and each.is_dir()), None)
+        return top if top and top.resolve() == top else None
