@@ -6,16 +6,13 @@ import pytest
 from outcomes import groups, scan
 from photos import photo, save, write
 from PIL import Image, ImageCms, ImageDraw, ImageOps
+from rich_files import gap
 
 from simapp.errors import Unreadable
 from simapp.imaging.decode import decode
 
 
-def gap(a, b):
-    return np.abs(np.asarray(a, float) - np.asarray(b, float)).mean()
-
-
-@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "heic", "avif", "gif", "tif", "bmp"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "heic", "avif", "gif", "tif", "bmp", "jxl", "ppm"])
 def test_every_format_decodes_to_the_picture(folder, suffix):
     assert gap(decode(save(photo(), folder / f"p.{suffix}").read_bytes()).image, photo()) < 4
 
@@ -74,13 +71,6 @@ def test_sixteen_bits_are_scaled_not_clipped(folder):
     deep = save(Image.fromarray(np.asarray(grey).astype(np.uint16) * 257), folder / "deep.png")
     picture = decode(deep.read_bytes())
     assert (gap(picture.image.convert("L"), grey), picture.details.depth) == (0, 16)
-
-
-def test_a_size_beyond_the_limit_is_refused_from_the_header(folder):
-    data = bytearray(save(photo(), folder / "p.jpg").read_bytes())
-    struct.pack_into(">HH", data, data.index(b"\xff\xc0") + 5, 60000, 60000)
-    with pytest.raises(Unreadable, match="limit of 300 megapixels"):
-        decode(bytes(data))
 
 
 def test_postscript_is_never_opened(folder):

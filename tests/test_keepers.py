@@ -158,13 +158,6 @@ def test_a_file_with_more_frames_is_never_suggested(library, folder, suffix):
     assert rich not in plan(library)
 
 
-def test_a_layered_psd_is_left_alone(library, folder):
-    write(folder / "layers.psd", b"8BPS")
-    save(photo(), folder / "flat.png")
-    assert [each.reason for each in scan(library, folder).skipped] == ["PSD files are not supported"]
-    assert plan(library) == {}
-
-
 def test_a_flattened_copy_does_not_replace_a_transparent_one(library, folder):
     mask = Image.new("L", photo().size)
     ImageDraw.Draw(mask).ellipse((5, 5, 395, 260), 255)

@@ -3,6 +3,7 @@ import pytest
 from outcomes import groups, plan, scan
 from photos import cropped, exif, grainy, photo, receipt, save, scaled, write, written_on
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
+from rich_files import encoded
 
 
 @pytest.fixture
@@ -54,7 +55,7 @@ def test_an_edit_is_named_in_both_directions(relate, folder, name, edit):
 
 @pytest.mark.parametrize(
     ("suffix", "factor", "quality"),
-    [("jpg", 1, 35), ("webp", 1, 70), ("avif", 1, 70), ("heic", 1, 60), ("jpg", 0.4, 80)],
+    [("jpg", 1, 35), ("webp", 1, 70), ("avif", 1, 70), ("heic", 1, 60), ("jxl", 1, 80), ("jpg", 0.4, 80)],
 )
 def test_a_resave_goes_for_its_original(library, folder, suffix, factor, quality):
     original = save(photo(), folder / "z.jpg", quality=95)
@@ -96,6 +97,14 @@ def test_pages_that_differ_in_one_digit_are_no_copies(library, folder, first, se
     scan(library, folder)
     assert groups(library) == [[page.name, "resave.jpg"]]
     assert plan(library) == {resave: page}
+
+
+def test_screenshots_that_differ_in_one_digit_are_no_copies(library, folder):
+    for time in ("10:31", "10:37"):
+        screen = written_on(in_screenshot(photo()), time, (350, 4), 12, "black")
+        write(folder / f"{time[-2:]}.png", encoded(screen, "PNG"))
+    scan(library, folder)
+    assert plan(library) == {}
 
 
 def test_small_print_counts_in_a_large_photo(relate, folder):

@@ -9,10 +9,14 @@ from typing import Any
 from PIL import ExifTags, Image, IptcImagePlugin
 from PIL.ExifTags import GPS, Base
 
+from simapp.imaging import spaces
 from simapp.imaging.colour import profile_name
-from simapp.records import Details
 
-FORMAT_NAMES = {"MPO": "JPEG", "HEIF": "HEIC", "WEBP": "WebP"}
+Tags = dict[int, Any]
+
+# Extras that are part of the picture, though no comparison of pixels sees them.
+LAYERS, ANIMATION, HDR, FURTHER_PICTURES = "layers", "an animation", "a high dynamic range", "depth or HDR data"
+WIDE_COLOURS = "a wide colour range"
 
 # Where each extra may be written: EXIF tags, XMP properties and IPTC fields.
 EXTRAS: dict[str, tuple[list[int], list[str], list[tuple[int, int]]]] = {
@@ -29,6 +33,8 @@ EXTRAS: dict[str, tuple[list[int], list[str], list[tuple[int, int]]]] = {
     "a motion clip": ([], ["GCamera:MotionPhoto", "GCamera:MicroVideo", "Camera:MotionPhoto"], []),
 }
 PHOTOSHOP_LAYERS = 37724
+UNCALIBRATED = 0xFFFF
+SRGB_NAME = re.compile("srgb|^RGB_D65_SRG_", re.IGNORECASE)  # the second is how JPEG XL puts it
 # PNG text that programs write by themselves.
 ROUTINE_TEXT = re.compile(r"date:|exif:|Raw profile|XML:|Software|Creation Time")
 
@@ -46,26 +52,31 @@ def bit_depth(image: Image.Image) -> int:
     return max(8, image.info.get("bit_depth", 8), *tiff_bits)
 
 
-def orientation(image: Image.Image) -> int:
-    value = _tags(image).get(Base.Orientation)
+def orientation(tags: Tags) -> int:
+    value = tags.get(Base.Orientation)
     return value if isinstance(value, int) and 1 <= value <= 8 else 1
 
 
-def describe(image: Image.Image, width: int, height: int, size: int) -> Details:
-    tags = _tags(image)
+def camera(tags: Tags) -> str | None:
     make, model = _text(tags.get(Base.Make)), _text(tags.get(Base.Model))
-    camera = model if model.lower().startswith(make.lower().partition(" ")[0]) else f"{make} {model}".strip()
-    name = FORMAT_NAMES.get(image.format or "", image.format or "")
-    return Details(width, height, name, size, taken=_taken(tags), camera=camera or None, extras=_extras(image, tags))
+    return (model if model.lower().startswith(make.lower().partition(" ")[0]) else f"{make} {model}".strip()) or None
 
 
-def _tags(image: Image.Image) -> dict[int, Any]:
-    tags: dict[int, Any] = {}
+def named_space(tags: Tags) -> spaces.Space | None:
+    """A camera that is set to Adobe RGB embeds no profile, and only says so in a tag."""
+    is_adobe_rgb = tags.get(ExifTags.IFD.Interop) == "R03"
+    return spaces.Space(spaces.ADOBE_RGB, spaces.GAMMA_22) if is_adobe_rgb else None
+
+
+def tags_of(image: Image.Image) -> Tags:
+    tags: Tags = {}
     with suppress(Exception):  # a broken EXIF block must not cost the picture
         exif = image.getexif()
         tags |= exif
         tags |= exif.get_ifd(ExifTags.IFD.Exif)
         tags[Base.GPSInfo] = exif.get_ifd(ExifTags.IFD.GPSInfo)
+        if tags.get(Base.ColorSpace) == UNCALIBRATED:
+            tags[ExifTags.IFD.Interop] = exif.get_ifd(ExifTags.IFD.Interop).get(ExifTags.Interop.InteropIndex)
     return tags
 
 
@@ -75,7 +86,7 @@ def _text(value: object) -> str:
     return "" if value is None else str(value).encode(errors="replace").decode().replace("\0", "").strip()
 
 
-def _taken(tags: dict[int, Any]) -> str | None:
+def taken(tags: Tags) -> str | None:
     try:
         moment = datetime.strptime(_text(tags.get(Base.DateTimeOriginal))[:19], "%Y:%m:%d %H:%M:%S")
     except ValueError:
@@ -84,7 +95,7 @@ def _taken(tags: dict[int, Any]) -> str | None:
     return moment.isoformat() + (f".{fraction[:6].ljust(6, '0')}" if fraction.isdecimal() else "")
 
 
-def _extras(image: Image.Image, tags: dict[int, Any]) -> dict[str, str]:
+def extras(image: Image.Image, tags: Tags, unshown: set[str], space: spaces.Space | None) -> dict[str, str]:
     xmp = _text(image.info.get("xmp") or tags.get(Base.XMLPacket))
     iptc: dict[tuple[int, int], Any] = {}
     with suppress(Exception):
@@ -98,18 +109,19 @@ def _extras(image: Image.Image, tags: dict[int, Any]) -> dict[str, str]:
         found["a location"] += [gps.get(GPS.GPSLatitude), gps.get(GPS.GPSLongitude)]
     found["a caption"].append(re.sub("^(ASCII|UNICODE)", "", _text(tags.get(Base.UserComment))))
     found["text notes"] = [text for key, text in getattr(image, "text", {}).items() if not ROUTINE_TEXT.match(key)]
-    found["layers"] = [tags.get(PHOTOSHOP_LAYERS)]
-    if image.format == "MPO" or image.info.get("depth_images") or image.info.get("aux"):
-        found["depth or HDR data"] = ["yes"]
+    found[LAYERS] = [tags.get(PHOTOSHOP_LAYERS)]
+    found |= {name: ["yes"] for name in unshown}
     if isinstance(profile := image.info.get("icc_profile"), bytes) and image.mode.startswith("RGB"):
-        found["a wide colour range"] = [] if "srgb" in profile_name(profile).lower() else [profile_name(profile)]
+        found[WIDE_COLOURS] = [] if SRGB_NAME.search(profile_name(profile)) else [profile_name(profile)]
+    if space:
+        found |= {WIDE_COLOURS: [space.is_wide * space.primaries], HDR: [space.is_hdr * space.transfer]}
 
-    extras = {}
+    digests = {}
     for name, values in found.items():
         if texts := sorted({text for value in values if (text := _text(value)) not in ("", "0")}):
             # Only equality matters, and a digest keeps places and names out of the catalog.
-            extras[name] = hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
-    return extras
+            digests[name] = hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
+    return digests
 
 
 def _xmp_value(xmp: str, key: str) -> str:

@@ -7,14 +7,16 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from simapp.imaging.decode import SUFFIXES
+from simapp.imaging.formats import RAW_SUFFIXES, SUFFIXES
+from simapp.library.spelling import folded
 
-COMPANION_SUFFIXES = frozenset({".xmp", ".aae", ".json", ".mov", ".mp4", ".pp3", ".dop"})
-RAW_SUFFIXES = frozenset(
-    {".dng", ".cr2", ".cr3", ".crw", ".nef", ".nrw", ".arw", ".raf", ".orf", ".rw2", ".pef", ".srw", ".3fr", ".x3f"}
-)
+COMPANION_SUFFIXES = frozenset({".xmp", ".aae", ".json", ".mov", ".mp4", ".pp3", ".dop", ".acr", ".on1", ".thm"})
 # Google Takeout writes IMG.jpg.supplemental-metadata.json, cut anywhere, and IMG.jpg(1).json for IMG(1).jpg.
 TAKEOUT = re.compile(r"(?P<stem>.+)(?P<suffix>\.[a-z]{3,4})(\.s[a-z-]*|\.)?(?P<number>\(\d+\))?")
+
+
+def has_raw_name(path: Path) -> bool:
+    return path.suffix.lower() in RAW_SUFFIXES
 
 
 class Companions:
@@ -28,7 +30,9 @@ class Companions:
         return [path for path in named if path.suffix.lower() in COMPANION_SUFFIXES]
 
     def raw_twin(self, picture: Path) -> Path | None:
-        return next((path for path in self._named(picture, picture.stem) if path.suffix.lower() in RAW_SUFFIXES), None)
+        """The other half of a camera's pair: a RAW file's picture, or a picture's RAW file."""
+        namesakes = (path for path in self._named(picture, picture.stem) if path.suffix.lower() in SUFFIXES)
+        return next((path for path in namesakes if has_raw_name(path) != has_raw_name(picture)), None)
 
     def travelling_with(self, picture: Path) -> list[Path]:
         """A sidecar that another picture or a RAW file shares stays while that one does."""
@@ -46,17 +50,17 @@ class Companions:
     def _named(self, picture: Path, name: str) -> list[Path]:
         if picture.parent not in self._listings:
             self._listings[picture.parent] = _by_owner(picture.parent)
-        return self._listings[picture.parent].get(name.lower(), [])
+        return self._listings[picture.parent].get(folded(name), [])
 
 
 def _by_owner(folder: Path) -> dict[str, list[Path]]:
     listing = defaultdict(list)
     with suppress(OSError):
         for path in sorted(folder.iterdir()):
-            owner, suffix = path.stem.lower(), path.suffix.lower()
+            owner, suffix = folded(path.stem), path.suffix.lower()
             if suffix == ".json" and (parts := TAKEOUT.fullmatch(owner)) and parts["suffix"] in SUFFIXES:
                 owner = parts["stem"] + (parts["number"] or "") + parts["suffix"]
-            if suffix in COMPANION_SUFFIXES or suffix in RAW_SUFFIXES or suffix in SUFFIXES:
+            if suffix in COMPANION_SUFFIXES or suffix in SUFFIXES:
                 listing[owner].append(path)
     return listing
 

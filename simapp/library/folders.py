@@ -6,23 +6,11 @@ from pathlib import Path
 
 from simapp.catalog import Catalog
 from simapp.errors import WrongCall
+from simapp.library.spelling import is_same_entry
+from simapp.library.typed_paths import as_typed
 from simapp.library.walk import is_clutter
 from simapp.records import Folder, FolderRule, PathLike
 from simapp.settings import TRASH_FOLDER
-
-
-def as_typed(text: PathLike) -> Path:
-    """A path as people type or paste it: with `~`, in quotes, with spaces around it."""
-    typed = os.fspath(text)
-    try:
-        os.fsencode(typed)
-    except UnicodeEncodeError as error:
-        raise WrongCall(f"This system's locale cannot spell {typed}. Use a UTF-8 locale.") from error
-    if not os.path.lexists(typed):
-        typed = typed.strip().strip("\"'")
-    if not typed or "\0" in typed:
-        raise WrongCall("Name a folder or a file.")
-    return Path(os.path.realpath(os.path.expanduser(typed)))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
 def is_reachable(folder: Folder) -> bool:
@@ -42,8 +30,9 @@ class Folders:
         return self._catalog.files.folders()
 
     def checked(self, typed: PathLike) -> Path:
-        path = as_typed(typed)
-        if any(folder.path == path for folder in self.all()):
+        known = [folder.path for folder in self.all()]
+        path = Path(typed) if Path(typed) in known else self._as_in_library(as_typed(typed))
+        if path in known:
             return path  # it may be offline, which a scan notes
         if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
             raise WrongCall(
@@ -55,6 +44,10 @@ class Folders:
 
     def add(self, typed: PathLike) -> Path:
         path = self.checked(typed)
+        for inner in self.all():
+            # The catalog lets a folder take over those inside it, but it compares bytes.
+            if not inner.path.is_relative_to(path) and any(is_same_entry(path, each) for each in inner.path.parents):
+                self.remove(inner.id)
         self._catalog.files.add_folder(path)
         return path
 
@@ -71,7 +64,11 @@ class Folders:
         return self._catalog.choices.folder_rules()
 
     def set_rule(self, typed: PathLike, rule: FolderRule | None) -> None:
-        self._catalog.choices.set_folder_rule(self.checked(typed) if rule else as_typed(typed), rule)
+        path = self.checked(typed) if rule else self._as_in_library(as_typed(typed))
+        for former in self.rules():
+            if former != path and is_same_entry(former, path):
+                self._catalog.choices.set_folder_rule(former, None)
+        self._catalog.choices.set_folder_rule(path, rule)
 
     def inside(self, typed: PathLike) -> tuple[Path, list[Path]]:
         """A folder and its subfolders, for browsing."""
@@ -84,3 +81,11 @@ class Folders:
         except OSError as error:
             raise WrongCall(f"Cannot open {folder}: {error.strerror}.") from error
         return folder, sorted(found, key=lambda path: path.name.casefold())
+
+    def _as_in_library(self, path: Path) -> Path:
+        """A folder keeps the spelling that it was added in, for as long as the disk accepts that."""
+        for folder in self.all():
+            depth = len(folder.path.parts)
+            if is_same_entry(folder.path, Path(*path.parts[:depth])) and os.path.lexists(folder.path):
+                return folder.path.joinpath(*path.parts[depth:])
+        return path

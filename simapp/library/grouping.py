@@ -119,7 +119,7 @@ class Grouper:
                 continue
             present.add(it.file.path)
             if it is self._best(keeper):
-                advice.append((it, None, None))
+                advice.append((it, None, it.pairing))
                 continue
             kept = self._best(keeper)
             hold = self._keepers.hold(it, kept, self._proof(keeper, content_id))

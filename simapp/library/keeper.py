@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.library.companions import Companions
+from simapp.imaging.formats import RAW
+from simapp.library.companions import Companions, has_raw_name
+from simapp.library.spelling import folded_path
 from simapp.library.walk import in_bundle
 from simapp.records import UNRELATED, File, FolderRule, Proof, Relation
 
@@ -26,6 +28,15 @@ class Standing:
     inode: tuple[int, int] | None
     links: int
 
+    @property
+    def is_raw(self) -> bool:
+        """The name counts too: a RAW file of an unknown kind can pass for the TIFF thumbnail that it starts with."""
+        return self.file.details.format == RAW or has_raw_name(self.file.path)
+
+    @property
+    def pairing(self) -> str | None:
+        return f"it pairs with {self.raw_twin.name}" if self.raw_twin else None
+
 
 # The first rule that tells two files apart decides. The proof tells how the other file relates to this one.
 Rule = tuple[str, Callable[[Standing, Proof], float]]
@@ -35,7 +46,7 @@ RULES: list[Rule] = [
     ("it has the best quality", lambda it, proof: proof.a_covers_b),
     ("it is in a protected folder", lambda it, proof: it.protected),
     ("it is in a preferred folder", lambda it, proof: it.preferred),
-    ("it has a RAW file beside it", lambda it, proof: it.raw_twin is not None),
+    ("it is one of a RAW pair", lambda it, proof: it.raw_twin is not None),
     ("it has companion files", lambda it, proof: it.companions),
     ("it has the camera's data", lambda it, proof: bool(it.file.details.camera) + bool(it.file.details.taken)),
     ("it has the most metadata", lambda it, proof: len(it.file.details.extras)),
@@ -74,13 +85,14 @@ class Keepers:
     """Looks at the disk and at the user's choices as they are now, so make a new one for each job."""
 
     def __init__(self, catalog: Catalog, kept_apart: dict[Path, set[Path]]) -> None:
-        self._rules = catalog.choices.folder_rules()
+        # A folder stays protected through a rename that changes only its case.
+        self._rules = [(folded_path(folder), rule) for folder, rule in catalog.choices.folder_rules().items()]
         self._chosen = catalog.choices.keepers()
         self.kept_apart = kept_apart
         self.companions = Companions()
 
     def standing(self, file: File) -> Standing:
-        rules = {rule for folder, rule in self._rules.items() if file.path.is_relative_to(folder)}
+        rules = {rule for folder, rule in self._rules if folded_path(file.path).is_relative_to(folder)}
         order, chosen_path = self._chosen.get(file.content.id, (0, None))
         try:
             status = file.path.stat()
@@ -109,10 +121,14 @@ class Keepers:
             return reason
         if it.file.path in self.kept_apart:
             return "you chose to keep both"
-        if it.raw_twin:
-            return f"it pairs with {it.raw_twin.name}"
+        if it.pairing:
+            return it.pairing
         if it.inode and it.inode == kept.inode:
             return "it is a hard link to the kept file, and takes no space"
+        if it.is_raw and not (kept.is_raw and proof.relation is Relation.IDENTICAL):
+            return "a RAW file goes only for an identical one"
+        if kept.is_raw and not it.is_raw:
+            return "a RAW file does not stand in for a finished picture"
         if not proof.a_covers_b:
             return "the kept file does not show all that it does"
         own, keepers = it.file.details, kept.file.details

@@ -14,11 +14,13 @@ from simapp.library import moves
 from simapp.library.companions import Companions
 from simapp.library.locks import taking_turn, turn_if_free
 from simapp.library.progress import Progress
+from simapp.library.spelling import folded
 from simapp.records import File, Move, Skipped, Stamp, Trashed, TrashState
-from simapp.settings import TRASH_FOLDER
 
 LOCK = "clean-up"
 KEEPER_GONE = "{}, which was to be kept, has gone or changed since the scan"
+SAME_FILE = "it is the kept file under another name"
+LONGEST_NAME_BYTES = 255
 
 
 @dataclass
@@ -117,16 +119,18 @@ class Trash:
         if root is None:
             raise Refusal("its folder is no longer in the library")
         top = moves.volume_top(paths[0], root[1])
-        return [Move(path, top / TRASH_FOLDER / batch / path.relative_to(top)) for path in paths]
+        return [Move(path, moves.trash_place(path, top, batch)) for path in paths]
 
     def _move_in(self, item: Trashed) -> None:
         try:
             for step in item.moves:
                 moves.move(step.home, step.stored)
+            if not os.path.lexists(item.kept_path):  # a disk can have ways to spell one name that no check knows
+                raise Refusal(SAME_FILE)
             with self._catalog.database.writing():
                 self._journal.update(item, TrashState.TRASHED)
                 self._catalog.files.forget([item.path])
-        except (OSError, SimappError):
+        except (OSError, SimappError, Refusal):
             with suppress(OSError, SimappError):
                 self._bring_back(item)
             raise
@@ -135,16 +139,22 @@ class Trash:
         for step in item.moves:
             if moves.is_same_file(step.home, step.stored):  # it has both names
                 moves.delete_from_trash(step.stored)
-        steps = _with_free_names(item.moves)
+        before, steps = item, _with_free_names(item.moves)
         if item.state is TrashState.TRASHED or steps != item.moves:
             item = self._journal.update(item, TrashState.RESTORING, steps)
+        returned: list[Move] = []
         try:
             for step in steps:
                 if os.path.lexists(step.stored):
                     moves.move(step.stored, step.home)
+                    returned.append(step)
         except OSError:
+            if before.state is TrashState.TRASHED:  # a picture does not come back without its companions
+                with suppress(OSError):
+                    for step in reversed(returned):
+                        moves.move(step.home, step.stored)
             if all(os.path.lexists(step.stored) and not moves.is_same_file(step.home, step.stored) for step in steps):
-                self._journal.update(item, TrashState.TRASHED)
+                self._journal.update(item, TrashState.TRASHED, before.moves)
             raise
         with self._catalog.database.writing():
             self._journal.forget(item)
@@ -179,16 +189,16 @@ def _noting(outcome: Outcome, path: Path) -> Iterator[None]:
     except Refusal as refusal:
         outcome.refused.append(Skipped(path, str(refusal)))
     except OSError as error:
-        outcome.refused.append(Skipped(path, f"it cannot be moved: {error.strerror or error}"))
+        outcome.refused.append(Skipped(path, f"it cannot be moved: {moves.why_failed(error)}"))
 
 
 def _check_both(file: File, kept: File) -> None:
-    if not moves.holds(kept.path, kept.content.sha256):
+    if not moves.is_unchanged(kept.path, kept.content.sha256):
         raise Refusal(KEEPER_GONE.format(kept.path.name))
-    if not moves.holds(file.path, file.content.sha256):
+    if not moves.is_unchanged(file.path, file.content.sha256):
         raise Refusal("it has gone or changed since the scan")
     if moves.is_same_file(file.path, kept.path):
-        raise Refusal("it is the kept file under another name")
+        raise Refusal(SAME_FILE)
     if file.path.resolve() != file.path or kept.path.resolve() != kept.path:
         raise Refusal("a folder on the way has become a link since the scan")
 
@@ -207,10 +217,21 @@ def _with_free_names(steps: list[Move]) -> list[Move]:
     stem = steps[0].home.stem
     waiting = [step for step in steps if os.path.lexists(step.stored)]
 
+    endings = {step.home: _after_stem(step.home, stem) for step in steps}
+    room = LONGEST_NAME_BYTES - max(len(os.fsencode(ending)) for ending in endings.values())
+
     def renamed(home: Path, attempt: int) -> Path:
         mark = " (restored)" if attempt == 1 else f" (restored {attempt})"
-        cut = len(stem) if home.name.lower().startswith(stem.lower()) else len(home.stem)
-        return home.with_name(home.name[:cut] + mark + home.name[cut:]) if attempt else home
+        start = home.name.removesuffix(endings[home])
+        while start and len(os.fsencode(start + mark)) > room:
+            start = start[:-1]
+        return home.with_name(start + mark + endings[home]) if attempt else home
 
     attempt = next(n for n in count() if not any(os.path.lexists(renamed(step.home, n)) for step in waiting))
     return [Move(renamed(step.home, attempt), step.stored) if step in waiting else step for step in steps]
+
+
+def _after_stem(path: Path, stem: str) -> str:
+    """What a companion's name adds to its picture's stem, which it may spell in another case or Unicode form."""
+    cuts = (cut for cut in range(len(path.name)) if folded(path.name[:cut]) == folded(stem))
+    return path.name[next(cuts, len(path.stem)) :]

@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from simapp.imaging.decode import SUFFIXES
-from simapp.library.companions import RAW_SUFFIXES
+from simapp.imaging.formats import SUFFIXES
 from simapp.records import Skipped, Stamp
 
 CLUTTER = frozenset(
@@ -21,7 +20,6 @@ CLUTTER = frozenset(
     }
 )
 BUNDLE_SUFFIXES = (".photoslibrary", ".photolibrary", ".aplibrary", ".lrdata", ".lrlibrary", ".cocatalog")
-UNSUPPORTED_SUFFIXES = RAW_SUFFIXES | {".jxl", ".psd"}
 
 
 def is_clutter(name: str) -> bool:
@@ -44,9 +42,8 @@ def walk(top: Path, library: list[Path], catalog_folder: Path) -> Iterator[tuple
         except OSError as error:
             yield Skipped(Path(folder), f"the folder cannot be read: {error.strerror}")
             continue
-        names = [os.path.splitext(entry.name.lower()) for entry in entries]  # noqa: PTH122 (Path is slow)
-        shown = {stem for stem, suffix in names if suffix in SUFFIXES}
-        for entry, (stem, suffix) in zip(entries, names, strict=True):
+        for entry in entries:
+            suffix = os.path.splitext(entry.name)[1].lower()  # noqa: PTH122 (Path is slow)
             try:
                 if entry.is_symlink():
                     target = Path(os.path.realpath(entry))
@@ -59,7 +56,5 @@ def walk(top: Path, library: list[Path], catalog_folder: Path) -> Iterator[tuple
                         folders.append(entry.path)
                 elif suffix in SUFFIXES and entry.is_file():
                     yield entry.path, Stamp.of(entry.stat())
-                elif suffix in UNSUPPORTED_SUFFIXES and stem not in shown:
-                    yield Skipped(Path(entry), f"{suffix[1:].upper()} files are not supported")
             except OSError as error:
                 yield Skipped(Path(entry), error.strerror or str(error))

@@ -36,7 +36,7 @@ def are_two_exposures(a: Picture, b: Picture, recoloured: bool = False) -> bool:
 
 def _is_conversion(a: Details, b: Details) -> bool:
     """A camera writes a burst in one format, and these formats leave a grain of their own in what they convert."""
-    return a.format != b.format and bool({a.format, b.format} & {"WebP", "AVIF", "HEIC"})
+    return a.format != b.format and bool({a.format, b.format} & {"WebP", "AVIF", "HEIC", "JPEG XL"})
 
 
 def _saved_alike(a: Picture, b: Picture) -> bool:

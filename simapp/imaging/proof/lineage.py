@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from simapp.imaging.decode import UPRIGHT, JpegRecipe, Picture
+from simapp.imaging.decode import UPRIGHT, Picture
 from simapp.imaging.proof.overlay import band, cell_means
+from simapp.imaging.readers.source import JpegRecipe
 from simapp.records import Side
 
 SAMPLE_SIDE = 1024
 # Differences below this are rounding between decoders.
 ROUNDING = 0.4
-WEB_FORMATS = ("WebP", "AVIF")
+WEB_FORMATS = ("WebP", "AVIF", "JPEG XL")
 FILTERS = (Image.Resampling.LANCZOS, Image.Resampling.BICUBIC, Image.Resampling.BILINEAR)
 
 

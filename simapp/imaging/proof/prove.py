@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from simapp.imaging.formats import RAW
 from simapp.imaging.proof import tone
 from simapp.imaging.proof.alignment import placements
 from simapp.imaging.proof.exposures import are_two_exposures
@@ -14,10 +15,10 @@ from simapp.imaging.proof.regions import Regions, compare_regions
 from simapp.imaging.proof.resave import prove_resave
 from simapp.imaging.proof.sharpness import equally_sharp, sharpness_gap
 from simapp.imaging.proof.specimen import Specimen
-from simapp.records import UNRELATED, Details, Edit, Proof, Relation
+from simapp.records import UNRELATED, Details, Edit, Proof, Relation, Side
 
 # Stored proofs of another version are made again. Raise it with any change to what a proof says.
-VERSION = 1
+VERSION = 2
 
 # Another shot of a still scene can be aligned almost as well as a crop, so a changed frame is held to more.
 MOST_STRAY = {"whole": 0.45, "reframed": 0.2}
@@ -32,6 +33,15 @@ SAMPLED_FRAMES = 4
 
 
 def prove(a: Specimen, b: Specimen) -> Proof:
+    proof = _prove_as_shown(a, b)
+    if not proof.is_copy or (a.details.format == RAW) == (b.details.format == RAW):
+        return proof
+    # However well it matches the preview, a picture is one development of the sensor's data among many.
+    source: Side = "a" if a.details.format == RAW else "b"
+    return Proof(Relation.EDITED, proof.how or (Edit.RECOLOURED,), proof.transform, source)
+
+
+def _prove_as_shown(a: Specimen, b: Specimen) -> Proof:
     if taken_apart(a.details, b.details):
         return UNRELATED
     if a.featureless or b.featureless:

@@ -1,17 +1,21 @@
 """Check at full resolution whether two pictures with the same frame differ in nothing but how they were saved."""
 
+import math
 from dataclasses import replace
 
 from PIL import Image
 
+from simapp.imaging import formats, metadata
 from simapp.imaging.decode import Picture
 from simapp.imaging.proof import lineage
 from simapp.imaging.proof.fidelity import Mismatch, find_mismatch
 from simapp.records import IDENTITY, Details, Proof, Relation
 
+NEVER_COMPARED = frozenset({metadata.LAYERS, metadata.ANIMATION, metadata.HDR})
+
 
 def prove_resave(a: Picture, b: Picture) -> Proof | Mismatch:
-    if a.details.pixels < b.details.pixels:
+    if math.prod(a.image.size) < math.prod(b.image.size):
         found = prove_resave(b, a)
         return found.reversed() if isinstance(found, Proof) else found
 
@@ -28,8 +32,8 @@ def prove_resave(a: Picture, b: Picture) -> Proof | Mismatch:
         Relation.RESAVED,
         transform=IDENTITY,
         source=traced.source,
-        a_covers_b=traced.a_covers_b and _can_hold(a.details, b.details),
-        b_covers_a=traced.b_covers_a and _can_hold(b.details, a.details),
+        a_covers_b=traced.a_covers_b and _can_hold(a, b),
+        b_covers_a=traced.b_covers_a and _can_hold(b, a),
     )
     if _richness(a.details) != _richness(b.details) and a.image.size == b.image.size:
         return replace(proof, source="a" if _richness(a.details) > _richness(b.details) else "b")
@@ -47,10 +51,26 @@ def _mismatch_at_size_of(target: Picture, other: Picture) -> Mismatch | None:
     return mismatch(target.image, other.image)
 
 
-def _can_hold(kept: Details, removed: Details) -> bool:
-    """Further frames and bits beyond the eighth are never compared, so nothing stands in for them."""
-    return removed.frames == 1 and removed.depth <= 8 and kept.transparent >= removed.transparent
+def _can_hold(kept: Picture, removed: Picture) -> bool:
+    """Nothing stands in for what was not compared, and a RAW file's preview stands in for nothing."""
+    if _holds_more_than_it_shows(removed.details) or kept.details.format == formats.RAW:
+        return False
+    if metadata.FURTHER_PICTURES in removed.details.extras and (
+        metadata.FURTHER_PICTURES not in kept.details.extras or kept.further_pictures != removed.further_pictures
+    ):
+        return False
+    return kept.details.transparent >= removed.details.transparent
 
 
-def _richness(details: Details) -> tuple[bool, bool, bool]:
-    return details.frames > 1, details.depth > 8, details.transparent
+def _holds_more_than_it_shows(details: Details) -> bool:
+    return (
+        details.frames > 1
+        or details.depth > 8
+        or details.format in (formats.RAW, formats.PSD)
+        or not NEVER_COMPARED.isdisjoint(details.extras)
+    )
+
+
+def _richness(details: Details) -> tuple[bool, ...]:
+    further = metadata.FURTHER_PICTURES in details.extras
+    return details.frames > 1, _holds_more_than_it_shows(details), further, details.transparent
