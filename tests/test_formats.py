@@ -75,6 +75,14 @@ def test_a_tiff_with_a_cameras_name_is_no_raw_file():
     assert decode(encoded(SMALL, "TIFF", tiffinfo={271: "NIKON", 272: "NIKON D700"})).details.format == "TIFF"
 
 
+@pytest.mark.parametrize("colour", [b"III", b"MMM", b"CR\x02"])
+def test_a_tiff_whose_first_pixels_spell_a_makers_mark_is_no_raw_file(colour):
+    pixels = np.full((40, 40, 3), list(colour[::-1]), np.uint8)
+    data = cv2.imencode(".tif", pixels, [cv2.IMWRITE_TIFF_COMPRESSION, 1])[1].tobytes()
+    assert data.startswith(colour, 8)
+    assert decode(data).details.format == "TIFF"
+
+
 @pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
 @pytest.mark.parametrize(
     "layout",

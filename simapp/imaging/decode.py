@@ -93,7 +93,7 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame
 
 
 def is_heavy(data: bytes, long_side: int) -> bool:
-    """Whether this reduced decode takes so much memory that only one should run at a time. It reads headers only."""
+    """Whether this reduced decode takes so much memory that only one should run at a time. The header tells."""
     with suppress(Unreadable), _explained_failures(data):
         return open_source(data).prepare(Reduction(long_side)) > HUGE_PIXELS
     return False

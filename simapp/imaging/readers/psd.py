@@ -84,12 +84,13 @@ class PsdSource(Source):
     def _row_starts(self, compression: int) -> np.ndarray:
         """Where each row of each channel begins in the file, and where the last one ends."""
         rows = self._channels * self.size[1]
-        if compression == RUN_LENGTH:
-            lengths = np.frombuffer(self._take(rows * self._count_bytes), f">u{self._count_bytes}")
-        elif compression == UNCOMPRESSED:
-            lengths = np.broadcast_to(self._row_bytes(), rows)
-        else:
+        if compression == UNCOMPRESSED:
+            start = self._position
+            self._take(rows * self._row_bytes())
+            return start + np.arange(rows + 1) * self._row_bytes()
+        if compression != RUN_LENGTH:
             raise Unreadable("its merged picture is compressed in a way that is not supported")
+        lengths = np.frombuffer(self._take(rows * self._count_bytes), f">u{self._count_bytes}")
         start = self._position
         self._take(int(lengths.sum(dtype=np.int64)))
         return start + np.concatenate([[0], lengths.cumsum(dtype=np.int64)])

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -16,14 +17,15 @@ MOST_DIRECTORIES = 16
 SENSOR_LAYOUTS = (32803, 34892)  # a colour filter array, or linear values
 # Of Sony, Epson, Samsung, Nikon, Kodak and Pentax.
 MAKERS_COMPRESSIONS = (32767, 32769, 32770, 32772, 34713, 65000, 65535)
-MAKERS_MARKS = (b"CR\x02", b"IIII", b"MMMM")  # Canon's and Phase One's, after the TIFF header
+# Canon's and Phase One's, where a plain TIFF may have its first pixels.
+MAKERS_MARK = re.compile(rb"II\*\0\x10\0\0\0CR\x02|.{8}(IIII.waR|MMMMRaw)", re.DOTALL)
 THUMBNAIL = 1
 TAGS_BYTES = 1 << 20
 
 
 def holds_sensor_data(tiff: bytes) -> bool:
     """A camera's name is no sign: a TIFF that was exported from a RAW file has it too."""
-    return tiff.startswith(MAKERS_MARKS, 8) or any(map(_describes_sensor, _directories(tiff)))
+    return bool(MAKERS_MARK.match(tiff)) or any(map(_describes_sensor, _directories(tiff)))
 
 
 def largest_size(data: bytes) -> tuple[int, int]:
