@@ -26,7 +26,8 @@ from simapp.library.exploring.chains import Chains
 from simapp.library.exploring.exports import Exported, export_to
 from simapp.library.exploring.naming import Namer
 from simapp.library.exploring.themes import Themes
-from simapp.library.folders import Folders, as_typed
+from simapp.library.folders import Folders
+from simapp.library.typed_paths import as_typed
 from simapp.library.grouping import CopyGroup
 from simapp.library.incoming import Checked, Checker
 from simapp.library.indexes import Indexes

@@ -11,7 +11,7 @@ from simapp.catalog import Catalog
 from simapp.errors import ModelsUnavailable, Unreadable, WrongCall
 from simapp.imaging.decode import read_file
 from simapp.library import scores
-from simapp.library.folders import as_typed
+from simapp.library.typed_paths import as_typed
 from simapp.library.indexes import Indexes
 from simapp.library.judgements import Judgements
 from simapp.library.moves import holds

@@ -15,7 +15,7 @@ from simapp.imaging.proof.prove import prove
 from simapp.imaging.views import model_input, part_of
 from simapp.library.decoders import Decoders
 from simapp.library.encode import by_framing
-from simapp.library.folders import as_typed
+from simapp.library.typed_paths import as_typed
 from simapp.library.parallel import in_parallel
 from simapp.library.pictures import Pictures, write_whole
 from simapp.library.prover import Effort, Prover

@@ -12,7 +12,7 @@ from dateutil import parser as dates
 
 from simapp.catalog import Catalog
 from simapp.errors import SimappError, Unreadable
-from simapp.library.folders import as_typed
+from simapp.library.typed_paths import as_typed
 from simapp.library.judgements import Judgements, pair_of
 from simapp.library.labels.table import COLUMNS, BadRow, read_rows
 from simapp.library.labels.team import labeler_name

@@ -11,7 +11,7 @@ from simapp.catalog import Catalog
 from simapp.catalog.census import both, mask_of
 from simapp.errors import WrongCall
 from simapp.index import Subset
-from simapp.library.folders import as_typed
+from simapp.library.typed_paths import as_typed
 from simapp.library.searching.colours import LEAST_SHARE, shares
 from simapp.records import FORMATS, Filter, Shape
 

@@ -14,7 +14,7 @@ from simapp.errors import SimappError, WrongCall
 from simapp.imaging.augment import augmented
 from simapp.library.duplicates import Duplicates, group_leaders
 from simapp.library.encode import FeatureMaker
-from simapp.library.folders import as_typed
+from simapp.library.typed_paths import as_typed
 from simapp.library.indexes import Indexes
 from simapp.library.judgements import Judgements
 from simapp.library.labels.items import Items

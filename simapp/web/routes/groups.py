@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from simapp.library.folders import as_typed
+from simapp.library.typed_paths import as_typed
 from simapp.library.grouping import CopyGroup
 from simapp.library.overview import GroupFilter, Order
 from simapp.records import Level, Relation
