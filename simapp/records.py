@@ -292,3 +292,8 @@ class Trashed:
     @property
     def path(self) -> Path:
         return self.moves[0].home
+
+    @property
+    def is_last_copy(self) -> bool:
+        """A person threw it out with nothing in its place. The journal then names it as its own kept file."""
+        return self.kept_path == self.path and self.kept_content_id == self.content.id

@@ -6,9 +6,11 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+import pillow_heif
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 from PIL.ExifTags import Base
 
+pillow_heif.register_heif_opener()
 SOURCES = {
     "cat": "chelsea.png",
     "coffee": "coffee.png",

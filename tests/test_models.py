@@ -71,7 +71,8 @@ def test_bursts_verdicts_moves_and_a_dead_encoder(album, library, folder, monkey
         save(grainy(frame, number), folder / f"{number}.jpg")
     assert library.scan(folder).models_problem is None
 
-    (burst,) = library.subjects.bursts(library.dupes())
+    library.dupes()
+    (burst,) = map(library.subjects.described, library.surveys.bursts()[0])
     assert names(file for file, _ in library.subjects.sharpest_first(burst)) == ["1.jpg", "2.jpg", "0.jpg"]
     assert library.clean().remove == []
     every_shot = library.cleaner.chosen([file.id for file in burst.files], library.subjects.by_sharpness(burst))

@@ -21,6 +21,7 @@ from simapp.records import File, Relation, Skipped
 class Removal:
     standing: Standing
     kept: File
+    is_unwanted: bool = False  # nothing is kept in its place, and `kept` is the file itself
 
     @property
     def file(self) -> File:
@@ -114,13 +115,18 @@ class Cleaner:
                 stays(file, "it has no copy in the library")
         return plan
 
+    def unwanted(self, file_ids: Iterable[int]) -> Plan:
+        """Pictures that a person has marked one by one, knowing that no copy stays."""
+        keepers, files = Keepers(self._catalog, {}), self._catalog.files.by_ids(file_ids).values()
+        return Plan([Removal(keepers.standing(file), file, is_unwanted=True) for file in files])
+
     def carry_out(self, plan: Plan, progress: Progress | None = None) -> Plan:
         """Give what was really moved."""
         keepers = Keepers(self._catalog, {})
         refused = {
             each.file.id: why for each in plan.remove if (why := keepers.never_moved(keepers.standing(each.file)))
         }
-        allowed = [(each.file, each.kept) for each in plan.remove if each.file.id not in refused]
+        allowed = [(each.file, None if each.is_unwanted else each.kept) for each in plan.remove if each.file.id not in refused]
         outcome = self._trash.put(allowed, progress or Progress())
         moved = set(outcome.done)
         protected = [Skipped(each.file.path, refused[each.file.id]) for each in plan.remove if each.file.id in refused]

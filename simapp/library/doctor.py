@@ -11,7 +11,7 @@ import numpy as np
 from simapp.catalog import Catalog
 from simapp.encoders.client import Encoders
 from simapp.encoders.head import LAYOUT, SEMANTIC_HEADS
-from simapp.encoders.weights import inspect_weights
+from simapp.encoders.inspection import downloaded, inspect_weights
 from simapp.errors import SimappError
 from simapp.imaging.views import MODEL_SIDE
 from simapp.library import kept_index
@@ -132,7 +132,7 @@ class Doctor:
 
     def _device(self) -> Iterator[Remark]:
         backbones = self._indexes.head(Level.INSTANCE).backbones
-        if any(inspect_weights(each, thorough=False) != "sound" for each in backbones):
+        if not all(map(downloaded, backbones)):
             yield "note", "It cannot be tried without the models."
             return
         self._encoders.load(backbones, lambda _: None)

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -42,8 +42,8 @@ class Trash:
     def items(self) -> list[Trashed]:
         return self._journal.items()
 
-    def put(self, removals: list[tuple[File, File]], progress: Progress) -> Outcome:
-        """Move each first file to the trash in favour of the second, as one clean-up."""
+    def put(self, removals: Sequence[tuple[File, File | None]], progress: Progress) -> Outcome:
+        """Move each first file to the trash in favour of the second, if there is one, as one clean-up."""
         outcome, companions = Outcome(), Companions()
         with self._turn(progress):
             outcome.cleanup_id = cleanup_id = self._journal.begin_cleanup()
@@ -53,7 +53,7 @@ class Trash:
                 with _noting(outcome, file.path):
                     _check_both(file, kept)
                     paths = [file.path, *companions.travelling_with(file.path)]
-                    self._move_in(self._journal.intend(cleanup_id, file, kept, self._places(paths, batch)))
+                    self._move_in(self._journal.intend(cleanup_id, file, kept or file, self._places(paths, batch)))
                     outcome.done.append(file.path)
                 progress.advance()
         return outcome
@@ -166,6 +166,8 @@ class Trash:
     def _check_before_deleting(self, item: Trashed) -> None:
         if not moves.holds(item.moves[0].stored, item.content.sha256):
             raise Refusal("it has changed in the trash, or its drive is not connected")
+        if item.is_last_copy:
+            return
         kept = self._catalog.contents.get(item.kept_content_id)
         for content in (kept, item.content):
             places = [item.kept_path, *self._catalog.files.paths_of(content.id)]
@@ -192,14 +194,14 @@ def _noting(outcome: Outcome, path: Path) -> Iterator[None]:
         outcome.refused.append(Skipped(path, f"it cannot be moved: {moves.why_failed(error)}"))
 
 
-def _check_both(file: File, kept: File) -> None:
-    if not moves.is_unchanged(kept.path, kept.content.sha256):
+def _check_both(file: File, kept: File | None) -> None:
+    if kept and not moves.is_unchanged(kept.path, kept.content.sha256):
         raise Refusal(KEEPER_GONE.format(kept.path.name))
     if not moves.is_unchanged(file.path, file.content.sha256):
         raise Refusal("it has gone or changed since the scan")
-    if moves.is_same_file(file.path, kept.path):
+    if kept and moves.is_same_file(file.path, kept.path):
         raise Refusal(SAME_FILE)
-    if file.path.resolve() != file.path or kept.path.resolve() != kept.path:
+    if any(each.path.resolve() != each.path for each in (file, kept) if each):
         raise Refusal("a folder on the way has become a link since the scan")
 
 
@@ -207,7 +209,7 @@ def _was_deleted_by_hand(item: Trashed) -> bool:
     """The drive is there, and the files are not."""
     return (
         not any(os.path.lexists(step.stored) for step in item.moves)
-        and os.path.lexists(item.kept_path)
+        and (any(item.path.parent.glob("*")) if item.is_last_copy else os.path.lexists(item.kept_path))
         and (os.path.lexists(item.path.parent))
     )
 

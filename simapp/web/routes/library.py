@@ -91,7 +91,8 @@ def skipped(library: TheLibrary) -> Json:
 
 @router.get("/files")
 def files(library: TheLibrary, offset: int = 0) -> Json:
-    return Json([file_json(file) for file in library.catalog.files.newest(offset, PICTURES_PER_PAGE)])
+    found = library.catalog.files.newest(offset, PICTURES_PER_PAGE)
+    return Json({"pictures": list(map(file_json, found)), "next": offset + len(found) if found else None})
 
 
 @router.post("/browse")

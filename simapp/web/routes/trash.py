@@ -30,7 +30,7 @@ def items(library: TheLibrary) -> Json:
                 "time": item.time,
                 "name": item.path.name,
                 "folder": item.path.parent,
-                "kept": item.kept_path,
+                "kept": None if item.is_last_copy else item.kept_path,
                 "companions": len(item.moves) - 1,
             }
             for item in library.trash.items()

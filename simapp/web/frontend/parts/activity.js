@@ -1,7 +1,9 @@
-// The corner of the top bar: what the scan is doing, wherever you are.
+// The corners of the top bar: what the scan is doing, wherever you are, and the list of keys.
 import { remove } from "./api.js";
 import { fill, h, iconButton } from "./dom.js";
-import { onStatus, refreshStatus } from "./status.js";
+import { showKeys } from "./keys.js";
+import { goTo, isTyping } from "./shell.js";
+import { onStatus, refreshStatus, status } from "./status.js";
 import { bytes, counted, timeLeft } from "./words.js";
 
 export function stepText(step) {
@@ -15,10 +17,12 @@ export function mount(root) {
   const spinner = h("span.spinner");
   const cancel = iconButton("no", "Cancel the scan", () => remove("scan").then(refreshStatus));
   const brand = h(".brand", {}, h("img", { src: "/frontend/icon.svg", alt: "" }), "simapp");
-  fill(root, brand, h(".activity", {}, spinner, text, cancel));
+  fill(root, brand, h(".activity", {}, spinner, text, cancel, h("button.icon-button", { type: "button", title: "Keys", "aria-label": "Keys", onclick: showKeys }, h("kbd", {}, "?"))));
+  addEventListener("keydown", (event) => event.key === "?" && !isTyping(event) && showKeys());
+  if (status.is_labeler) document.getElementById("simapp").classList.add("labeler"), goTo("review");
   onStatus(({ step, problem, files }) => {
     text.textContent = text.title = step ? stepText(step) : (problem ?? (files ? counted(files, "picture") : ""));
     text.classList.toggle("warning", !step && Boolean(problem));
-    spinner.hidden = cancel.hidden = !step;
+    [spinner.hidden, cancel.hidden] = [!step, !step || status.is_labeler];
   });
 }

@@ -12,9 +12,9 @@ async function request(method, path, body) {
   } catch {
     throw new Error("simapp does not answer. Is it still running?");
   }
-  if (response.ok) return response.json();
   const isJson = response.headers.get("Content-Type") === "application/json";
-  throw new Refused(isJson ? (await response.json()).error : await response.text());
+  if (response.ok) return isJson ? response.json() : response.blob();
+  throw Object.assign(new Refused(isJson ? (await response.json()).error : await response.text()), { status: response.status });
 }
 
 export const withQuery = (path, fields) =>
@@ -23,6 +23,12 @@ export const get = (path, fields = {}) => request("GET", withQuery(path, fields)
 export const post = (path, body = {}) => request("POST", path, body);
 export const remove = (path) => request("DELETE", path);
 export const pictureUrl = (picture, size) => `/api/pictures/${picture.sha}/${size}`;
+
+export function download(name, blob) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
 
 // Wraps a loader so that an answer which a newer request has overtaken is dropped.
 export function latestOnly(load, show, fail) {

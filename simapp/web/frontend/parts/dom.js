@@ -30,6 +30,13 @@ const ICONS = {
   restore: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
   left: "M15 5l-7 7 7 7",
   right: "M9 5l7 7-7 7",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+  board: "M7 4h10a1 1 0 0 1 1 1v15l-6-4-6 4V5a1 1 0 0 1 1-1z",
+  crop: "M7 3v14h14M3 7h14v14",
+  sliders: "M4 8h9M19 8h1M4 16h1M11 16h9M16 5v6M8 13v6",
+  swap: "M4 8h15l-4-4M20 16H5l4 4",
+  chain: "M3 9h5v6H3zM16 9h5v6h-5zM10 12h.5M13.5 12h.5",
   up: "M12 19V5M6 11l6-6 6 6",
 };
 
@@ -92,6 +99,19 @@ export function lazily(container, more) {
   container.append(end);
   observer.observe(end);
   return container;
+}
+
+// `page` gives { pictures, next } for an offset. `render` gets all pictures so far, and the index of one.
+export function pagedGrid(page, render, kind = "") {
+  const grid = h(`.grid${kind}`);
+  const shown = [];
+  let offset = 0;
+  return lazily(h("div", {}, grid), async () => {
+    const { pictures, next } = await page(offset);
+    const first = shown.push(...pictures) - pictures.length;
+    grid.append(...pictures.map((_, index) => render(shown, first + index)));
+    return (offset = next) != null;
+  });
 }
 
 export function lazyList(list, items, render, batch = 60) {

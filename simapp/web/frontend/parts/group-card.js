@@ -44,6 +44,12 @@ export function uncheckedNotice({ unchecked }) {
   return h(".card.notice.row", {}, h("span.spacer", {}, `${counted(unchecked, "picture has", "pictures have")} not been checked for copies yet.`), check);
 }
 
+// In a large library, a view first shows a part while the rest is worked out.
+export function unfinishedNotice({ final }, reload) {
+  const text = h("span.spacer", {}, "This is a part so far. The rest of the library is being worked through.");
+  return !final && h(".card.notice.row", {}, text, button("Refresh", () => reload()));
+}
+
 export function pager({ page, pages }, turnTo) {
   if (pages < 2) return null;
   const turn = (label, next) => {

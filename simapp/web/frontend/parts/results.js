@@ -2,11 +2,11 @@
 import { openCompare } from "./compare.js";
 import { button, h, icon, iconButton, lazily } from "./dom.js";
 import { memberCaption } from "./group-card.js";
-import { openPreview } from "./preview.js";
-import { goTo, openDialog } from "./shell.js";
+import { boardButton, openPreview } from "./preview.js";
+import { openDialog, searchWith } from "./shell.js";
 import { badge, tile } from "./tile.js";
 import { judge } from "./verdicts.js";
-import { counted, LEVELS, relation } from "./words.js";
+import { counted, flawWords, LEVELS, relation } from "./words.js";
 
 const BATCH = 48;
 
@@ -18,9 +18,10 @@ function openCopies(result) {
   openDialog("wide", title, h(".scroll", {}, h(".grid", {}, tiles), rest > 0 && h("p.help", {}, `And ${rest} more, in Groups.`)));
 }
 
-function resultTile(results, index, query, level) {
+function resultTile(results, index, { picture: query, level, isScored, refine }) {
   const result = results[index];
   const isJudgeable = query && query.sha !== result.sha;
+  const canRefine = level !== "pixel" && query?.sha !== result.sha;
   const name = LEVELS[level].title.toLowerCase();
   let takeBack = null;
 
@@ -39,11 +40,19 @@ function resultTile(results, index, query, level) {
   const element = tile(result, {
     open: () => openPreview(results, index, compareButton),
     corner: [
-      badge(result.proof ? `${result.score.toFixed(2)} · ${relation(result.proof)}` : result.score.toFixed(2)),
-      result.copy_count > 0 && h("button.badge.copies", copies, icon("copies"), `${result.copy_count + 1}`),
+      h(
+        ".badges",
+        {},
+        isScored && badge(result.proof ? `${result.score.toFixed(2)} · ${relation(result.proof)}` : result.score.toFixed(2)),
+        result.copy_count > 0 && h("button.badge.copies", copies, icon("copies"), `${result.copy_count + 1}`),
+        result.flaws.length > 0 && badge(flawWords(result.flaws)),
+      ),
+      boardButton(result),
     ],
     actions: [
-      iconButton("search", "More like this", () => goTo("search", result)),
+      iconButton("search", "Search with this picture", () => searchWith(result)),
+      canRefine && iconButton("plus", "More like this", () => refine(result, true)),
+      canRefine && isScored && iconButton("minus", "Less like this", () => refine(result, false)),
       h(".spacer"),
       isJudgeable && iconButton("yes", `Confirm: ${name}`, () => answer("yes")),
       isJudgeable && iconButton("no", `Reject: not the ${name}`, () => answer("no")),
@@ -53,7 +62,8 @@ function resultTile(results, index, query, level) {
   return element;
 }
 
-export function resultBands(results, query, level) {
+// `asked.picture` is the query if that is one whole picture, which alone takes verdicts.
+export function resultBands(results, asked) {
   const bands = h("div");
   const sizes = Map.groupBy(results, (result) => result.band);
   let shown = 0;
@@ -66,7 +76,7 @@ export function resultBands(results, query, level) {
         grid = h(".grid");
         bands.append(h("h3.band", {}, band, h("span.help", {}, `${sizes.get(band).length}`)), grid);
       }
-      grid.append(resultTile(results, shown, query, level));
+      grid.append(resultTile(results, shown, asked));
     }
     return shown < results.length;
   }

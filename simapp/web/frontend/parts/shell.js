@@ -22,6 +22,8 @@ export function receive(view, use) {
   deliver();
 }
 
+export const searchWith = (picture) => goTo("search", { terms: [{ picture, weight: 1 }] });
+
 export const isShown = (root) => root.isConnected && root.offsetParent !== null;
 
 export function whenShown(root, run) {
@@ -31,14 +33,15 @@ export function whenShown(root, run) {
   }).observe(root);
 }
 
+export const isTyping = (event) => event.target.matches("textarea, select, input:not([type=checkbox])");
+
 // Keys go to the topmost dialog, or else to the view on screen, and never out of a text box.
 export function onKeys(root, actions) {
   const listener = (event) => {
     const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
     const pressing = event.key === "Enter" && event.target.matches("a, summary, button:focus-visible:not([role=tab])");
-    if (!action || typing || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || isTyping(event) || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (dialog ? dialog !== root : !isShown(root)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -73,9 +76,17 @@ export function notify(text, action = null) {
   document.querySelector(".toast")?.remove();
   const toast = h(".toast", { role: "status", popover: "manual" }, text, action);
   toast.addEventListener("click", () => toast.remove());
-  shell().append(toast);
+  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? shell()).append(toast); // behind a dialog, it could not be pressed
   toast.showPopover();
   setTimeout(() => toast.remove(), action ? 12000 : 6000);
+}
+
+export async function copy(text, what) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text).then(() => notify(`Copied ${what}.`));
+  // Over plain HTTP on a network, the browser keeps its clipboard to itself.
+  const field = h("input", { type: "text", readonly: true, value: text, "aria-label": what });
+  openDialog("small", `Copy ${what}`, h(".row", {}, field));
+  field.select();
 }
 
 export function showRefused(title, refused) {

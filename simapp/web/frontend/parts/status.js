@@ -36,7 +36,7 @@ export function onScanStep(root, run) {
 }
 
 export function nothingYet() {
-  if (!status || status.files) return null;
+  if (!status || status.files || status.is_labeler) return null;
   if (status.step && status.folders.length) return emptyState("picture", "Reading your pictures", "They appear here in a moment.");
   const add = button("Add a folder", () => goTo("library"), "primary");
   return emptyState("folder", "Your library is empty", "Add a folder of pictures to begin. They stay where they are.", add);

@@ -1,7 +1,7 @@
 // The owner's side of labeling: the guideline, the overlap, who agrees with whom, and files of labels.
 import { get, latestOnly, post } from "./api.js";
 import { button, fill, h, section, table } from "./dom.js";
-import { notify } from "./shell.js";
+import { copy, notify } from "./shell.js";
 import { counted } from "./words.js";
 
 export function teamCard(currentLevel, onimported) {
@@ -35,7 +35,8 @@ export function teamCard(currentLevel, onimported) {
   const load = latestOnly(() => get(`labels/${currentLevel()}`), show, (error) => notify(error.message));
   const chooser = h("input", { type: "file", hidden: true, "aria-label": "File of labels", onchange: importFile });
   const exportLink = (kind, label) => h("a.button.quiet", { href: `/api/label-file?kind=${kind}`, download: true }, label);
-  const actions = [exportLink("csv", "Export CSV"), exportLink("jsonl", "Export JSON Lines"), button("Import…", () => chooser.click()), chooser];
+  const link = button("Copy a labeler’s link", async () => copy(await get("labeler-link"), "the link, which allows labeling alone"), "quiet");
+  const actions = [link, exportLink("csv", "Export CSV"), exportLink("jsonl", "Export JSON Lines"), button("Import…", () => chooser.click()), chooser];
   const fields = h(".row", {}, h("label.row.spacer", {}, "Guideline", guideline), h("label.row", {}, "Overlap", overlap, "%"));
   return Object.assign(section("Labels", counts, actions, fields, outcome, tables), { load });
 }

@@ -6,6 +6,9 @@ export const LEVELS = {
   semantic: { title: "Same idea", help: "Pictures about the same thing, or in the same style." },
 };
 
+export const FLAWS = { blurred: "Blurred", dark: "Too dark", bright: "Too bright", tiny: "Tiny" };
+export const flawWords = (flaws) => capitalised(flaws.map((flaw) => FLAWS[flaw].toLowerCase()).join(", "));
+
 export const counted = (number, noun, plural = `${noun}s`) => `${number.toLocaleString()} ${number === 1 ? noun : plural}`;
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 export const dimensions = (picture) => `${picture.width} × ${picture.height}`;

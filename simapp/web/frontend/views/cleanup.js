@@ -2,7 +2,9 @@ import { get, latestOnly } from "../parts/api.js";
 import { Chooser } from "../parts/chooser.js";
 import { button, choices, emptyState, fill, h, icon, select } from "../parts/dom.js";
 import { pickFolder } from "../parts/folder-picker.js";
-import { pager, uncheckedNotice } from "../parts/group-card.js";
+import { flawedPanel } from "../parts/flawed.js";
+import { pager, uncheckedNotice, unfinishedNotice } from "../parts/group-card.js";
+import { CLEANUP_KEYS } from "../parts/keys.js";
 import { announce, previewPlan } from "../parts/plan.js";
 import { onKeys, whenShown } from "../parts/shell.js";
 import { nothingYet, onScanStep, refreshStatus, status } from "../parts/status.js";
@@ -13,7 +15,6 @@ const MEMBERS = 24;
 const RELATIONS = [["", "Any relation"], ["identical", "Identical"], ["resaved", "Re-saved"], ["edited", "Edited"]];
 const SIZES = [["", "Any size"], [1e5, "Over 100 kB"], [1e6, "Over 1 MB"], [1e7, "Over 10 MB"]];
 const ORDERS = [["space", "Most space first"], ["size", "Largest file first"], ["copies", "Most copies first"], ["relation", "By relation"], ["folder", "By folder"]];
-const KEYS = { "↑ ↓": "group", "← →": "file", Space: "mark", K: "keep this one", C: "compare", Enter: "move the marked", Z: "undo" };
 
 export function mount(root) {
   let kind = "copies";
@@ -29,17 +30,26 @@ export function mount(root) {
     async (change = {}) => {
       paging = { ...paging, ...change };
       await allSaved();
+      if (kind === "flawed") return null;
       return { answer: await get(`groups/${kind}`, { ...paging, ...filter }), overview: await get("cleanup", filter) };
     },
-    show,
+    (answers) => (answers ? show(answers) : showFlawed()),
     (error) => fill(list, emptyState("copies", "Cannot show the groups", error.message)),
   );
   const reload = () => (refreshStatus(), load());
   const onapplied = (outcome) => (undos.push(announce(outcome, reload)), reload());
   const chooser = new Chooser({ reload, onapplied, showMore: () => load({ members: paging.members * 5 }), turnPage });
+  const flawed = flawedPanel(onapplied);
+
+  function showFlawed() {
+    filters.hidden = summary.hidden = true;
+    chooser.show([], false);
+    fill(list, flawed);
+    flawed.load();
+  }
 
   async function turnPage(by) {
-    if (paging.page + by < 0 || paging.page + by >= pages) return;
+    if (kind === "flawed" || paging.page + by < 0 || paging.page + by >= pages) return;
     await chooser.working(load({ page: paging.page + by, members: MEMBERS }));
     chooser.moveTo(by > 0 ? 0 : chooser.groups.length - 1, 1);
   }
@@ -51,9 +61,9 @@ export function mount(root) {
     return load({ page: 0, members: MEMBERS });
   }
 
-  function headline({ files, bytes: size, folders }) {
+  function headline({ files, bytes: size, folders, final }) {
     const scope = filter.relation || filter.folder || filter.least_bytes ? " with these filters" : "";
-    const title = files ? `${bytes(size)} can be freed${scope}` : `Nothing to clear in one go${scope}`;
+    const title = files ? `${final ? "" : "At least "}${bytes(size)} can be freed${scope}` : `Nothing to clear in one go${scope}`;
     const text = files ? `${counted(files, "file is", "files are")} identical to a kept file, or a re-save of one.` : "Edited copies go only when you mark them.";
     const repeated = ({ folder, original, files: count, bytes: held }) =>
       h(
@@ -70,12 +80,12 @@ export function mount(root) {
 
   function show({ answer, overview }) {
     ({ pages, page: paging.page } = answer);
-    filters.hidden = kind === "bursts";
+    [filters.hidden, summary.hidden] = [kind === "bursts", false];
     fill(summary, status.files > 0 && headline(overview));
     chooser.show(answer.groups, kind === "bursts");
-    const legend = h("p.help.legend", {}, Object.entries(KEYS).map(([key, meaning]) => h("span", {}, h("kbd", {}, key), meaning)));
+    const legend = h("p.help.legend", {}, Object.entries(CLEANUP_KEYS).map(([key, meaning]) => h("span", {}, h("kbd", {}, key), meaning)));
     const none = emptyState("yes", kind === "bursts" ? "No bursts" : "No copies", status.step ? "None so far." : null);
-    fill(list, uncheckedNotice(answer), answer.total ? [legend, chooser.element, pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
+    fill(list, uncheckedNotice(answer), unfinishedNotice({ final: answer.final && overview.final }, load), answer.total ? [legend, chooser.element, pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
   }
 
   const filters = h(
@@ -86,10 +96,10 @@ export function mount(root) {
     select("Size", SIZES, (least) => narrow({ least_bytes: least })),
     select("Order", ORDERS, (order) => narrow({ order })),
   );
-  const kinds = choices("Kind", { copies: "Copies", bursts: "Bursts" }, kind, (chosen) => ((kind = chosen), narrow({})));
+  const kinds = choices("Kind", { copies: "Copies", bursts: "Bursts", flawed: "Poor shots" }, kind, (chosen) => ((kind = chosen), narrow({})));
   root.classList.add("view");
-  fill(root, summary, h(".toolbar", {}, kinds, h(".spacer"), filters), list);
+  fill(root, h(".toolbar", {}, kinds, h(".spacer"), filters), summary, list);
   onKeys(root, { ...chooser.keys, z: () => undos.pop()?.() });
   whenShown(root, () => narrow({}));
-  onScanStep(root, load);
+  onScanStep(root, () => kind === "flawed" || load()); // marks on poor shots would be lost;
 }

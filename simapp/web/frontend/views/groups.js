@@ -1,10 +1,10 @@
 import { get, latestOnly } from "../parts/api.js";
 import { openCompare } from "../parts/compare.js";
 import { button, emptyState, fill, h, icon, iconButton } from "../parts/dom.js";
-import { card, keeperReason, memberCaption, pager, relationBadge, uncheckedNotice } from "../parts/group-card.js";
+import { card, keeperReason, memberCaption, pager, relationBadge, uncheckedNotice, unfinishedNotice } from "../parts/group-card.js";
 import { levelPicker } from "../parts/levels.js";
 import { openPreview } from "../parts/preview.js";
-import { goTo, whenShown } from "../parts/shell.js";
+import { goTo, searchWith, whenShown } from "../parts/shell.js";
 import { nothingYet, onScanStep, status } from "../parts/status.js";
 import { badge, tile } from "../parts/tile.js";
 import { allSaved } from "../parts/verdicts.js";
@@ -26,7 +26,7 @@ export function mount(root) {
         open: () => openPreview(members, index, compare),
         corner: level === "pixel" ? relationBadge(member, index) : member.copy_count > 0 && badge([icon("copies"), `${member.copy_count + 1}`]),
         actions: [
-          iconButton("search", "More like this", () => goTo("search", member)),
+          iconButton("search", "Search with this picture", () => searchWith(member)),
           index > 0 && iconButton("compare", "Compare with the first", () => openCompare(members[0], member)),
         ],
         caption: level === "pixel" && memberCaption(member),
@@ -39,7 +39,7 @@ export function mount(root) {
   function show(answer) {
     total.textContent = answer.total ? counted(answer.total, "group") : "";
     const none = emptyState("copies", "No groups", status.step ? "None so far. The scan is still running." : "No two pictures belong together at this level.");
-    fill(list, uncheckedNotice(answer), answer.total ? [answer.groups.map(groupCard), pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
+    fill(list, uncheckedNotice(answer), unfinishedNotice(answer, load), answer.total ? [answer.groups.map(groupCard), pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
   }
 
   const load = latestOnly(
@@ -52,7 +52,11 @@ export function mount(root) {
     (error) => (fill(total), fill(list, emptyState("copies", "No groups yet", error.message))),
   );
 
-  const picker = levelPicker(level, (chosen) => ((level = chosen), load({ page: 0, members: MEMBERS })));
+  const picker = levelPicker(level, (chosen) => {
+    if (chosen === "semantic") return picker.show(level), goTo("explore"); // those groups are the themes
+    level = chosen;
+    load({ page: 0, members: MEMBERS });
+  });
   root.classList.add("view");
   fill(root, h(".toolbar", {}, picker, total), list);
   whenShown(root, load);

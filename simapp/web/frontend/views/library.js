@@ -1,17 +1,19 @@
 import { stepText } from "../parts/activity.js";
 import { get, post, remove } from "../parts/api.js";
-import { button, fill, h, icon, lazyList, section } from "../parts/dom.js";
+import { button, choices, fill, h, icon, lazyList, section } from "../parts/dom.js";
 import { pickFolder } from "../parts/folder-picker.js";
+import { healthCards } from "../parts/health.js";
 import { levelHelp } from "../parts/levels.js";
-import { ask } from "../parts/shell.js";
+import { ask, isShown } from "../parts/shell.js";
 import { onStatus, refreshStatus, status } from "../parts/status.js";
 import { badge } from "../parts/tile.js";
 import { counted, lastPart, LEVELS } from "../parts/words.js";
 
+const MODELS = { clip: "CLIP", siglip2: "SigLIP 2" };
 const RULES = { prefer: "Preferred", protect: "Protected" };
 
 const folderRow = (path, ...rest) =>
-  h(".row.folder", {}, icon("folder"), h(".spacer", {}, h("b", {}, lastPart(path)), h("span.help", {}, path)), rest);
+  h(".row.folder", {}, icon("folder"), h(".spacer", {}, h("b", {}, lastPart(path)), h("span.help", {}, path)), ...rest);
 
 // Redraws only when its part of the status changes, so that a click or the focus is not lost to the poll.
 function following(pick, draw) {
@@ -42,18 +44,25 @@ function folders() {
     if (await ask(`Remove ${name} from the library?`, text, "Remove")) await remove(`folders/${id}`).then(refreshStatus);
   }
 
+  async function locate({ path, name }) {
+    const moved = await pickFolder(`Where is ${name} now?`, "It is this folder");
+    if (moved) await post("relocate", { old: path, new: moved }).then(refreshStatus);
+  }
+
+  const offline = (folder) => !folder.online && [badge("Offline", "bad"), button("It has moved…", () => locate(folder), "quiet")];
+  const unwatched = following(({ watch_problem }) => watch_problem, ({ watch_problem }) => watch_problem && h("p.warning", {}, watch_problem));
   const rows = following(
     (latest) => latest.folders,
     (latest) =>
       latest.folders.length
         ? latest.folders.map((each) =>
-            folderRow(each.path, !each.online && badge("Offline", "bad"), h("span.help", {}, counted(each.files, "picture")), button("Remove", () => forget(each), "quiet")),
+            folderRow(each.path, offline(each), h("span.help", {}, counted(each.files, "picture")), button("Remove", () => forget(each), "quiet")),
           )
         : h("p.welcome", {}, "Add a folder of pictures to begin. Its subfolders are included, and nothing is moved or uploaded."),
   );
   const browse = button("Browse…", () => pickFolder("Add a folder", "Add this folder", typed.value).then((path) => path && add(path)));
   const onsubmit = (event) => (event.preventDefault(), add(typed.value));
-  return section("Folders", "", null, rows, h("form.row", { onsubmit }, typed, browse, h("button.button.primary", {}, "Add")), problem);
+  return section("Folders", "", null, rows, h("form.row", { onsubmit }, typed, browse, h("button.button.primary", {}, "Add")), problem, unwatched);
 }
 
 function progress() {
@@ -76,6 +85,14 @@ function progress() {
       ),
   );
   return section("Scan", doing, action, bars);
+}
+
+function semanticModel() {
+  const choose = (model) => post(`model/${model}`).then(refreshStatus);
+  const picker = following(({ model }) => model, ({ model }) => choices("Semantic model", MODELS, model.wanted, choose));
+  const switching = following(({ model }) => model, ({ model }) => model.wanted !== model.active && `Building ${MODELS[model.wanted]}. ${MODELS[model.active]} answers meanwhile.`);
+  const help = "CLIP is quick, and understands English. SigLIP 2 finds more, and understands Chinese and many other languages. It is a download of 1.5 GB, and scans about four times more slowly.";
+  return section("Model for “Same idea”", switching, picker, h("p.help", {}, help));
 }
 
 function shifts() {
@@ -111,8 +128,12 @@ function skipped() {
 }
 
 export function mount(root) {
-  const rest = h("div", {}, progress(), shifts(), rules(), skipped());
+  const rest = h("div", {}, progress(), shifts(), rules(), semanticModel(), skipped());
+  const [setup, health] = [h("div", {}, folders(), rest), h("div", { hidden: true })];
+  const refreshHealth = async () => isShown(health) && fill(health, await healthCards());
+  const turn = (kind) => (([setup.hidden, health.hidden] = [kind !== "setup", kind === "setup"]), refreshHealth());
+  onStatus(refreshHealth);
   onStatus((latest) => (rest.hidden = !latest.folders.length));
   root.classList.add("view", "narrow");
-  fill(root, folders(), rest);
+  fill(root, h(".toolbar", {}, choices("Show", { setup: "Set-up", health: "Status" }, "setup", turn)), setup, health);
 }

@@ -115,7 +115,7 @@ export function mount(root) {
   };
   const rename = (event) => (setLabeler(event.target.value), event.target.blur(), start());
   const name = h("input.name", { type: "text", value: labeler(), placeholder: "Your name", "aria-label": "Your name", maxlength: 100, onchange: rename });
-  const modes = choices("What to review", MODES, mode, (chosen) => ((mode = chosen), start()));
+  const modes = choices("What to review", status.is_labeler ? { queue: MODES.queue, history: MODES.history } : MODES, mode, (chosen) => ((mode = chosen), start()));
   const catchUp = () => (stage.hidden ? loadList() : run.waiting.length ? loadTeam() : run.refill());
 
   root.classList.add("view", "review");

@@ -20,7 +20,9 @@ export function mount(root) {
   const restore = (items) => act("restore", items, "Restored", "could not be restored");
 
   async function empty(items) {
-    const warning = `This deletes ${amount(items)}, for good. A file is held back if the one kept in its place has gone.`;
+    const last = items.filter(({ kept }) => !kept).length;
+    const only = last ? ` For ${counted(last, "poor shot")} among them, no other copy was kept.` : "";
+    const warning = `This deletes ${amount(items)}, for good.${only} A file is held back if the one kept in its place has gone.`;
     if (await ask("Empty the trash?", warning, "Delete for good", "danger")) await act("empty", items, "Deleted", "held back");
   }
 
@@ -29,7 +31,7 @@ export function mount(root) {
       tile(item, {
         open: () => openPreview(items, index),
         actions: iconButton("restore", "Restore this file", () => restore([item])),
-        caption: [memberCaption(item), h("span", { title: item.kept }, `Kept: ${lastPart(item.kept)}`)],
+        caption: [memberCaption(item), h("span", { title: item.kept }, item.kept ? `Kept: ${lastPart(item.kept)}` : "No copy is kept")],
       });
     const heading = [h("h3", {}, moment(items[0].time)), h("span.help.spacer", {}, amount(items))];
     const header = h("header", {}, heading, button("Restore this clean-up", () => restore(items)));

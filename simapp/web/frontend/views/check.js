@@ -1,0 +1,87 @@
+import { download, post, Refused, withQuery } from "../parts/api.js";
+import { openCompare } from "../parts/compare.js";
+import { button, choices, fill, h, icon, iconButton } from "../parts/dom.js";
+import { filesOf, onFiles } from "../parts/drops.js";
+import { fileLine } from "../parts/plan.js";
+import { badge } from "../parts/tile.js";
+import { upload } from "../parts/uploads.js";
+import { bytes, capitalised, counted, dimensions } from "../parts/words.js";
+
+const STATUS = { present: ["Already there", "good"], edited: ["Edited copy", "accent"], subject: ["Same subject", "plain"], new: ["New", "new"], skipped: ["Not checked", "bad"] };
+const AT_ONCE = 3;
+const isClutter = (path) => /(^|\/)(\.|@eaDir|Thumbs\.db$|desktop\.ini$)/i.test(path);
+
+function findingRow({ row, picture, thumbnail, match }, file) {
+  const shown = thumbnail ? h("img.small-picture", { src: thumbnail, alt: "" }) : h("span.small-picture");
+  const own = h(".file-line", {}, shown, h("div", {}, h("b", { title: row.path }, row.path), h("span", {}, picture ? `${dimensions(picture)} · ${bytes(file.size)}` : bytes(file.size))));
+  const evidence = [row.evidence && capitalised(row.evidence), row.status === "subject" && row.score.toFixed(2)].filter(Boolean).join(" · ");
+  const compare = match && iconButton("compare", "Compare", async () => openCompare(match, await upload(file)));
+  return h(".plan-row.finding", { "data-status": row.status }, own, h("div", {}, badge(...STATUS[row.status]), h("p.help", {}, evidence)), match ? fileLine(match) : h("span"), compare);
+}
+
+export function mount(root) {
+  let rows = [];
+  let waiting = [];
+  let total = 0;
+  let working = 0;
+  let shown = "all";
+  const list = h(".findings");
+  const notes = h("div");
+  const progress = h("span.help.spacer", { role: "status" });
+  const kinds = choices("Show", { all: "", ...Object.fromEntries(Object.keys(STATUS).map((each) => [each, ""])) }, shown, (kind) => ((shown = kind), [...list.children].forEach(sift)));
+  const sift = (element) => (element.hidden = shown !== "all" && element.dataset.status !== shown);
+
+  function tally() {
+    for (const each of kinds.children) {
+      const count = rows.filter(({ status }) => each.value === "all" || status === each.value).length;
+      fill(each, `${STATUS[each.value]?.[0] ?? "All"} ${count}`);
+    }
+    progress.textContent = rows.length < total ? `Checking ${rows.length + 1} of ${total}` : `${counted(total, "file")} checked`;
+    report.hidden = !total;
+    zone.classList.toggle("compact", total > 0);
+  }
+
+  async function work() {
+    for (working++; waiting.length; ) {
+      const [[path, file], batch] = [waiting.shift(), rows];
+      const unread = (error) => ({ row: { path, status: "skipped", evidence: error instanceof Refused ? error.message : "It could not be sent." }, notes: [] });
+      const answer = await post(withQuery("check", { name: path }), file).catch(unread);
+      if (batch !== rows) continue; // the report was cleared meanwhile
+      rows.push(answer.row);
+      list.append(findingRow(answer, file));
+      sift(list.lastChild);
+      if (answer.picture) fill(notes, answer.notes.map((note) => h("p.card.notice", {}, note)));
+      tally();
+    }
+    working--;
+  }
+
+  function take(files) {
+    const wanted = files.filter(([path]) => !isClutter(path));
+    waiting = waiting.concat(wanted);
+    total += wanted.length;
+    tally();
+    for (let more = AT_ONCE - working; more > 0; more--) work();
+  }
+
+  function chooser(label, more, kind) {
+    const onchange = () => (take([...input.files].map((file) => [file.webkitRelativePath || file.name, file])), (input.value = ""));
+    const input = h("input", { type: "file", hidden: true, multiple: true, "aria-label": label, onchange, ...more });
+    return [button(label, () => input.click(), kind), input];
+  }
+
+  const sorted = () => rows.toSorted((a, b) => a.path.localeCompare(b.path));
+  const exports = [
+    button("Export CSV", async () => download("simapp-check.csv", await post("check/report", { rows: sorted() })), "quiet"),
+    button("Export JSON", () => download("simapp-check.json", new Blob([JSON.stringify({ files: sorted() }, null, 1)])), "quiet"),
+    button("Clear", () => (([rows, waiting, total] = [[], [], 0]), fill(list), tally())),
+  ];
+  const words = h("div", {}, h("h2", {}, "Drop pictures or a folder here"), h("p.help", {}, "See which are in your library already. Nothing is added or kept."));
+  const zone = h(".drop-zone", {}, icon("picture"), words, h(".row", {}, chooser("Choose files", {}, "plain"), chooser("Choose a folder", { webkitdirectory: true }, "primary")));
+  const titles = h(".plan-row.finding.help", {}, h("span", {}, "Incoming"), h("span"), h("span", {}, "In your library"));
+  const report = h("div", {}, h(".toolbar", {}, kinds, progress, exports), notes, h(".card", {}, titles, list));
+  root.classList.add("view", "check");
+  fill(root, zone, report);
+  tally();
+  onFiles(root, (transfer) => filesOf(transfer).then(take));
+}
