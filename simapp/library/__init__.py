@@ -27,7 +27,6 @@ from simapp.library.exploring.exports import Exported, export_to
 from simapp.library.exploring.naming import Namer
 from simapp.library.exploring.themes import Themes
 from simapp.library.folders import Folders
-from simapp.library.typed_paths import as_typed
 from simapp.library.grouping import CopyGroup
 from simapp.library.incoming import Checked, Checker
 from simapp.library.indexes import Indexes
@@ -59,6 +58,7 @@ from simapp.library.tuning.sources import Sources
 from simapp.library.tuning.thresholds import Thresholds
 from simapp.library.tuning.tuner import Recipe, Training, Tuner
 from simapp.library.tuning.versions import Versions
+from simapp.library.typed_paths import as_typed
 from simapp.records import USUAL_LOSS, Answer, Filter, Flaw, Level, Loss, PathLike, SemanticModel, Source, Term
 
 Named = TypeVar("Named", bound=StrEnum)

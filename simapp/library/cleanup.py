@@ -126,7 +126,9 @@ class Cleaner:
         refused = {
             each.file.id: why for each in plan.remove if (why := keepers.never_moved(keepers.standing(each.file)))
         }
-        allowed = [(each.file, None if each.is_unwanted else each.kept) for each in plan.remove if each.file.id not in refused]
+        allowed = [
+            (each.file, None if each.is_unwanted else each.kept) for each in plan.remove if each.file.id not in refused
+        ]
         outcome = self._trash.put(allowed, progress or Progress())
         moved = set(outcome.done)
         protected = [Skipped(each.file.path, refused[each.file.id]) for each in plan.remove if each.file.id in refused]

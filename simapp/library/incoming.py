@@ -11,7 +11,6 @@ from simapp.catalog import Catalog
 from simapp.errors import ModelsUnavailable, Unreadable, WrongCall
 from simapp.imaging.decode import read_file
 from simapp.library import scores
-from simapp.library.typed_paths import as_typed
 from simapp.library.indexes import Indexes
 from simapp.library.judgements import Judgements
 from simapp.library.moves import holds
@@ -22,6 +21,7 @@ from simapp.library.query import Query
 from simapp.library.searching.ranking import Ranker
 from simapp.library.spreadsheet import to_csv
 from simapp.library.tuning.thresholds import Thresholds
+from simapp.library.typed_paths import as_typed
 from simapp.library.walk import walk
 from simapp.records import SAME_BYTES, File, Level, PathLike, Proof, Relation, Skipped
 

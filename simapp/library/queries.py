@@ -15,11 +15,11 @@ from simapp.imaging.proof.prove import prove
 from simapp.imaging.views import model_input, part_of
 from simapp.library.decoders import Decoders
 from simapp.library.encode import by_framing
-from simapp.library.typed_paths import as_typed
 from simapp.library.parallel import in_parallel
 from simapp.library.pictures import Pictures, write_whole
 from simapp.library.prover import Effort, Prover
 from simapp.library.query import Query
+from simapp.library.typed_paths import as_typed
 from simapp.library.uploads import Uploads
 from simapp.records import SAME_BYTES, Box, File, PathLike, Proof
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from simapp.catalog import Catalog
 from simapp.errors import SimappError, WrongCall
 from simapp.library.folders import Folders
-from simapp.library.typed_paths import as_typed
 from simapp.library.locks import taking_turn
 from simapp.library.moves import holds
 from simapp.library.progress import Progress
+from simapp.library.typed_paths import as_typed
 from simapp.records import PathLike
 
 FILES_TRIED = 20

@@ -12,13 +12,13 @@ from dateutil import parser as dates
 
 from simapp.catalog import Catalog
 from simapp.errors import SimappError, Unreadable
-from simapp.library.typed_paths import as_typed
 from simapp.library.judgements import Judgements, pair_of
 from simapp.library.labels.table import COLUMNS, BadRow, read_rows
 from simapp.library.labels.team import labeler_name
 from simapp.library.pictures import Pictures
 from simapp.library.queries import Queries
 from simapp.library.spreadsheet import to_csv
+from simapp.library.typed_paths import as_typed
 from simapp.records import Answer, File, Level, Origin, Verdict, now
 from simapp.settings import MAX_LABEL_BYTES
 

@@ -11,8 +11,8 @@ from simapp.catalog import Catalog
 from simapp.catalog.census import both, mask_of
 from simapp.errors import WrongCall
 from simapp.index import Subset
-from simapp.library.typed_paths import as_typed
 from simapp.library.searching.colours import LEAST_SHARE, shares
+from simapp.library.typed_paths import as_typed
 from simapp.records import FORMATS, Filter, Shape
 
 SQUARE_UP_TO, PANORAMA_FROM = 1.1, 2

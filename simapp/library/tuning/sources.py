@@ -14,7 +14,6 @@ from simapp.errors import SimappError, WrongCall
 from simapp.imaging.augment import augmented
 from simapp.library.duplicates import Duplicates, group_leaders
 from simapp.library.encode import FeatureMaker
-from simapp.library.typed_paths import as_typed
 from simapp.library.indexes import Indexes
 from simapp.library.judgements import Judgements
 from simapp.library.labels.items import Items
@@ -23,6 +22,7 @@ from simapp.library.parallel import in_parallel, one_thread_each
 from simapp.library.progress import Progress
 from simapp.library.prover import Effort, Prover
 from simapp.library.scan import Scanner
+from simapp.library.typed_paths import as_typed
 from simapp.records import Level, Pair, PathLike, Skipped
 from simapp.training.examples import Examples
 

@@ -6,9 +6,9 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from simapp.library.typed_paths import as_typed
 from simapp.library.grouping import CopyGroup
 from simapp.library.overview import GroupFilter, Order
+from simapp.library.typed_paths import as_typed
 from simapp.records import Level, Relation
 from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json
 
