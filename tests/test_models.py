@@ -123,7 +123,7 @@ with torch.no_grad():
     pairs = [
         (features[CLIP.id][:, :512], clip.eval().encode_image(prepare(image)[None])),
         (features[DINO.id], dino(timm.data.create_transform(224, crop_pct=1)(image)[None])),
-        (ours.encode_words(["a red bus"]), clip.encode_text(open_clip.tokenize(["a red bus"]))),
+        (ours.encode_words(CLIP, ["a red bus"]), clip.encode_text(open_clip.tokenize(["a red bus"]))),
     ]
 print("faiss" in sys.modules, min(float(torch.cosine_similarity(torch.tensor(a), b)) for a, b in pairs))
 """

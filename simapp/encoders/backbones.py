@@ -12,6 +12,13 @@ class Backbone:
     filename: str
     # A file of weights that replace some of the pretrained ones, after deep fine-tuning.
     tuned_weights: str | None = None
+    # Whether it sees the whole picture squashed into a square, rather than the centre crop.
+    squashed: bool = False
+
+    @property
+    def pretrained(self) -> "Backbone":
+        """What it was before any fine-tuning."""
+        return next(each for each in (CLIP, DINO, SIGLIP) if each.repository == self.repository)
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,19 @@ CLIP = Backbone(
     "open_clip_model.safetensors",
 )
 DINO = Backbone("dinov2-s14/crop224", "DINOv2", "timm/vit_small_patch14_dinov2.lvd142m", "model.safetensors")
+SIGLIP = Backbone(
+    "siglip2-b16-webli/squash224", "SigLIP 2", "timm/ViT-B-16-SigLIP2", "open_clip_model.safetensors", squashed=True
+)
+
+# The mean and deviation of each colour channel, by which a model's input is normalised.
+PIXEL_STATISTICS = {
+    CLIP: ((0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)),
+    DINO: ((0.485, 0.456, 0.406), (0.229, 0.224, 0.225)),
+    SIGLIP: ((0.5, 0.5, 0.5), (0.5, 0.5, 0.5)),
+}
 
 CLIP_EMBEDDING = Part(CLIP, 0, 512)
 # The patches near the centre, from CLIP's ninth block. They still know the colours and print of look-alikes.
 CLIP_CENTRE = Part(CLIP, 512, 1280)
 DINO_EMBEDDING = Part(DINO, 0, 384)
+SIGLIP_EMBEDDING = Part(SIGLIP, 0, 768)

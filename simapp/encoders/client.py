@@ -27,8 +27,8 @@ class Encoders:
     def encode_images(self, backbones: list[Backbone], pixels: np.ndarray) -> dict[str, np.ndarray]:
         return self._call("encode_images", backbones, pixels)
 
-    def encode_words(self, texts: list[str]) -> np.ndarray:
-        return self._call("encode_words", texts)
+    def encode_words(self, backbone: Backbone, texts: list[str]) -> np.ndarray:
+        return self._call("encode_words", backbone, texts)
 
     def close(self) -> None:
         self.remote.close()

@@ -1,4 +1,4 @@
-"""Find a model's weights on this machine, or download them once."""
+"""Find a model's files on this machine, or download them once."""
 
 import io
 from typing import Any
@@ -6,13 +6,28 @@ from typing import Any
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tqdm import tqdm
 
-from simapp.encoders.backbones import Backbone
+from simapp.encoders.backbones import SIGLIP, Backbone
 from simapp.errors import ModelsUnavailable
 from simapp.remote import Report
 
 
+def fetch(backbone: Backbone, report: Report) -> None:
+    """Everything that the backbone needs to work offline."""
+    weights_file(backbone, report)
+    if backbone == SIGLIP:
+        tokenizer_file(backbone, report)
+
+
 def weights_file(backbone: Backbone, report: Report) -> str:
-    cached = try_to_load_from_cache(backbone.repository, backbone.filename)
+    return _file(backbone, backbone.filename, report)
+
+
+def tokenizer_file(backbone: Backbone, report: Report) -> str:
+    return _file(backbone, "tokenizer.json", report)
+
+
+def _file(backbone: Backbone, filename: str, report: Report) -> str:
+    cached = try_to_load_from_cache(backbone.repository, filename)
     if isinstance(cached, str):
         return cached
 
@@ -25,7 +40,7 @@ def weights_file(backbone: Backbone, report: Report) -> str:
             report((backbone.title, int(self.n), int(self.total or 0)))
 
     try:
-        return hf_hub_download(backbone.repository, backbone.filename, token=False, tqdm_class=Reporter)
+        return hf_hub_download(backbone.repository, filename, token=False, tqdm_class=Reporter)
     except Exception as error:  # the hub, its transport and the disk each have their own
         cause = error.strerror if isinstance(error, OSError) and error.strerror else "huggingface.co did not provide it"
         raise ModelsUnavailable(

@@ -57,7 +57,7 @@ class Ranker:
 
     def _vector(self, images: Sequence[Query], text: str, head: Head) -> np.ndarray:
         parts = [self._queries.vectors(list(images), head)] if images else []
-        parts += [unit(self._encoders.encode_words([text]))] if text else []
+        parts += [unit(self._encoders.encode_words(head.backbones[0], [text]))] if text else []
         return unit(np.vstack(parts).sum(axis=0))
 
     def _possible_crops(self, query: Query) -> list[int]:

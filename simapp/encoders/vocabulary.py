@@ -1,0 +1,59 @@
+"""Words to embedded tokens. Rows are read from the weights file as needed: SigLIP 2's table alone is 0.8 GB."""
+
+import gzip
+import html
+import string
+from importlib.metadata import distribution
+
+import ftfy
+import numpy as np
+from safetensors import safe_open
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers
+
+from simapp.encoders.backbones import CLIP, Backbone
+from simapp.encoders.weights import tokenizer_file, weights_file
+from simapp.remote import Report
+
+CLIP_MERGES, CLIP_START, CLIP_END = 48894, 49406, 49407
+CLIP_WORDS = r"'s|'t|'re|'ve|'m|'ll|'d|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"
+SIGLIP_PADDING, SIGLIP_END = 0, 1
+WITHOUT_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation, "") | {"_": " "})
+
+
+class Vocabulary:
+    def __init__(self, backbone: Backbone, on_download: Report) -> None:
+        self._is_clip = backbone == CLIP
+        tokenizer = _clip_tokenizer() if self._is_clip else Tokenizer.from_file(tokenizer_file(backbone, on_download))
+        self._tokenizer = tokenizer.compile()
+        weights, prefix = safe_open(weights_file(backbone, on_download), "numpy"), "" if self._is_clip else "text."
+        self._table = weights.get_slice(f"{prefix}token_embedding.weight")
+        self._positions = weights.get_tensor(f"{prefix}positional_embedding")
+
+    def embedded(self, text: str) -> np.ndarray:
+        """A batch of one, whose last token is the one that the tower reads its vector from."""
+        rows = np.concatenate([self._table[token : token + 1] for token in self.tokens(text)])
+        return (rows + self._positions[: len(rows)])[None]
+
+    def tokens(self, text: str) -> list[int]:
+        text, most = html.unescape(html.unescape(ftfy.fix_text(text))).lower(), len(self._positions)
+        if self._is_clip:  # its tower is causal, so padding would change nothing
+            return [CLIP_START, *self._pieces(text)[: most - 2], CLIP_END]
+        tokens = [*self._pieces(text.translate(WITHOUT_PUNCTUATION))[: most - 1], SIGLIP_END]
+        return tokens + [SIGLIP_PADDING] * (most - len(tokens))
+
+    def _pieces(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(" ".join(text.split()), add_special_tokens=False).ids)
+
+
+def _clip_tokenizer() -> Tokenizer:
+    """From the merges that open_clip ships. Its own tokenizer would import torch."""
+    packed = distribution("open-clip-torch").locate_file("open_clip/bpe_simple_vocab_16e6.txt.gz").read_bytes()
+    lines = gzip.decompress(packed).decode().split("\n")[1 : CLIP_MERGES + 1]
+    merges = [(first, second) for first, second in map(str.split, lines)]
+    # Each byte is a letter: itself if it is printable, and else one of those that follow Latin-1.
+    letters = [chr(code) for code in (*range(33, 127), *range(161, 173), *range(174, 324))]
+    pieces = [*letters, *(f"{letter}</w>" for letter in letters), *map("".join, merges)]
+    numbers = {piece: number for number, piece in enumerate(pieces)}
+    tokenizer = Tokenizer(models.BPE(numbers, merges, end_of_word_suffix="</w>", byte_level=True))
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(CLIP_WORDS), "removed", invert=True)
+    return tokenizer
