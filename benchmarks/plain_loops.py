@@ -1,13 +1,21 @@
-"""What a scan is measured against: `plain_loops.py models|phash FOLDER`."""
+"""What a scan is measured against: `plain_loops.py LOOP FOLDER [GRAPH]`. `export` writes the graph that `onnx` runs."""
 
+import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 from common import images_in
-from PIL import Image
+from PIL import Image, ImageOps
 
 BATCH = 16
+SIDE = 224
+CLIP_MEAN, CLIP_DEVIATION = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
+
+
+def batches(paths: list[Path]) -> Iterator[list[Path]]:
+    return (paths[start : start + BATCH] for start in range(0, len(paths), BATCH))
 
 
 def phash_of(path: Path) -> str:
@@ -16,25 +24,74 @@ def phash_of(path: Path) -> str:
     return str(imagehash.phash(Image.open(path)))
 
 
-def phash(paths: list[Path]) -> None:
+def phash(folder: Path) -> None:
     with ProcessPoolExecutor() as pool:
-        list(pool.map(phash_of, paths, chunksize=4))
+        list(pool.map(phash_of, images_in(folder), chunksize=4))
 
 
-def models(paths: list[Path]) -> None:
+def imagededup(folder: Path) -> None:
+    from imagededup.methods import PHash
+
+    PHash(verbose=False).encode_images(folder, recursive=True)
+
+
+def decoding(folder: Path) -> None:
+    """At the smallest size that a JPEG offers, on every core, and nothing else."""
+
+    def decode(path: Path) -> None:
+        with Image.open(path) as image:
+            image.draft("RGB", (SIDE, SIDE))
+            image.load()
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(decode, images_in(folder)))
+
+
+def models(folder: Path) -> None:
     import open_clip
     import timm
     import torch
 
     clip, _, for_clip = open_clip.create_model_and_transforms("ViT-B-32-quickgelu", "openai", require_pretrained=True)
-    dino = timm.create_model("vit_small_patch14_dinov2.lvd142m", pretrained=True, img_size=224).eval()
-    for_dino = timm.data.create_transform(224, crop_pct=1)
+    dino = timm.create_model("vit_small_patch14_dinov2.lvd142m", pretrained=True, img_size=SIDE).eval()
+    for_dino = timm.data.create_transform(SIDE, crop_pct=1)
     with torch.inference_mode():
-        for start in range(0, len(paths), BATCH):
-            images = [Image.open(path).convert("RGB") for path in paths[start : start + BATCH]]
+        for batch in batches(images_in(folder)):
+            images = [Image.open(path).convert("RGB") for path in batch]
             clip.eval().encode_image(torch.stack([for_clip(image) for image in images]))
             dino(torch.stack([for_dino(image) for image in images]))
 
 
+def export(graph: Path) -> None:
+    import open_clip
+    import torch
+
+    visual = open_clip.create_model("ViT-B-32-quickgelu", "openai", require_pretrained=True).visual.eval()
+    example = torch.zeros(BATCH, 3, SIDE, SIDE)
+    torch.onnx.export(visual, (example,), graph, input_names=["pixels"], dynamic_shapes=[{0: "batch"}])
+
+
+def onnx(folder: Path, graph: Path) -> None:
+    """CLIP in float32, as rclip runs it: threads decode the next batch while the model sees this one."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import numpy as np
+    import onnxruntime
+
+    def prepared(path: Path) -> np.ndarray:
+        image = ImageOps.fit(Image.open(path).convert("RGB"), (SIDE, SIDE), Image.Resampling.BICUBIC)
+        return ((np.asarray(image, np.float32) / 255 - np.float32(CLIP_MEAN)) / np.float32(CLIP_DEVIATION)).transpose(
+            2, 0, 1
+        )
+
+    session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        decoding_batches = (pool.map(prepared, batch) for batch in batches(images_in(folder)))
+        following = next(decoding_batches, None)
+        while following:
+            current, following = following, next(decoding_batches, None)
+            session.run(None, {"pixels": np.stack(list(current))})
+
+
 if __name__ == "__main__":
-    {"models": models, "phash": phash}[sys.argv[1]](images_in(Path(sys.argv[2])))
+    loops = {each.__name__: each for each in (phash, imagededup, decoding, models, export, onnx)}
+    loops[sys.argv[1]](*map(Path, sys.argv[2:]))

@@ -111,7 +111,8 @@ def test_the_encoder_process_matches_the_reference_models_and_has_no_faiss():
     program = """
 import sys, numpy as np, open_clip, timm, torch, simapp.encoders.worker
 from photos import photo
-from simapp.encoders.models import CLIP, DINO, Models
+from simapp.encoders.backbones import CLIP, DINO
+from simapp.encoders.models import Models
 from simapp.encoders.weights import weights_file
 
 ours, image = Models(print), photo("astronaut", 224)

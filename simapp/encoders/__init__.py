@@ -1,1 +1,1 @@
-"""Pixels or words in, arrays out. torch runs in a process of its own; `client` is the way to it."""
+"""Pixels or words in, arrays out. The models run in a process of their own; `client` is the way to it."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Backbone:
@@ -53,3 +55,13 @@ CLIP_EMBEDDING = Part(CLIP, 0, 512)
 CLIP_CENTRE = Part(CLIP, 512, 1280)
 DINO_EMBEDDING = Part(DINO, 0, 384)
 SIGLIP_EMBEDDING = Part(SIGLIP, 0, 768)
+
+CENTRE_AFTER_BLOCK = 9
+# Deep fine-tuning leaves these blocks of CLIP, its trunk, as they are.
+FROZEN_BLOCKS = 10
+
+
+def centre_weights(grid: int = 7, width: float = 0.35) -> np.ndarray:
+    """The share of each of CLIP's patches in `CLIP_CENTRE`."""
+    bell = np.exp(-(np.linspace(-1, 1, grid, dtype=np.float32) ** 2) / (2 * width**2))
+    return np.outer(bell, bell).ravel() / bell.sum() ** 2

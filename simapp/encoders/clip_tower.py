@@ -3,9 +3,7 @@
 import torch
 from torch import nn
 
-CENTRE_AFTER_BLOCK = 9
-FROZEN_BLOCKS = 10
-GRID, CENTRE_WIDTH = 7, 0.35
+from simapp.encoders.backbones import CENTRE_AFTER_BLOCK, FROZEN_BLOCKS, centre_weights
 
 
 class ClipTop(nn.Module):
@@ -30,9 +28,8 @@ class ClipTower(nn.Module):
         blocks = self.visual.transformer.resblocks
         middle = nn.Sequential(*blocks[:CENTRE_AFTER_BLOCK])(self.visual._embeds(pixels))
         patches = nn.functional.layer_norm(middle[:, 1:].float(), middle.shape[-1:])
-        bell = torch.exp(-(torch.linspace(-1, 1, GRID, device=pixels.device) ** 2) / (2 * CENTRE_WIDTH**2))
-        weights = torch.outer(bell, bell).flatten()
-        return nn.Sequential(*blocks[CENTRE_AFTER_BLOCK:FROZEN_BLOCKS])(middle), weights / weights.sum() @ patches
+        centre = torch.from_numpy(centre_weights()).to(pixels.device) @ patches
+        return nn.Sequential(*blocks[CENTRE_AFTER_BLOCK:FROZEN_BLOCKS])(middle), centre
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
         tokens, centre = self.trunk(pixels)

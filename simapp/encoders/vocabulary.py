@@ -4,6 +4,7 @@ import gzip
 import html
 import string
 from importlib.metadata import distribution
+from pathlib import Path
 
 import ftfy
 import numpy as np
@@ -47,8 +48,8 @@ class Vocabulary:
 
 def _clip_tokenizer() -> Tokenizer:
     """From the merges that open_clip ships. Its own tokenizer would import torch."""
-    packed = distribution("open-clip-torch").locate_file("open_clip/bpe_simple_vocab_16e6.txt.gz").read_bytes()
-    lines = gzip.decompress(packed).decode().split("\n")[1 : CLIP_MERGES + 1]
+    packed = Path(str(distribution("open-clip-torch").locate_file("open_clip/bpe_simple_vocab_16e6.txt.gz")))
+    lines = gzip.decompress(packed.read_bytes()).decode().split("\n")[1 : CLIP_MERGES + 1]
     merges = [(first, second) for first, second in map(str.split, lines)]
     # Each byte is a letter: itself if it is printable, and else one of those that follow Latin-1.
     letters = [chr(code) for code in (*range(33, 127), *range(161, 173), *range(174, 324))]

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from simapp.encoders.backbones import CLIP
-from simapp.encoders.models import Models
+from simapp.encoders.torch_backend import TorchBackend
 from simapp.remote import Report
 from simapp.training.examples import FOLDS, Fitted, Lesson, Point, Validation
 from simapp.training.learner import Depth, Learner
@@ -29,10 +29,16 @@ def has_collapsed(vectors: np.ndarray) -> bool:
     return bool(spread < 0.01 or dimensions < 1.2)
 
 
+def fastest_cpu_precision() -> torch.dtype:
+    """Where the processor lacks it, bfloat16 is emulated and slower than float32."""
+    has_bf16 = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return torch.bfloat16 if has_bf16 else torch.float32
+
+
 class Trainer:
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._models = Models(lambda _: None)
+        self._models = TorchBackend(lambda _: None, cpu_precision=fastest_cpu_precision())
         self._tokens: list[torch.Tensor] = []
 
     @torch.no_grad()
