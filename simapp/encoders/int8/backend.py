@@ -1,26 +1,21 @@
 """Share pictures out among the cores. A whole run on each beats splitting every operator among them."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import numpy as np
 
 from simapp.encoders.backbones import CLIP, DINO, SIGLIP, Backbone
 from simapp.encoders.choice import Setup
-from simapp.encoders.int8 import towers
-from simapp.encoders.int8.cache import cached
-from simapp.encoders.int8.runtime import Runner, safe_weight_bits
+from simapp.encoders.int8 import loading
+from simapp.encoders.int8.runtime import Runner
 from simapp.encoders.weights import weights_file
 from simapp.remote import Report
 
-IMAGE_TOWERS = {CLIP: towers.clip_trunk, DINO: towers.dino, SIGLIP: towers.siglip}
-TEXT_TOWERS = {CLIP: towers.clip_words, SIGLIP: towers.siglip_words}
+IMAGE_TOWERS = {CLIP: "clip_trunk", DINO: "dino", SIGLIP: "siglip"}
+TEXT_TOWERS = {CLIP: "clip_words", SIGLIP: "siglip_words"}
 # Enough tokens to repay fetching the weights, and few enough to stay in the processor's cache.
 PICTURES_PER_RUN = {CLIP: 8, DINO: 1, SIGLIP: 2}
 LARGEST_BATCH = 256
-
-Builder = Callable[[str, int], bytes]
 
 
 class Int8Backend:
@@ -28,18 +23,17 @@ class Int8Backend:
         self.setup = Setup("CPU, ONNX Runtime int8", min(threads * max(PICTURES_PER_RUN.values()), LARGEST_BATCH))
         self._on_download = on_download
         self._threads, self._pool = threads, ThreadPoolExecutor(threads)
-        self._bits = safe_weight_bits()
-        self._runners: dict[Builder, Runner] = {}
+        self._bits = loading.safe_weight_bits()
+        self._runners: dict[str, Runner] = {}
         self._clip_tops: dict[Backbone, Runner] = {}
 
     def load(self, backbone: Backbone) -> None:
         self._runner(IMAGE_TOWERS[backbone.pretrained], backbone)
         if backbone.pretrained == CLIP and backbone not in self._clip_tops:
-            # A tuned top is quick to build, and what was learnt from a user's photos stays in their catalog.
             self._clip_tops[backbone] = (
-                Runner(towers.tuned_clip_top(backbone.tuned_weights, self._bits))
+                loading.tuned_clip_top(backbone.tuned_weights, self._bits)
                 if backbone.tuned_weights
-                else self._runner(towers.clip_top, CLIP)
+                else self._runner("clip_top", CLIP)
             )
 
     def encode_images(self, backbones: list[Backbone], pixels: np.ndarray) -> dict[str, np.ndarray]:
@@ -67,9 +61,7 @@ class Int8Backend:
         tokens, centre = outputs
         return {each: np.hstack([*self._clip_tops[each](tokens), centre]) for each in family}
 
-    def _runner(self, build: Builder, backbone: Backbone) -> Runner:
-        if build not in self._runners:
-            weights = weights_file(backbone, self._on_download)
-            graph = cached(f"{build.__name__}-{self._bits}bit", weights, partial(build, weights, self._bits))
-            self._runners[build] = Runner(graph)
-        return self._runners[build]
+    def _runner(self, name: str, backbone: Backbone) -> Runner:
+        if name not in self._runners:
+            self._runners[name] = loading.pretrained(name, weights_file(backbone, self._on_download), self._bits)
+        return self._runners[name]

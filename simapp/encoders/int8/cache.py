@@ -18,9 +18,8 @@ def cache_folder() -> Path:
     return Path(os.environ.get("SIMAPP_CACHE") or platformdirs.user_cache_dir("simapp", appauthor=False)) / "graphs"
 
 
-def cached(name: str, weights: str, build: Callable[[], bytes]) -> Path | bytes:
+def cached(name: str, revision: str, build: Callable[[], bytes]) -> Path | bytes:
     """The graph's file, or the graph itself if it cannot be kept."""
-    revision = Path(weights).parent.name[:12]  # the hub keeps each revision in a folder of its own
     folder, stem = cache_folder(), f"{name}.v{VERSION}.{revision}"
     if found := _intact(folder, stem):
         return found

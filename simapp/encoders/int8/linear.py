@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from simapp.encoders.int8.graph import Graph
+from simapp.encoders.int8.graph import INPUT, Graph
 
 # A few channels of a transformer are a hundred times larger than the rest, which would round to nothing beside them.
 # This rotation spreads each over its group. The weights are turned alike, so the product stays the same.
@@ -30,13 +30,11 @@ def in_float(graph: Graph, rows: str, layer: Linear) -> str:
     return graph("Add", graph("MatMul", rows, layer.weight.T), layer.bias)
 
 
-def in_int8(graph: Graph, rows: str, layer: Linear, weight_bits: int, rotate: bool = True) -> str:
+def in_int8(graph: Graph, rows: str, layer: Linear, weight_bits: int) -> str:
     """Each row has a scale of its own, so a picture's result does not depend on its batch."""
-    weight = layer.weight
-    if rotate:
-        turned = graph("MatMul", graph("Reshape", rows, [-1, GROUP]), HADAMARD)
-        rows = graph("Reshape", turned, [-1, weight.shape[1]])
-        weight = (weight.reshape(-1, GROUP) @ HADAMARD).reshape(weight.shape)
+    turned = graph("MatMul", graph("Reshape", rows, [-1, GROUP]), HADAMARD)
+    rows = graph("Reshape", turned, [-1, layer.weight.shape[1]])
+    weight = (layer.weight.reshape(-1, GROUP) @ HADAMARD).reshape(layer.weight.shape)
     largest = graph("ReduceMax", graph("Abs", rows), [1], keepdims=0)
     steps = graph("Max", graph("Mul", largest, np.float32(1 / 127)), np.float32(1e-12))
     whole = graph("QuantizeLinear", rows, steps, graph("Expand", MIDDLE, graph("Shape", steps)), axis=0)
@@ -56,6 +54,12 @@ def finely_of_bytes(graph: Graph, rows: str, weight: np.ndarray, weight_bits: in
     return graph(
         "Add", *(of_bytes(graph, rows, each, weight_bits) for each in (weight, weight - whole * steps[:, None]))
     )
+
+
+def overflow_probe() -> bytes:
+    """A graph that multiplies 64 bytes by the largest weights, and gives 1 for bytes of 255 if nothing overflows."""
+    graph = Graph(np.uint8)
+    return graph.serialised(of_bytes(graph, INPUT, np.full((64, 64), 1 / (64 * 127), np.float32), weight_bits=8))
 
 
 def _rounded(weight: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:

@@ -76,7 +76,7 @@ class Transformer:
             queries = in_int8(graph, asking, inward.outputs(0, width), self.bits)
             mixed = self.attend(queries, normed, inward.outputs(width, 3 * width))
         outward = self._with_gain(self.layer(prefix + names.attention_out), f"{prefix}ls1.gamma")
-        tokens = graph("Add", tokens, in_int8(graph, mixed, outward, self.bits, rotate=False))
+        tokens = graph("Add", tokens, in_int8(graph, mixed, outward, self.bits))
         return self.perceptron(tokens, prefix, names.second_norm, in_full=number in design.delicate)
 
     def attend(self, queries: str, tokens: str, keys_and_values: Linear) -> str:
