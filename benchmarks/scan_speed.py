@@ -5,10 +5,11 @@ import shutil
 from pathlib import Path
 from statistics import median
 
-from common import images_in, parser, python, report, scratch, simapp
+from common import Run, images_in, parser, python, report, scratch, simapp
 from PIL import Image
 
 PLAIN_LOOPS = Path(__file__).with_name("plain_loops.py")
+RACES = ("pixel", "semantic", "all", "memory")
 
 
 def make_camera_roll(sources: list[Path], folder: Path, count: int) -> None:
@@ -23,30 +24,43 @@ def make_camera_roll(sources: list[Path], folder: Path, count: int) -> None:
             cut.save(folder / f"{number}.jpg", quality=92)
 
 
-def race(title: str, folder: Path, work: Path, loop: str, options: list[str], rounds: int) -> None:
-    ours, plain = [], []
+def race(title: str, folder: Path, work: Path, options: list[str], loops: dict[str, list[Path]], rounds: int) -> None:
+    """`loops` names the plain loops, each with what it needs beside the folder."""
+    # Not timed: the first scan downloads the models and prepares their graphs.
+    simapp(work / "catalog", "scan", work / "one", *options)
+    ours: list[Run] = []
+    plain: dict[str, list[float]] = {loop: [] for loop in loops}
     for _ in range(rounds):
-        ours.append(simapp(work / "catalog", "scan", folder, *options))
         shutil.rmtree(work / "catalog")
-        plain.append(python(PLAIN_LOOPS, loop, folder))
-    seconds, plain_seconds = (median(run.seconds for run in runs) for runs in (ours, plain))
-    count = len(images_in(folder))
-    report(
-        f"{title}, {count} files ({seconds:.1f} s against {plain_seconds:.1f} s), times as fast",
-        plain_seconds / seconds,
-    )
+        ours.append(simapp(work / "catalog", "scan", folder, *options))
+        for loop, needs in loops.items():
+            plain[loop].append(python(PLAIN_LOOPS, loop, folder, *needs).seconds)
+    seconds, count = median(run.seconds for run in ours), len(images_in(folder))
+    for loop, times in plain.items():
+        what = f"{title}, {count} files ({seconds:.1f} s against {median(times):.1f} s), times as fast as `{loop}`"
+        report(what, median(times) / seconds)
     report(f"{title}, peak memory in GB", max(run.peak_bytes for run in ours) / 1e9)
 
 
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--rounds", type=int, default=3)
+    options.add_argument("--race", choices=RACES, action="append", help="may be repeated; without it, all are run")
     arguments = options.parse_args()
+    chosen, products = arguments.race or RACES, arguments.data / "products" / "train"
     with scratch() as work:
-        make_camera_roll(images_in(arguments.data / "camera"), work / "roll", 300)
-        race("pixel scan", work / "roll", work, "phash", ["--level", "pixel"], arguments.rounds)
-        report(
-            "all levels, 12 megapixels, peak memory in GB",
-            simapp(work / "large", "scan", work / "roll").peak_bytes / 1e9,
-        )
-        race("all levels", arguments.data / "products" / "train", work, "models", [], arguments.rounds)
+        (work / "one").mkdir()
+        shutil.copy(images_in(products)[0], work / "one")
+        if {"pixel", "memory"} & set(chosen):
+            make_camera_roll(images_in(arguments.data / "camera"), work / "roll", 300)
+        if "pixel" in chosen:
+            loops = {"phash": [], "imagededup": [], "decoding": []}
+            race("pixel scan", work / "roll", work, ["--level", "pixel"], loops, arguments.rounds)
+        if "semantic" in chosen:
+            python(PLAIN_LOOPS, "export", graph := work / "clip.onnx")
+            race("semantic scan", products, work, ["--level", "semantic"], {"onnx": [graph]}, arguments.rounds)
+        if "all" in chosen:
+            race("all levels", products, work, [], {"models": []}, arguments.rounds)
+        if "memory" in chosen:
+            peak = simapp(work / "large", "scan", work / "roll").peak_bytes
+            report("all levels, 12 megapixels, peak memory in GB", peak / 1e9)

@@ -14,13 +14,13 @@ from simapp.remote import Report
 IMAGE_TOWERS = {CLIP: "clip_trunk", DINO: "dino", SIGLIP: "siglip"}
 TEXT_TOWERS = {CLIP: "clip_words", SIGLIP: "siglip_words"}
 # Enough tokens to repay fetching the weights, and few enough to stay in the processor's cache.
-PICTURES_PER_RUN = {CLIP: 8, DINO: 1, SIGLIP: 2}
-LARGEST_BATCH = 256
+PICTURES_PER_RUN = {CLIP: 4, DINO: 2, SIGLIP: 2}
+BATCH_PER_THREAD, LARGEST_BATCH = 8, 256
 
 
 class Int8Backend:
     def __init__(self, on_download: Report, threads: int) -> None:
-        self.setup = Setup("CPU, ONNX Runtime int8", min(threads * max(PICTURES_PER_RUN.values()), LARGEST_BATCH))
+        self.setup = Setup("CPU, ONNX Runtime int8", min(threads * BATCH_PER_THREAD, LARGEST_BATCH))
         self._on_download = on_download
         self._threads, self._pool = threads, ThreadPoolExecutor(threads)
         self._bits = loading.safe_weight_bits()
