@@ -112,7 +112,8 @@ def test_the_encoder_process_matches_the_reference_models_and_has_no_faiss():
     program = """
 import sys, numpy as np, open_clip, timm, torch, simapp.encoders.worker
 from photos import photo
-from simapp.encoders.models import CLIP, DINO, Models
+from simapp.encoders.backbones import CLIP, DINO
+from simapp.encoders.models import Models
 from simapp.encoders.weights import weights_file
 
 ours, image = Models(print), photo("astronaut", 224)
@@ -124,7 +125,7 @@ with torch.no_grad():
     pairs = [
         (features[CLIP.id][:, :512], clip.eval().encode_image(prepare(image)[None])),
         (features[DINO.id], dino(timm.data.create_transform(224, crop_pct=1)(image)[None])),
-        (ours.encode_words(["a red bus"]), clip.encode_text(open_clip.tokenize(["a red bus"]))),
+        (ours.encode_words(CLIP, ["a red bus"]), clip.encode_text(open_clip.tokenize(["a red bus"]))),
     ]
 print("faiss" in sys.modules, min(float(torch.cosine_similarity(torch.tensor(a), b)) for a, b in pairs))
 """

@@ -45,7 +45,7 @@ def opened(thumbnail: bytes) -> Image.Image:
 def _hashes(image: Image.Image) -> bytes:
     """The bits of `imagehash.phash`, without the third of a second that importing it costs each decoder."""
     tiny = image.convert("L").resize((HASH_SIDE, HASH_SIDE), Image.Resampling.LANCZOS)
-    orientations = np.stack([tiny, *(tiny.transpose(turn) for turn in Image.Transpose)])
+    orientations = np.array([tiny, *(tiny.transpose(turn) for turn in Image.Transpose)])
     # Rounded, or the noise of arithmetic would set the bits of a flat picture.
     waves = (COSINES @ orientations @ COSINES.T).round(6).reshape(8, 64)
     return np.packbits(waves > np.median(waves, axis=1, keepdims=True)).tobytes()

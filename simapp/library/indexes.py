@@ -51,7 +51,7 @@ class Indexes:
     def kind(self, level: Level) -> str | None:
         """None until the level is first searched."""
         index = (self._hashes if level is Level.PIXEL else self.kept(self.head(level))).index
-        return index and index.kind
+        return index.kind if index else None
 
     def drop(self, head: Head) -> None:
         """Free what an encoder holds once it no longer serves."""

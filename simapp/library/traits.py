@@ -62,7 +62,7 @@ class Traits:
         return [(file, Flaw.among(int(bits[each]))) for each in shown for file in files.get(each, [])], len(ids)
 
     def _measure(self, ids: np.ndarray, effort: Effort) -> dict[int, int]:
-        found = {}
+        found: dict[int, int] = {}
         for start in range(0, len(ids), CHUNK):
             if not effort.allows_more():
                 break

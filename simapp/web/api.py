@@ -15,7 +15,8 @@ from simapp.web.routes.common import Fields, TheLibrary, Uploaded
 from simapp.web.routes.search import Search
 
 Id = Annotated[str, Field(description="A picture's id is the SHA-256 of its bytes.")]
-Offset, Limit = Annotated[int, Query(ge=0)], Annotated[int, Query(ge=1, le=1000)]
+Offset = Annotated[int, Query(ge=0)]
+Limit = Annotated[int, Query(ge=1, le=1000)]
 BYTES = {"schema": {"type": "string", "format": "binary"}}
 PICTURE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": BYTES}}}
 
@@ -63,7 +64,7 @@ class Finding(BaseModel):
 
 
 class Member(Picture):
-    relation: Relation | None = Field(None, description="In a copy group, to its keeper, which comes first.")
+    relation: Relation | None = Field(default=None, description="In a copy group, to its keeper, which comes first.")
     how: list[Edit] = []
 
 

@@ -31,7 +31,7 @@ class SearchFilter(BaseModel, extra="forbid"):
     since: date | None = None
     until: date | None = None
     shapes: tuple[Shape, ...] = ()
-    least_side: int = Field(0, description="Pixels on the longer side.")
+    least_side: int = Field(default=0, description="Pixels on the longer side.")
     most_side: int | None = None
     formats: tuple[str, ...] = ()
     flaws: tuple[Flaw, ...] = ()
