@@ -1,11 +1,11 @@
-"""What the benchmarks share. They drive simapp through its command line, as a user would."""
+"""What the benchmarks share. Where they can, they drive simapp through its command line, as a user would."""
 
 import argparse
 import json
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +37,19 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="simapp-benchmark-") as folder:
         yield Path(folder).resolve()
+
+
+def run_parts(description: str | None, parts: list[Callable[[Path, Path], None]]) -> None:
+    """Each part gets the data folder and a folder to work in."""
+    options = parser(description)
+    options.add_argument("--only", action="append", choices=[part.__name__ for part in parts])
+    options.add_argument("--work", type=Path, help="keep the large catalogs here, for the next run")
+    arguments = options.parse_args()
+    with scratch() as temporary:
+        (work := (arguments.work or temporary).resolve()).mkdir(exist_ok=True)
+        for part in parts:
+            if not arguments.only or part.__name__ in arguments.only:
+                part(arguments.data, work)
 
 
 def images_in(folder: Path) -> list[Path]:

@@ -72,6 +72,13 @@ def album(tmp_path_factory):
         yield library, folder
 
 
+@pytest.fixture
+def own_album(album, tmp_path):
+    """The album's photos, in a catalog that a test may change."""
+    with Library(album[0].back_up(tmp_path / "catalog")) as library:
+        yield library, album[1]
+
+
 @pytest.fixture(scope="session")
 def scanned_shop(tmp_path_factory):
     folder, catalog = tmp_path_factory.mktemp("shop"), tmp_path_factory.mktemp("shop catalog")

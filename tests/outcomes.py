@@ -1,5 +1,6 @@
 """Short forms of what the library answers, for comparing in tests."""
 
+import time
 from itertools import combinations
 
 from simapp.records import Answer, Level
@@ -7,6 +8,19 @@ from simapp.records import Answer, Level
 
 def scan(library, *folders):
     return library.scan(folders, levels=["pixel"])
+
+
+def until(holds):
+    """Wait for something that happens in the background. The limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + 120
+    while not (answer := holds()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return answer
+
+
+def names(results):
+    return [each.path.name for each in results]
 
 
 def groups(library):

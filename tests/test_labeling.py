@@ -83,9 +83,8 @@ def test_any_verdict_in_the_history_can_be_changed(shop):
     assert (len(history), history[0].a, history[0].b, history[0].answer) == (20, oldest.a, oldest.b, "unsure")
 
 
-def test_the_audit_puts_planted_slips_first(album, library):
-    source, folder = album
-    source.catalog.database._db.conn.backup(library.catalog.database._db.conn)
+def test_the_audit_puts_planted_slips_first(own_album):
+    library, folder = own_album
     library.judge(folder / "motorcycle.jpg", folder / "motorcycle2.jpg", "instance", "no")
     library.judge(folder / "coins.jpg", folder / "rocket.jpg", "instance", "yes")
     library.judge(folder / "coffee.jpg", folder / "galaxies.jpg", "instance", "no")

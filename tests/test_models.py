@@ -12,7 +12,6 @@ from PIL import ImageFilter
 from simapp import Library, SimappError
 from simapp.errors import WrongCall
 from simapp.records import Level
-from simapp.remote import Remote
 
 
 def names(results):
@@ -91,9 +90,9 @@ def test_bursts_verdicts_moves_and_a_dead_encoder(album, library, folder, monkey
     process.wait()
     assert len(library.search(text="coffee", k=3)) == 3
 
-    monkeypatch.setattr(Remote, "start", lambda _: pytest.fail("encoded again"))
     copy((folder / "2.jpg").rename(folder / "renamed.jpg"), folder / "again.jpg")
     with Library() as reopened:
+        monkeypatch.setattr(reopened.encoders.remote, "start", lambda: pytest.fail("encoded again"))
         assert reopened.scan(folder.rename(folder.with_name("moved"))).indexed == 4
         assert reopened.indexes.ready(Level.INSTANCE) == 3
 

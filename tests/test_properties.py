@@ -45,8 +45,9 @@ def test_five_thousand_copies_take_linear_work():
 
 @given(st.lists(st.floats(0, 3), min_size=9, max_size=9), pairs)
 def test_clusters_hold_no_unlike_or_rejected_pair(angles, rejected):
-    vectors = {item: np.array([np.cos(angle), np.sin(angle)]) for item, angle in enumerate(angles)}
-    for members in cluster(vectors, list(combinations(ITEMS, 2)), [], list(rejected), 0.9):
+    vectors = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    near, confirmed, apart = (np.array([*each], int).reshape(-1, 2) for each in (combinations(ITEMS, 2), [], rejected))
+    for members in cluster(vectors.__getitem__, near, confirmed, apart, 0.9):
         for a, b in combinations(sorted(members), 2):
             assert vectors[a] @ vectors[b] >= 1 - 0.1 * SPREAD - 1e-9
             assert (a, b) not in rejected

@@ -1,15 +1,16 @@
+import io
 import os
 import shutil
-import sqlite3
 
+import imagehash
 import pytest
 from outcomes import groups, plan, scan
 from photos import KEYWORD, copy, pattern, photo, save, scaled, write
 from PIL import Image
 
-from simapp import Library, SimappError
+from simapp import Library
 from simapp.errors import Cancelled, WrongCall
-from simapp.library import indexes, nominate
+from simapp.imaging.fingerprint import fingerprint
 from simapp.library.progress import Progress
 from simapp.records import Level
 
@@ -173,9 +174,8 @@ def test_a_rejected_pair_stays_apart_after_a_rebuild_and_a_third_copy(library, f
 
 
 def test_one_more_than_each_batch_size_finds_only_the_planted_pair(library, folder, monkeypatch):
-    for module, name in ((nominate, "CHUNK"), (indexes, "CHUNK")):
-        monkeypatch.setattr(module, name, 64)
-    monkeypatch.setattr("simapp.index.LOAD_BATCH", 64)
+    for name in ("library.nominate.CHUNK", "library.duplicates.BATCH", "index.LOAD_BATCH"):
+        monkeypatch.setattr(f"simapp.{name}", 64)
     for number in range(64):
         save(pattern(number), folder / f"{number:02}.png")
     write(folder / "31 broken.png", b"\x89PNG broken")
@@ -191,8 +191,20 @@ def test_a_catalog_inside_the_library_is_not_scanned(folder):
         assert counts(scan(library, folder)) == (0, 1, 0)
 
 
-def test_a_catalog_from_a_newer_version_is_refused(library):
-    with sqlite3.connect(library.catalog.folder / "catalog.db") as connection:
-        connection.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('simapp', '999_future')")
-    with pytest.raises(SimappError, match="newer simapp"):
-        Library()
+def test_the_hash_is_imagehashs():
+    for image in (photo(), pattern(1), Image.new("RGB", (64, 64), "grey")):
+        image.save(data := io.BytesIO(), "PNG")
+        assert fingerprint(data.getvalue())[0].hashes[:8].hex() == str(imagehash.phash(image))
+
+
+def test_copies_that_came_while_a_drive_was_away_are_found(library, folder, tmp_path):
+    save(photo(), tmp_path / "drive" / "a.jpg")
+    scan(library, tmp_path / "drive")
+    assert groups(library) == []
+    (tmp_path / "drive").rename(tmp_path / "away")
+    save(scaled(photo(), 0.5), folder / "small.jpg")
+    scan(library, folder)
+    assert groups(library) == []
+    (tmp_path / "away").rename(tmp_path / "drive")
+    scan(library)
+    assert groups(library) == [["a.jpg", "small.jpg"]]

@@ -6,26 +6,18 @@ import signal
 import socket
 import subprocess
 import sys
-from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from outcomes import scan
-from photos import copy, pattern, save
+from client import ask, call
+from fastapi.routing import iter_route_contexts
+from outcomes import scan, until
+from photos import copy, pattern, photo, save, scaled, write
 
 from simapp import SimappError
+from simapp.library.access import Role
 from simapp.library.background import Background
-from simapp.web.server import Server
-
-
-def ask(address, path, method="GET", body=None, token=True, **headers):
-    parts = urlsplit(address)
-    if token:
-        headers["Authorization"] = f"Bearer {parts.query.removeprefix('token=')}"
-    connection = HTTPConnection(parts.netloc)
-    connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})
-    response = connection.getresponse()
-    return response.status, response.read(), response.headers
+from simapp.web.server import Server, create_app
 
 
 @pytest.fixture
@@ -38,6 +30,68 @@ def test_nothing_answers_without_the_token(address):
     for path in ("/", "/config", "/api/status", "/frontend/icon.svg", "/theme.css", "/?token=wrong", "/?token=%C3%A9"):
         assert ask(address, path, token=False)[0] == 403
     assert ask(address, "/api/status")[0] == 200
+
+
+def every_route():
+    """Gradio's own included, with something in the place of each parameter."""
+
+    def below(routes, prefix):
+        for route in iter_route_contexts(routes):
+            path = prefix + re.sub(r"\{[^}]*\}", "1", route.path or "")
+            yield from ((method, path or "/") for method in route.methods or ["GET"])
+            yield from below(getattr(route, "routes", None) or [], path)
+
+    return sorted(set(below(create_app(None, None, None).routes, "")))
+
+
+def test_no_route_at_all_answers_a_stranger(address):
+    routes = every_route()
+    assert {("POST", "/api/v1/search"), ("GET", "/config"), ("POST", "/gradio_api/upload")} <= set(routes)
+    for method, path in routes:
+        for stranger in ({"token": False}, {"Host": "photos.example"}, {"Origin": "http://photos.example"}):
+            assert ask(address, path, method, **stranger)[0] == 403, path
+
+
+def test_a_labelers_link_opens_labeling_alone(library, folder, address):
+    a, _ = save(photo(), folder / "a.jpg"), save(scaled(photo(), 0.5), folder / "b.jpg")
+    scan(library, folder)
+    library.dupes()
+    link = library.access.address(Role.LABELER)
+    opened = {path for method, path in every_route() if "api/" in path and ask(link, path, method)[0] != 403}
+    assert opened == {
+        *("/api/status", "/api/review", "/api/verdicts", "/api/verdicts/1", "/api/labels/1", "/api/labels/1/history"),
+        *("/api/pictures/1/1", "/api/compare/1/1", "/api/compare/1/1/difference"),
+    }
+    assert call(link, "/api/status")["folders"] == []
+
+    (pair,) = call(link, "/api/review", {"level": "pixel"})
+    given = call(link, "/api/verdicts", {"a": pair["a"], "b": pair["b"], "level": "pixel", "answer": "yes"})
+    assert library.review.find(given["id"]).labeler == "guest"
+    assert ask(link, f"/api/verdicts/{library.judge(a, folder / 'b.jpg', 'pixel', 'no')}", "DELETE")[0] == 400
+    library.access.renew(Role.LABELER)
+    assert ask(link, "/api/status")[0] == 403
+
+
+def test_an_upload_never_reaches_the_disk_and_is_dropped_when_unused(library, address, tmp_path, monkeypatch):
+    data = save(pattern(1), tmp_path / "query.png").read_bytes()
+    path = f"/api/pictures/{call(address, '/api/uploads', data)['sha']}/thumbnail"
+    library.queries.uploads.sweep()
+    assert ask(address, path)[0] == 200
+    assert not [each for each in library.catalog.folder.glob("*/**/*") if each.is_file()]
+    monkeypatch.setattr("simapp.library.uploads.IDLE_SECONDS", 0)
+    library.queries.uploads.sweep()
+    assert ask(address, path)[0] == 404
+
+
+def test_show_in_folder_hands_the_folder_to_the_system(library, folder, address, tmp_path, monkeypatch):
+    opener = write(tmp_path / "bin" / "xdg-open", f'#!/bin/sh\nprintf %s "$1" > {tmp_path}/opened\n'.encode())
+    opener.chmod(0o755)
+    monkeypatch.setenv("PATH", str(opener.parent))
+    monkeypatch.setattr(sys, "platform", "linux")
+    picture = save(pattern(1), folder / "a; $(b)" / "p.png")
+    scan(library, folder)
+    call(address, f"/api/reveal/{library.catalog.files.at(picture).id}", {})
+    until(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text() == str(picture.parent))
 
 
 def test_the_printed_address_sets_a_cookie_that_opens_the_rest(address):

@@ -137,7 +137,8 @@ def _print_results(results: "Found", as_json: bool) -> None:
         remark(note)
     if as_json:
         rows = [
-            {"path": r.path, "score": round(r.score, 4), "copies": [c.path for c in r.copies], "flaws": r.flaws}
+            {"path": r.path, "score": round(r.score, 4), "copies": [c.path for c in r.copies]}
+            | ({"flaws": r.flaws} if r.flaws else {})
             for r in results
         ]
         print_json({"results": rows} | ({"notes": results.notes} if results.notes else {}))

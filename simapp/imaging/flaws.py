@@ -8,7 +8,7 @@ from simapp.records import Details, Flaw
 TINY_SIDE = 160
 LEAST_CRISPNESS, LEAST_CONTRAST, LONG_STEP = 0.22, 12, 7
 DARKEST_HIGHLIGHT = 72
-CLIPPED, MOST_CLIPPED, MOST_BURNT_COLOUR, LEAST_BURNT_SHADES = 250, 0.4, 0.2, 150
+CLIPPED, MOST_CLIPPED, MOST_BURNT, MOST_FLAT = 250, 0.35, 0.14, 0.55
 
 
 def flaws(small: Image.Image, details: Details) -> list[Flaw]:
@@ -16,7 +16,7 @@ def flaws(small: Image.Image, details: Details) -> list[Flaw]:
     found = {
         Flaw.BLURRED: _crispness(grey) < LEAST_CRISPNESS,
         Flaw.DARK: sum(grey.histogram()[DARKEST_HIGHLIGHT:]) < 0.002 * grey.width * grey.height,
-        Flaw.BRIGHT: not details.transparent and _is_burnt(np.asarray(small)[::2, ::2].reshape(-1, 3)),
+        Flaw.BRIGHT: not details.transparent and _is_burnt(np.asarray(small)[::2, ::2].astype(np.int16)),
         Flaw.TINY: max(details.width, details.height) < TINY_SIDE,
     }
     return [flaw for flaw, present in found.items() if present]
@@ -48,11 +48,14 @@ def _crispness(grey: Image.Image) -> float:
 
 
 def _is_burnt(rgb: np.ndarray) -> bool:
-    """Paper and studio backdrops are white too. Only too much light also clips single channels, in many shades."""
-    red, green, blue = rgb.T
+    """Paper and studio backdrops are white too, but only too much light clips single channels of the rest as well.
+
+    Screenshots do that in flat colours.
+    """
+    red, green, blue = rgb[:-1, :-1].transpose(2, 0, 1)
     clipped = np.maximum(np.maximum(red, green), blue) >= CLIPPED
-    coloured = np.minimum(np.minimum(red, green), blue) < CLIPPED - 25
-    burnt = rgb[clipped & coloured]
-    if clipped.mean() < MOST_CLIPPED or len(burnt) <= MOST_BURNT_COLOUR * coloured.sum():
+    rest = np.minimum(np.minimum(red, green), blue) < CLIPPED - 25
+    flat = np.minimum(np.abs(rgb[1:, :-1, 1] - green), np.abs(rgb[:-1, 1:, 1] - green)) <= 1
+    if not rest.any() or clipped.mean() < MOST_CLIPPED:
         return False
-    return len(np.unique(burnt // 8 @ np.array([1024, 32, 1]))) > LEAST_BURNT_SHADES
+    return bool(clipped[rest].mean() > MOST_BURNT and flat[rest].mean() < MOST_FLAT)

@@ -1,5 +1,6 @@
 """Compare new files with the library, without adding them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -90,14 +91,18 @@ class Checker:
     def check_paths(self, typed: Iterable[PathLike], progress: Progress) -> Checked:
         """Files, and folders with their subfolders."""
         checked, paths = Checked({}, [], self.notes()), []
+        others: list[str] = []
         for top in map(as_typed, typed):
             if not top.exists():
                 raise WrongCall(f"There is no folder {top}.")
-            for found in walk(top, [top], self._catalog.folder) if top.is_dir() else [(str(top), None)]:
+            for found in walk(top, [top], self._catalog.folder, others.append) if top.is_dir() else [(str(top), None)]:
                 if isinstance(found, Skipped):
                     checked.skipped.append(found)
                 else:
                     paths.append(Path(found[0]))
+        if others:  # before anyone wipes a card that also holds videos
+            kinds = ", ".join(suffix for suffix, _ in Counter(others).most_common(5) if suffix.startswith("."))
+            checked.notes.append(f"Files that are no pictures were not checked: {len(others):,} ({kinds or 'other'}).")
         progress.begin("Checking pictures", len(paths))
         waiting = iter(sorted(set(paths)))
         while batch := list(islice(waiting, BATCH)):

@@ -1,7 +1,7 @@
 """Find the pictures below a folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import attrgetter
 from pathlib import Path
 
@@ -32,8 +32,10 @@ def in_bundle(path: Path) -> bool:
     return any(part.lower().endswith(BUNDLE_SUFFIXES) for part in path.parts)
 
 
-def walk(top: Path, library: list[Path], catalog_folder: Path) -> Iterator[tuple[str, os.stat_result] | Skipped]:
-    """Links are never followed, so no file is seen twice and no loop is entered."""
+def walk(
+    top: Path, library: list[Path], catalog_folder: Path, on_other: Callable[[str], object] = lambda _: None
+) -> Iterator[tuple[str, os.stat_result] | Skipped]:
+    """Links are never followed, so no file is seen twice and no loop is entered. `on_other` hears of other files."""
     folders = [str(top)]
     while folders:
         folder = folders.pop()
@@ -60,5 +62,7 @@ def walk(top: Path, library: list[Path], catalog_folder: Path) -> Iterator[tuple
                         yield Skipped(Path(entry), "another program's library")
                     elif entry.path != str(catalog_folder):
                         folders.append(entry.path)
+                else:
+                    on_other(suffix)
             except OSError as error:
                 yield Skipped(Path(entry), error.strerror or str(error))

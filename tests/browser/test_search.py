@@ -11,7 +11,7 @@ HAND_OVER = """([kind, bytes]) => {
 }"""
 
 
-def test_words_levels_threshold_copies_and_more_like_this(visit, album):
+def test_words_levels_threshold_copies_and_searching_on(visit, album):
     library, folder = album
     page = visit(library)
     tiles = page.locator(".results .tile")
@@ -23,7 +23,7 @@ def test_words_levels_threshold_copies_and_more_like_this(visit, album):
     expect(tiles).to_have_count(2)
     expect(page.get_by_role("button", name="Confirm")).to_have_count(0)
 
-    tiles.first.get_by_role("button", name="More like this").click()
+    tiles.first.get_by_role("button", name="Search with this picture").click()
     expect(page.get_by_role("button", name="Confirm: same object")).to_have_count(1)
     page.get_by_role("button", name="Same picture").click()
     expect(tiles).to_have_count(1)
@@ -32,6 +32,7 @@ def test_words_levels_threshold_copies_and_more_like_this(visit, album):
     page.get_by_label("Threshold").fill("0.4")
     expect(tiles.nth(3)).to_be_visible()
 
+    page.get_by_label("Clear the query").click()
     page.locator("input[type=file]").first.set_input_files(folder / "cat.jpg")
     expect(tiles.first).to_have_attribute("data-name", "cat.jpg")
     tiles.first.get_by_role("button", name="Open 2 copies").click()

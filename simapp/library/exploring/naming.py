@@ -11,6 +11,7 @@ from simapp.encoders.head import Head, unit
 from simapp.library.progress import Progress
 
 # A name on each line, and after a bar the words to ask with, where "a photo of" the name would not do.
+# Names may repeat.
 VOCABULARY = Path(__file__).with_name("vocabulary.txt")
 WORDS_AT_ONCE = 16
 
@@ -25,7 +26,7 @@ class Namer:
         words, vectors = self.vocabulary(head, progress)
         scores, names = unit(centres) @ vectors.T, [""] * len(centres)
         for theme in np.argsort(-scores.max(axis=1)):
-            best, *others = (words[each] for each in np.argsort(-scores[theme]))
+            best, *others = dict.fromkeys(words[each] for each in np.argsort(-scores[theme]))
             choices = (best, *(f"{best} · {other}" for other in others))
             names[theme] = next(name for name in choices if name not in names)
         return names

@@ -1,9 +1,12 @@
 // What the Groups and Clean up views share: the heading of a group, its members' captions, and the pager.
 import { post } from "./api.js";
 import { button, h } from "./dom.js";
+import { isShown } from "./shell.js";
 import { refreshStatus, status } from "./status.js";
 import { badge } from "./tile.js";
 import { bytes, capitalised, counted, dimensions, lastPart, relation } from "./words.js";
+
+const REFRESH_MS = 2500;
 
 export function memberCaption(member) {
   return [
@@ -44,10 +47,13 @@ export function uncheckedNotice({ unchecked }) {
   return h(".card.notice.row", {}, h("span.spacer", {}, `${counted(unchecked, "picture has", "pictures have")} not been checked for copies yet.`), check);
 }
 
-// In a large library, a view first shows a part while the rest is worked out.
-export function unfinishedNotice({ final }, reload) {
+// In a large library, a view first shows a part. It may refresh itself, for as long as nobody has scrolled into it.
+export function unfinishedNotice({ final }, reload, refreshes = false) {
+  if (final) return null;
   const text = h("span.spacer", {}, "This is a part so far. The rest of the library is being worked through.");
-  return !final && h(".card.notice.row", {}, text, button("Refresh", () => reload()));
+  const notice = h(".card.notice.row", {}, text, button("Refresh", () => reload()));
+  if (refreshes) setTimeout(() => isShown(notice) && !scrollY && reload(), REFRESH_MS);
+  return notice;
 }
 
 export function pager({ page, pages }, turnTo) {

@@ -19,6 +19,7 @@ export const percent = (share) => `${Math.round(share * 100)}%`;
 
 export function bytes(size) {
   const step = Math.min(4, Math.floor(Math.log10(Math.max(1, size)) / 3));
+  if (!step) return counted(size, "byte");
   const amount = size / 1000 ** step;
   return `${amount.toFixed(step > 1 && amount < 100 ? 1 : 0)} ${["bytes", "kB", "MB", "GB", "TB"][step]}`;
 }

@@ -45,7 +45,8 @@ export function mount(root) {
     for (working++; waiting.length; ) {
       const [[path, file], batch] = [waiting.shift(), rows];
       const unread = (error) => ({ row: { path, status: "skipped", evidence: error instanceof Refused ? error.message : "It could not be sent." }, notes: [] });
-      const answer = await post(withQuery("check", { name: path }), file).catch(unread);
+      const sent = file.type.startsWith("video/") ? Promise.reject(new Refused("Videos are not checked.")) : post(withQuery("check", { name: path }), file);
+      const answer = await sent.catch(unread);
       if (batch !== rows) continue; // the report was cleared meanwhile
       rows.push(answer.row);
       list.append(findingRow(answer, file));

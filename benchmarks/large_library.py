@@ -1,0 +1,199 @@
+"""Rescans at 100,000 pictures, and the running app at a million."""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+import psutil
+from common import images_in, python, report, run_parts, simapp
+from large_catalog import held_out, large_catalog
+from playwright.sync_api import Browser, sync_playwright
+
+BARE_WALK = """
+import os, sys
+folders = [sys.argv[1]]
+while folders:
+    for entry in os.scandir(folders.pop()):
+        folders.append(entry.path) if entry.is_dir() else entry.stat()
+"""
+# Each tab, and what shows that its first page is there.
+VIEWS = {
+    "Search": ".results .tile",
+    "Explore": ".cover",
+    "Boards": ".view .empty",
+    "Check": ".drop-zone",
+    "Groups": ".group .tile",
+    "Review": ".review-stage img",
+    "Tune": ".view .card input",
+    "Clean up": ".chooser .tile",
+    "Trash": ".view .empty",
+    "Library": ".level-progress",
+}
+ROUNDS = 3
+
+
+def rescans(data: Path, work: Path) -> None:
+    catalog, root = large_catalog(data, work, 100_000)
+    runs = [(simapp(catalog, "scan", root), python("-c", BARE_WALK, root)) for _ in range(5)]
+    ours, bare = (median(run.seconds for run in side) for side in zip(*runs, strict=True))
+    report(
+        f"rescan of {runs[0][0].json['unchanged']:,} files ({ours:.2f} s against {bare:.2f} s), times a bare walk",
+        ours / bare,
+    )
+
+    new = root / "new"
+    shutil.copytree(catalog, work / "grown", dirs_exist_ok=True)
+    shutil.copytree(data / "views", new)
+    try:
+        alone, among = simapp(work / "empty", "scan", new).seconds, simapp(work / "grown", "scan", root).seconds
+    finally:
+        for folder in (new, work / "grown", work / "empty"):
+            shutil.rmtree(folder, ignore_errors=True)
+    report(f"100 new photos ({among:.1f} s against {alone:.1f} s), times their cost in an empty library", among / alone)
+
+
+class App:
+    def __init__(self, process: psutil.Popen) -> None:
+        self._process = process
+        self.address = re.search(r"http\S+", process.stdout.readline())[0]
+        self.peak_bytes = 0
+
+    def ask(self, path: str, body: object = None, method: str | None = None) -> Any:
+        parts = urlsplit(self.address)
+        sent = body if isinstance(body, bytes | None) else json.dumps(body)
+        headers = {"Authorization": f"Bearer {parts.query.removeprefix('token=')}", "Content-Type": "application/json"}
+        connection = HTTPConnection(parts.netloc)
+        connection.request(method or ("GET" if body is None else "POST"), f"/api/{path}", sent, headers)
+        response = connection.getresponse()
+        answer = json.loads(response.read())
+        assert response.status == 200, answer
+        return answer
+
+    def note_memory(self) -> int:
+        used = sum(each.memory_info().rss for each in [self._process, *self._process.children(recursive=True)])
+        self.peak_bytes = max(self.peak_bytes, used)
+        return used
+
+    def settle(self) -> None:
+        """Until the scan has ended and the process is idle."""
+        time.sleep(0.5)
+        while self.ask("status")["step"] or self._process.cpu_percent(1) > 20:
+            self.note_memory()
+            time.sleep(0.5)
+
+
+@contextmanager
+def running(catalog: Path) -> Iterator[App]:
+    command = [sys.executable, "-m", "simapp", "--no-browser", "--port", "0", "--catalog", catalog]
+    process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    try:
+        yield App(process)
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def serving(data: Path, work: Path) -> None:
+    with (data / "captioned" / "captions.csv").open() as file:
+        captions = [row["caption"] for row in csv.DictReader(file)]
+    catalog, started = large_catalog(data, work, 1_000_000)[0], time.perf_counter()
+    with running(catalog) as app:
+        report("seconds until the page is served", time.perf_counter() - started)
+        app.settle()
+        report("seconds until the rescan is done and all is loaded", time.perf_counter() - started)
+
+        def by_words(text: str) -> None:
+            assert app.ask("search", {"terms": [{"text": text}], "first_stage": True, "threshold": 0})["results"]
+
+        def by_picture(level: str, path: Path) -> None:
+            terms = [{"picture": app.ask("uploads", path.read_bytes())["sha"]}]
+            assert app.ask("search", {"terms": terms, "level": level, "first_stage": True, "threshold": 0})["results"]
+            app.ask(f"uploads/{terms[0]['picture']}", method="DELETE")
+
+        kinds = {"words": [(by_words, each) for each in captions[:300]]}
+        kinds |= {
+            level: [(by_picture, level, each) for each in held_out(data) * 2]
+            for level in ("semantic", "instance", "pixel")
+        }
+        for kind, requests in kinds.items():
+            times = []
+            for send, *arguments in requests:
+                started = time.perf_counter()
+                send(*arguments)
+                times.append(1000 * (time.perf_counter() - started))
+            report(
+                f"{kind}, {len(times)} requests, median and 99th percentile in ms",
+                np.percentile(times, [50, 99]).round(),
+            )
+        for level in ("pixel", "instance"):  # the second stage loads the last index
+            app.ask(
+                "search",
+                {"terms": [{"picture": app.ask("uploads", held_out(data)[0].read_bytes())["sha"]}], "level": level},
+            )
+        report("memory while serving all levels, in GB", app.note_memory() / 1e9)
+        report("peak since the start, in GB", app.peak_bytes / 1e9)
+
+
+def first_pages(browser: Browser, app: App) -> dict[str, float]:
+    """Milliseconds from the click on a tab, or from opening the address, in a fresh page."""
+    page, times = browser.new_page(viewport={"width": 1440, "height": 900}), {}
+    for name, shown in VIEWS.items():
+        started = time.perf_counter()
+        page.goto(app.address) if name == "Search" else page.get_by_role("tab", name=name).dispatch_event("click")
+        page.wait_for_function(
+            "s => [...document.querySelectorAll(s)].some((e) => e.offsetParent)", arg=shown, timeout=120_000
+        )
+        times[name] = 1000 * (time.perf_counter() - started)
+    page.close()
+    return times
+
+
+def views(data: Path, work: Path) -> None:
+    times: dict[tuple[int, bool], list[dict[str, float]]] = {}
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for size in (1000, 1_000_000):
+            # The scan leaves features behind, so each run has pictures that no catalog has seen.
+            (incoming := work / f"incoming-{time.time_ns()}").mkdir()
+            for number, path in enumerate(images_in(data / "products") * 2):
+                (incoming / f"{number}.jpg").write_bytes(path.read_bytes() + f"{incoming}{number}".encode())
+            with running(large_catalog(data, work, size)[0]) as app:
+                app.settle()
+                times[size, False] = [first_pages(browser, app) for _ in range(ROUNDS)]
+                app.ask("folders", {"path": str(incoming)})
+                try:
+                    times[size, True] = [first_pages(browser, app) for _ in range(ROUNDS)]
+                    assert app.ask("status")["step"], "the scan ended too soon"
+                finally:
+                    app.ask("scan", method="DELETE")
+                    folder = next(each for each in app.ask("status")["folders"] if each["path"] == str(incoming))
+                    app.ask(f"folders/{folder['id']}", method="DELETE")
+            shutil.rmtree(incoming)
+    for name in VIEWS:
+        figures = []
+        for title, scanning, pick in (
+            ("first visit", False, next),
+            ("idle", False, median),
+            ("scanning", True, median),
+        ):
+            small, large = (pick(each[name] for each in times[size, scanning]) for size in (1000, 1_000_000))
+            figures.append(f"{title} {large:.0f} ms against {small:.0f} ({large / small:.1f}x)")
+        report(name, "; ".join(figures))
+
+
+PARTS = [rescans, serving, views]
+
+if __name__ == "__main__":
+    run_parts(__doc__, PARTS)

@@ -1,0 +1,74 @@
+"""Keys, paths, the status view, and a labeler's link."""
+
+from outcomes import scan
+from photos import photo, save, scaled
+from playwright.sync_api import expect
+
+from simapp.library.access import Role
+
+UNNAMED = """[...document.querySelectorAll("#simapp :is(img, button, input, select, a)")]
+  .filter((each) => each.offsetParent && !each.closest("[aria-hidden=true]"))
+  .filter((each) => (each.matches("img") ? !each.hasAttribute("alt") :
+    !(each.innerText || each.ariaLabel || each.title || each.labels?.length)))
+  .map((each) => each.outerHTML)"""
+
+
+def test_every_view_is_reached_by_keys_and_names_its_controls(visit, album):
+    page = visit(album[0])
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog", name="Keys")).to_contain_text("take back")
+    page.keyboard.press("Escape")
+    tabs = page.get_by_role("tab")
+    assert tabs.count() == 10
+    for tab in tabs.all():
+        tab.focus()
+        page.keyboard.press("Enter")
+        expect(tab).to_have_attribute("aria-selected", "true")
+        expect(page.locator(".view:visible :is(button, h2):visible").first).to_be_visible()
+        assert page.evaluate(UNNAMED) == []
+    page.keyboard.press("Tab")
+    assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
+
+
+def test_a_path_is_copied_and_the_status_counts_the_search(visit, own_album):
+    library, folder = own_album
+    page = visit(library)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.keyboard.press("/")
+    page.keyboard.type("a rocket launch\n")
+    expect(page.locator(".results .badge").first).to_be_visible()
+    page.locator(".results .photo").first.click()
+    page.get_by_role("button", name="Copy path").click()
+    expect(page.get_by_text("Copied the path")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == str(folder / "rocket.jpg")
+    page.keyboard.press("Escape")
+    page.get_by_role("tab", name="Library").click()
+    page.get_by_role("button", name="Status").click()
+    expect(page.get_by_role("row", name="Same idea")).to_have_text("Same idea100exact")
+    expect(page.get_by_role("row", name="Words")).to_contain_text("ms")
+
+
+def test_a_moved_folder_is_pointed_at_its_new_place(visit, library, folder, no_models):
+    scan(library, save(photo(), folder / "a.jpg").parent)
+    moved = folder.rename(folder.with_name("moved"))
+    library.folders.notice_drives()
+    page = visit(library, "Library")
+    page.get_by_role("button", name="It has moved").click()
+    page.get_by_label("Folder", exact=True).fill(str(moved))
+    page.get_by_role("button", name="It is this folder").click()
+    expect(page.locator(".folder")).to_have_text(f"moved{moved}1 pictureRemove")
+
+
+def test_a_labelers_link_shows_review_alone(visit, library, folder):
+    save(photo(), folder / "a.jpg")
+    save(scaled(photo(), 0.5), folder / "b.jpg")
+    scan(library, folder)
+    library.dupes()
+    page = visit(library)
+    page.context.clear_cookies()
+    page.goto(library.access.address(Role.LABELER))
+    expect(page.get_by_role("heading", name="Same picture?")).to_be_visible()
+    expect(page.get_by_role("tab")).to_have_text(["Review"])
+    with page.expect_response("**/api/verdicts"):
+        page.keyboard.press("y")
+    assert [verdict.labeler for verdict in library.catalog.verdicts.all()] == ["guest"]

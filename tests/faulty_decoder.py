@@ -1,0 +1,20 @@
+"""A decoder process whose codec crashes or hangs on marked files."""
+
+import ctypes
+import time
+
+from simapp.imaging.worker import Decoder
+from simapp.remote import serve
+
+
+class Faulty(Decoder):
+    def fingerprint(self):
+        if self._data.endswith(b"crash"):
+            ctypes.string_at(0)
+        if self._data.endswith(b"hang"):
+            time.sleep(3600)
+        return super().fingerprint()
+
+
+if __name__ == "__main__":
+    serve(lambda _: Faulty())

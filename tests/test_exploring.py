@@ -1,0 +1,119 @@
+"""Themes, chains and boards."""
+
+import json
+
+import pytest
+from outcomes import scan
+from photos import KEYWORD, copy, pattern, photo, receipt, save, scaled
+from PIL import Image
+
+from simapp import Term
+from simapp.errors import WrongCall
+from simapp.library.progress import Progress
+
+
+def test_themes_keep_kinds_apart_and_name_them(shop, tmp_path, monkeypatch):
+    library, _ = shop
+    for number in range(8):
+        save(
+            receipt(number).crop((0, 30 * number, 420 + 9 * number, 700)).rotate(number - 4, fillcolor="white"),
+            tmp_path / "papers" / f"{number}.png",
+        )
+    library.scan(tmp_path / "papers")
+    monkeypatch.setattr(library.duplicates, "catch_up", lambda _: None)  # or the pages would be copies of one
+    for sample in (4000, 36):  # all at once, and with most of them placed afterwards
+        monkeypatch.setattr("simapp.library.exploring.themes.SAMPLE", sample)
+        themes = library.groups("semantic")
+        kinds = [{file.path.suffix for file in theme.files} for theme in themes]
+        assert all(len(each) == 1 for each in kinds)
+        assert themes[kinds.index({".png"})].name.startswith("Receipts")
+        assert sum(len(theme.files) for theme in themes) > 36
+        assert len({theme.name for theme in themes}) == len(themes)
+
+
+def test_too_few_pictures_have_no_themes(library, folder):
+    assert library.themes.find(None, Progress()) == []
+
+
+def test_a_chain_takes_smaller_steps_than_the_leap(shop):
+    library, folder = shop
+    a, b = folder / "item 0" / "0-0.jpg", folder / "item 5" / "5-3.jpg"
+    paths, scores = zip(*library.chain(a, b), strict=True)
+    assert (paths[0], paths[-1], scores[0], len(set(paths))) == (a, b, None, len(paths))
+    assert len(paths) > 2
+    assert min(scores[1:]) > library.compare(a, b).scores["semantic"]
+    assert scores[1] == pytest.approx(library.compare(a, paths[1]).scores["semantic"], abs=1e-3)
+    with pytest.raises(WrongCall):
+        library.chain(a, a)
+
+
+def on_board(library, name="Mood"):
+    return [each.path.name for each in library.boards.pictures(library.boards.named(name))]
+
+
+def add(library, *paths, position=None):
+    contents = [library.queries.library_file(path).content.id for path in paths]
+    library.boards.add(library.boards.named("Mood", create=True).id, contents, position)
+
+
+def test_a_board_follows_renames_keywords_and_the_keeper(library, folder):
+    save(photo(), folder / "large.jpg")
+    small, tagged = save(scaled(photo(), 0.5), folder / "small.jpg"), save(photo("coffee"), folder / "coffee.jpg")
+    scan(library, folder)
+    add(library, small, tagged, small)
+    save(photo("coffee"), tagged, xmp=KEYWORD)
+    scan(library)
+    tagged.rename(folder / "renamed.jpg")
+    scan(library)
+    assert on_board(library) == ["small.jpg", "renamed.jpg"]
+
+    library.clean(apply=True)
+    add(library, folder / "large.jpg")
+    assert on_board(library) == ["large.jpg", "renamed.jpg"]
+    library.undo()
+    assert on_board(library) == ["small.jpg", "renamed.jpg"]
+    library.clean(apply=True)
+    library.trash.empty([item.id for item in library.trash.items()], Progress())
+    assert on_board(library) == ["large.jpg", "renamed.jpg"]
+
+
+def test_more_like_a_board_leaves_its_own_pictures_out(own_album):
+    library, folder = own_album
+    add(library, folder / "motorcycle.jpg", folder / "cat.jpg")
+    found = [each.path.name for each in library.search(terms=[Term(board="mood")])]
+    assert found[0] == "motorcycle2.jpg"
+    assert not {"motorcycle.jpg", "cat.jpg", "cat crop.jpg"} & set(found)
+
+
+def test_exports_keep_the_order_and_overwrite_nothing(library, folder, tmp_path):
+    first, second = save(pattern(1, (300, 100)), folder / "x" / "a.png"), save(pattern(2), folder / "y" / "a.png")
+    gone = save(pattern(3), folder / "gone.png")
+    scan(library, folder)
+    add(library, second, first, gone)
+    gone.unlink()
+    taken = copy(first, tmp_path / "out" / "01 a.png")
+    for _ in range(2):
+        exported = library.export_board("Mood", tmp_path / "out")
+        assert [path.name for path in exported.written] == ["01 a (2).png", "02 a.png"]
+    assert [path.read_bytes() for path in (*exported.written, taken)] == [
+        p.read_bytes() for p in (second, first, first)
+    ]
+    assert [each.path for each in exported.skipped] == [gone]
+    (sheet,) = library.export_board("Mood", taken).written
+    assert (sheet.name, Image.open(sheet).width, taken.read_bytes()) == ("01 a (3).png", 2400, first.read_bytes())
+
+
+def test_boards_from_the_command_line(run, library, folder):
+    a, b, c = (str(save(pattern(number), folder / f"{number}.png")) for number in range(3))
+    scan(library, folder)
+
+    def board(*arguments):
+        return [each["path"] for each in json.loads(run("boards", *arguments, "--json").stdout)["pictures"]]
+
+    assert board("add", "<b>Mood", a, b, c) == [a, b, c]
+    assert board("add", "<b>mood", c, "--at", "1") == [c, a, b]
+    assert board("remove", "<b>Mood", "2") == board("rename", "<b>Mood", "Calm") == [c, b]
+    with pytest.raises(WrongCall, match="already"):
+        library.boards.rename(library.boards.named("Other", create=True).id, " calm ")
+    assert run("boards", "delete", "Calm").returncode == 0
+    assert [each.name for each in library.boards.all()] == ["Other"]

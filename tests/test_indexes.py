@@ -1,0 +1,128 @@
+"""Indexes that choose themselves, and answers that follow a changing catalog. The sizes are scaled down."""
+
+import threading
+
+import numpy as np
+import pytest
+from crowds import add_crowd
+from outcomes import scan
+from photos import copy, pattern, save, write
+
+from simapp import Library
+from simapp.catalog.census import mask_of
+from simapp.encoders.head import SEMANTIC, unit
+from simapp.index import Subset
+from simapp.index.inverted import InvertedIndex
+from simapp.library.overview import GroupFilter
+from simapp.library.progress import Progress
+from simapp.records import Level
+
+SWITCH = 1500
+
+
+@pytest.fixture(autouse=True)
+def small_switch(monkeypatch):
+    monkeypatch.setattr("simapp.library.kept_index.EXACT_BELOW", SWITCH)
+
+
+def recall(library, queries, among=None):
+    ids = among.ids if among else library.indexes.ids(SEMANTIC)
+    truth = ids[np.argsort(-queries @ library.indexes.vectors(SEMANTIC, ids.tolist()).T)[:, :10]]
+    index = library.indexes.of_vectors(SEMANTIC)
+    found = [[each for each, _ in index.search(query[None], 10, among)[0]] for query in queries]
+    assert set(np.ravel(found)) <= set(ids)
+    return np.mean([len({*own} & {*true}) / 10 for own, true in zip(found, truth, strict=True)])
+
+
+def test_one_more_picture_switches_the_index_while_the_old_one_serves(library, folder, monkeypatch):
+    ids = add_crowd(library, folder, SWITCH - 1)
+    queries, build, go_on = library.indexes.vectors(SEMANTIC, ids[::30]), InvertedIndex.build, threading.Event()
+    assert (recall(library, queries), library.indexes.kind(Level.SEMANTIC)) == (1, "exact")
+    monkeypatch.setattr(InvertedIndex, "build", lambda *given: (build(*given), go_on.wait())[0])
+    add_crowd(library, folder, 1, seed=1)
+    assert (recall(library, queries), library.indexes.kind(Level.SEMANTIC)) == (1, "exact")
+
+    meanwhile = add_crowd(library, folder, 30, seed=2)
+    library.catalog.files.forget(folder / f"0-{number}.jpg" for number in range(0, 600, 2))
+    go_on.set()
+    library.chores.wait()
+    assert library.indexes.kind(Level.SEMANTIC).startswith("inverted")
+    assert recall(library, np.vstack([queries, library.indexes.vectors(SEMANTIC, meanwhile)])) >= 0.99
+
+
+def test_filters_and_far_queries_keep_their_recall(library, folder):
+    ids = add_crowd(library, folder, 3000)
+    near, far = library.indexes.vectors(SEMANTIC, ids[::60]), unit(np.random.default_rng(5).normal(size=(50, 512)))
+    for among in (None, Subset(mask_of(ids[::2])), Subset(mask_of(ids[100:130]))):
+        assert min(recall(library, near, among), recall(library, far, among)) >= 0.99
+    assert library.indexes.of_vectors(SEMANTIC).probing.near < 30
+
+
+@pytest.mark.parametrize("harm", ["none", "missing", "cut", "flipped", "stale"])
+def test_an_index_file_is_used_only_if_it_is_sound(library, folder, tmp_path, monkeypatch, harm):
+    older = library.back_up(tmp_path / "older")
+    add_crowd(library, folder, SWITCH)
+    library.indexes.of_vectors(SEMANTIC)
+    path, catalog = library.indexes.path(SEMANTIC), library.catalog.folder
+    data = path.read_bytes()
+    if harm == "stale":  # a restored backup gives the same ids to other pictures
+        with Library(catalog := older) as restored:
+            add_crowd(restored, folder, SWITCH, seed=7)
+        write(older / "indexes" / path.name, data)
+    elif harm == "missing":
+        path.unlink()
+    elif harm != "none":
+        path.write_bytes(data[: len(data) // 2] if harm == "cut" else data[:9999] + b"?!" + data[10001:])
+    with Library(catalog) as reopened:
+        assert bool(reopened.indexes.kept(SEMANTIC).stored()) == (harm == "none")
+        added = add_crowd(reopened, folder, 9, seed=3)
+        assert recall(reopened, reopened.indexes.vectors(SEMANTIC, [*added, *range(1, 40)])) >= 0.99
+        assert reopened.indexes.kept(SEMANTIC).stored()
+
+
+def test_old_pictures_are_never_compared_again(library, folder, monkeypatch):
+    add_crowd(library, folder, SWITCH + 300)
+    assert [len(each) for each in library.subjects.sets(None, Progress())] == [3] * 600
+    add_crowd(library, folder, 6, seed=1)
+    asked, search = [], InvertedIndex.search
+    monkeypatch.setattr(InvertedIndex, "search", lambda self, rows, k: asked.append(len(rows)) or search(self, rows, k))
+    with Library() as reopened:
+        assert (len(reopened.subjects.sets(None, Progress())), asked) == (602, [6])
+
+
+def test_a_large_library_first_gives_a_part_and_then_the_whole(library, folder, monkeypatch):
+    monkeypatch.setattr("simapp.library.chores.WAITED_FOR", 60)
+    add_crowd(library, folder, 300)
+    sets, final = library.surveys.sets()
+    assert (len(sets), final) in ((10, False), (100, True))
+    library.chores.wait()
+    sets, final = library.surveys.sets()
+    assert (len(sets), final) == (100, True)
+
+
+def test_groups_follow_another_process_change_by_change(library, folder, monkeypatch):
+    monkeypatch.setattr("simapp.library.duplicates.BATCH", 2)
+    monkeypatch.setattr("simapp.library.duplicates.WAITED_FOR", 4)
+
+    def shown():
+        library.surveys.copies(GroupFilter())
+        library.chores.wait()
+        groups, final = library.surveys.copies(GroupFilter())
+        assert final
+        return sorted(len(group.members) for group in groups)
+
+    for number in range(9):
+        copy(save(pattern(number), folder / f"{number}.png"), folder / f"{number} copy.png")
+    with Library() as other:
+        scan(other, folder)
+        assert shown() == [2] * 9
+        copy(folder / "0.png", folder / "third.png")
+        (folder / "1.png").unlink()
+        scan(other)
+        other.judge(folder / "2.png", folder / "2 copy.png", "pixel", "no")
+        assert shown() == [2] * 6 + [3]
+        for _ in range(26):  # more changes than the log keeps
+            other.catalog.changes.note_everything(*["measures"] * 2000)
+        (folder / "3.png").unlink()
+        scan(other)
+        assert (shown(), library.indexes.ready(Level.PIXEL)) == ([2] * 5 + [3], 9)

@@ -1,0 +1,47 @@
+"""A scan on a Ray instance on this machine."""
+
+import json
+import subprocess
+import sys
+from contextlib import suppress
+
+import numpy as np
+import psutil
+from outcomes import scan, until
+from photos import copy, pattern, save, write
+
+from simapp import Library
+from simapp.encoders.head import TRAINABLE
+
+
+def stored(library):
+    files = sorted(library.catalog.files.newest(0, 999), key=lambda file: file.path)
+    ids = [file.content.id for file in files]
+    facts = [(file.path, file.content.sha256, file.details, library.pictures.thumbnail(file.content)) for file in files]
+    return facts, library.catalog.contents.hashes(ids).tolist(), TRAINABLE.raw(library.indexes.features(TRAINABLE, ids))
+
+
+def test_ray_gives_what_a_local_scan_does_even_with_a_worker_killed(library, folder, tmp_path):
+    save(pattern(0), folder / "0.jpg")
+    scan(library, folder)  # unchanged by the next scan, and still without features
+    for number in range(1, 70):
+        save(pattern(number), folder / f"{number}.jpg")
+    copy(folder / "1.jpg", folder / "\udcfc copy.jpg")
+    write(folder / "broken.jpg", b"words")
+
+    def busy_workers():
+        assert process.poll() is None
+        with suppress(psutil.NoSuchProcess):
+            return [each.parent() for each in process.children(True) if "simapp.encoders.worker" in each.cmdline()]
+
+    command = [sys.executable, "-m", "simapp", "scan", folder, "--ray", "local", "--json"]
+    with psutil.Popen(command, stdout=subprocess.PIPE) as process:
+        until(busy_workers)[0].kill()
+        report = json.loads(process.stdout.read())
+    assert (process.returncode, report["indexed"], report["unchanged"], len(report["skipped"])) == (0, 70, 1, 1)
+
+    with Library(tmp_path / "local") as local:
+        local.scan(folder)
+        (*facts, features), (*expected, expected_features) = stored(library), stored(local)
+    assert facts == expected
+    np.testing.assert_allclose(features, expected_features, atol=1e-2)

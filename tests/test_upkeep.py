@@ -1,0 +1,149 @@
+"""Catalogs of every released format, backups, the doctor, and moved folders."""
+
+import hashlib
+import json
+import sqlite3
+import stat
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from crowds import add_crowd
+from outcomes import plan, scan
+from photos import copy, pattern, photo, save, scaled, write
+
+from simapp import Library, SimappError
+from simapp.catalog.migrations import STEPS
+from simapp.encoders.backbones import DINO
+from simapp.encoders.head import SEMANTIC
+from simapp.encoders.inspection import downloaded, inspect_weights
+from simapp.errors import WrongCall
+from simapp.library.progress import Progress
+from simapp.records import FolderRule, Level
+
+CATALOGS = Path(__file__).with_name("catalogs")
+
+
+def rows_of(path):
+    with closing(sqlite3.connect(path)) as connection:
+        tables = ("verdicts", "features", "encoder_versions", "trash", "trash_moves", "folder_rules", "chosen_keepers")
+        return {table: connection.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+
+
+@pytest.mark.parametrize("number", range(1, len(STEPS) + 1))
+def test_a_catalog_of_each_format_opens_whole(tmp_path, number):
+    """Each archive was written by the release that brought its format, for pictures in /photos. It never changes."""
+    zipfile.ZipFile(CATALOGS / f"format-{number}.zip").extractall(tmp_path)
+    stored, photos = rows_of(tmp_path / "catalog" / "catalog.db"), tmp_path / "photos"
+    assert all(stored.values())
+    with Library() as library:
+        assert rows_of(tmp_path / "catalog" / "catalog.db") == stored
+        if number < len(STEPS):
+            assert rows_of(tmp_path / "catalog" / "backups" / f"format-{number}" / "catalog.db") == stored
+        library.relocate("/photos", photos)
+        assert (library.versions.active, library.folders.rules()) == (1, {photos / "best": "protect"})
+        assert library.undo().done == [photos / "cat small.jpg"]
+        assert (library.scan().indexed, library.indexes.ready(Level.INSTANCE)) == (0, 4)
+        assert plan(library) == {photos / "cat small.jpg": photos / "cat.jpg"}
+        assert library.search(text="a rocket", k=1)[0].path == photos / "best" / "rocket.jpg"
+        assert library.export_labels(tmp_path / "labels.csv") == 2
+        boards = {
+            board.name: [each.path.name for each in library.boards.pictures(board)] for board in library.boards.all()
+        }
+        assert boards == ({"Mood": ["rocket.jpg", "cat.jpg"]} if number > 1 else {})
+
+
+def test_a_catalog_from_a_newer_version_is_refused_untouched(tmp_path):
+    zipfile.ZipFile(CATALOGS / f"format-{len(STEPS)}.zip").extractall(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "catalog" / "catalog.db")) as connection, connection:
+        connection.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('simapp', '999_future')")
+    before = (tmp_path / "catalog" / "catalog.db").read_bytes()
+    with pytest.raises(SimappError, match="newer simapp"):
+        Library()
+    assert (tmp_path / "catalog" / "catalog.db").read_bytes() == before
+    assert not (tmp_path / "catalog" / "backups").exists()
+
+
+def test_without_room_for_a_backup_nothing_is_migrated(tmp_path):
+    zipfile.ZipFile(CATALOGS / "format-1.zip").extractall(tmp_path)
+    write(tmp_path / "catalog" / "backups", b"in the way")
+    before = (tmp_path / "catalog" / "catalog.db").read_bytes()
+    with pytest.raises(SimappError, match="Cannot back the catalog up"):
+        Library()
+    assert (tmp_path / "catalog" / "catalog.db").read_bytes() == before
+
+
+def test_a_backup_opens_as_a_catalog_and_both_are_private(run, folder, tmp_path):
+    (tmp_path / "catalog").mkdir(mode=0o755)
+    with Library() as library:
+        scan(library, save(photo(), folder / "a.jpg").parent)
+        library.judge(folder / "a.jpg", save(pattern(1), tmp_path / "query.png"), "instance", "no")
+    backup = Path(json.loads(run("backup", tmp_path / "safe", "--json").stdout)["backup"])
+    assert run("backup", backup).returncode == 2
+    with Library(backup) as restored:
+        (judged,) = restored.review.history(Level.INSTANCE)
+        assert restored.pictures.read(judged.b) == (tmp_path / "query.png").read_bytes()
+    holding = [each for top in (tmp_path / "catalog", backup) for each in top.iterdir() if each.suffix != ".lock"]
+    assert [each for each in holding if stat.S_IMODE(each.stat().st_mode) & 0o077] == []
+
+
+def test_a_moved_folder_keeps_its_rules_choices_and_trash(run, library, folder, tmp_path):
+    save(scaled(photo(), 0.5), save(photo(), folder / "best" / "a.jpg").parents[1] / "small.jpg")
+    copy(save(pattern(1), folder / "b.png"), folder / "c.png")
+    scan(library, folder)
+    library.folders.set_rule(folder / "best", FolderRule.PROTECT)
+    library.judge(folder / "b.png", folder / "c.png", "pixel", "no")
+    library.clean(apply=True)
+    moved = folder.rename(tmp_path / "photos, moved")
+    with pytest.raises(WrongCall, match="does not hold the pictures"):
+        library.relocate(folder, save(pattern(2), tmp_path / "other" / "b.png").parent)
+    assert run("relocate", folder, moved).returncode == 0
+    assert (library.undo().done, scan(library).indexed) == ([moved / "small.jpg"], 0)
+    assert (plan(library), list(library.folders.rules())) == (
+        {moved / "small.jpg": moved / "best" / "a.jpg"},
+        [moved / "best"],
+    )
+
+
+def test_the_doctor_finds_a_sound_library_sound(run, own_album):
+    checks = json.loads(run("doctor", "--json").stdout)["checks"]
+    assert {(each["part"], each["state"]) for each in checks} == {
+        (part, "ok") for part in ("catalog", "folders", "indexes", "trash", "models", "device")
+    }
+
+
+def test_the_doctor_repairs_what_can_be_rebuilt(library, folder, monkeypatch):
+    monkeypatch.setattr("simapp.library.kept_index.EXACT_BELOW", 300)
+    monkeypatch.setattr("simapp.library.doctor.downloaded", lambda _: None)
+    add_crowd(library, folder, 300)
+    write(library.indexes.path(SEMANTIC), b"damaged")
+    write(library.indexes.folder / "instance-9.part", b"left over")
+    stray = write(folder / ".simapp-trash" / "7" / "lost.jpg", b"someone's picture")
+    (library.catalog.folder / "catalog.db").chmod(0o644)
+    first, second = ([(each.part, each.state) for each in library.doctor.examine(Progress())] for _ in range(2))
+    assert (first.count(("indexes", "repaired")), ("catalog", "repaired") in first) == (4, True)
+    assert ("trash", "note") in first and stray.exists()
+    assert not {"repaired", "problem"} & {state for _, state in second}
+
+
+def test_the_doctor_names_a_damaged_catalog(run, folder, tmp_path, no_models):
+    with Library() as library:
+        add_crowd(library, folder, 300)
+        path = library.back_up(tmp_path / "damaged") / "catalog.db"
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) // 2] + b"\xff" * 40_000 + data[len(data) // 2 + 40_000 :])
+    finished = run("doctor", "--catalog", path.parent)
+    assert (finished.returncode, "problem" in finished.stdout, "Traceback" in finished.stderr) == (1, True, False)
+
+
+def test_damaged_weights_are_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    repository = tmp_path / f"models--{DINO.repository.replace('/', '--')}"
+    blob = write(repository / "blobs" / hashlib.sha256(b"weights").hexdigest(), b"weights")
+    write(repository / "refs" / "main", b"1")
+    (repository / "snapshots" / "1").mkdir(parents=True)
+    (repository / "snapshots" / "1" / DINO.filename).symlink_to(blob)
+    assert inspect_weights(DINO) == "sound"
+    blob.write_bytes(b"weigh")
+    assert (inspect_weights(DINO), downloaded(DINO)) == ("removed", None)
