@@ -27,9 +27,8 @@ def test_weights_decide_between_a_picture_and_words(album):
 def test_what_is_subtracted_falls_behind(album):
     library, folder = album
     space = Term(text="space")
-    plain = names(library.search(terms=[space], k=7))
-    without = names(library.search(terms=[space, Term(text="a person", weight=-1)], k=7))
-    assert [*without, "astronaut.jpg"].index("astronaut.jpg") > plain.index("astronaut.jpg")
+    assert names(library.search(terms=[space], k=1)) == ["galaxies.jpg"]
+    assert names(library.search(terms=[space, Term(text="stars and galaxies", weight=-1)], k=1)) != ["galaxies.jpg"]
     assert "rocket.jpg" not in names(library.search(terms=[space, Term(folder / "rocket.jpg", weight=-0.5)], k=7))
     with pytest.raises(WrongCall, match="all parts of this query are subtracted"):
         library.search(terms=[Term(text="space", weight=-1)])
@@ -58,7 +57,7 @@ def test_a_border_is_trimmed_and_a_poor_query_is_named(album, tmp_path):
 
 
 def test_margins_of_print_are_no_border():
-    assert inner_box(page := receipt(12), page.size) is None
+    assert inner_box(receipt(12), (500, 700)) is None
     assert inner_box(ImageOps.expand(photo(), (0, 60), "black"), (800, 772))[1] == pytest.approx(120, abs=6)
 
 

@@ -125,7 +125,8 @@ class Trash:
         try:
             for step in item.moves:
                 moves.move(step.home, step.stored)
-            if not os.path.lexists(item.kept_path):  # a disk can have ways to spell one name that no check knows
+            # A disk can have ways to spell one name that no check knows.
+            if not (item.is_last_copy or os.path.lexists(item.kept_path)):
                 raise Refusal(SAME_FILE)
             with self._catalog.database.writing():
                 self._journal.update(item, TrashState.TRASHED)

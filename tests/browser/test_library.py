@@ -17,7 +17,7 @@ def test_from_an_empty_library_to_groups_without_the_models(visit, library, fold
     page.get_by_label("Folder to add").fill(str(folder))
     page.get_by_role("button", name="Browse").click()
     page.get_by_role("dialog").get_by_role("button", name="trip").click()
-    expect(page.locator(".place")).to_contain_text("trip")
+    expect(page.get_by_label("Folder", exact=True)).to_have_value(str(folder / "trip"))
     page.get_by_role("button", name="Add this folder").click()
     expect(page.locator(".folder")).to_contain_text("5 pictures")
     expect(page.locator(".reasons")).to_contain_text("empty.jpg: the file is empty")

@@ -40,7 +40,7 @@ export function onKeys(root, actions) {
   const listener = (event) => {
     const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const pressing = event.key === "Enter" && event.target.matches("a, summary, button:focus-visible:not([role=tab])");
+    const pressing = event.key === "Enter" && event.target.matches("a, summary, button:focus-visible:not([aria-selected=true])");
     if (!action || isTyping(event) || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (dialog ? dialog !== root : !isShown(root)) return;
     event.preventDefault();
