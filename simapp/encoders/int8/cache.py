@@ -10,7 +10,7 @@ import platformdirs
 from filelock import FileLock
 
 # Raise it with every change to what a graph computes.
-VERSION = 2
+VERSION = 3
 CHUNK = 1 << 20
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 from PIL import Image
-from safetensors import safe_open
 
 from simapp.encoders.backbones import (
     CENTRE_AFTER_BLOCK,
@@ -23,14 +22,14 @@ from simapp.encoders.int8.transformer import OPEN_CLIP, TIMM, Design, Transforme
 SIDE, LAST_BLOCK = 224, 11
 CLIP_IMAGES = Design("visual.transformer.resblocks.", OPEN_CLIP, 768, 50, "quick", 1e-5)
 CLIP_WORDS = Design("transformer.resblocks.", OPEN_CLIP, 512, None, "quick", 1e-5, causal=True)
-DINO_IMAGES = Design("blocks.", TIMM, 384, 257, "exact", 1e-6, delicate={0})
-SIGLIP_IMAGES = Design("visual.trunk.blocks.", TIMM, 768, 196, "exact", 1e-6)
+DINO_IMAGES = Design("blocks.", TIMM, 384, 257, "erf", 1e-6, delicate={0})
+SIGLIP_IMAGES = Design("visual.trunk.blocks.", TIMM, 768, 196, "erf", 1e-6, delicate={0})
 SIGLIP_WORDS = Design("text.transformer.resblocks.", OPEN_CLIP, 768, None, "tanh", 1e-6)
 
 
 def clip_trunk(file: str, bits: int) -> bytes:
     """From pixels to the tokens that the top takes, and the pooled patches near the centre."""
-    tower = _transformer(file, CLIP_IMAGES, bits, np.uint8)
+    tower = Transformer(Graph(np.uint8), file, CLIP_IMAGES, bits)
     graph, kernel = tower.graph, tower.weight("visual.conv1.weight")
     positions = tower.weight("visual.positional_embedding")
     tokens = _embedded(
@@ -43,18 +42,18 @@ def clip_trunk(file: str, bits: int) -> bytes:
 
 
 def clip_top(file: str, bits: int) -> bytes:
-    tower = _transformer(file, CLIP_IMAGES, bits, np.float32)
+    tower = Transformer(Graph(np.float32), file, CLIP_IMAGES, bits)
     return _top(tower, range(FROZEN_BLOCKS, LAST_BLOCK), "visual.ln_post.", "visual.proj")
 
 
 def tuned_clip_top(file: str, bits: int) -> bytes:
     """The same, with the names that training gives its weights."""
-    tower = _transformer(file, replace(CLIP_IMAGES, blocks="blocks."), bits, np.float32)
+    tower = Transformer(Graph(np.float32), file, replace(CLIP_IMAGES, blocks="blocks."), bits)
     return _top(tower, range(LAST_BLOCK - FROZEN_BLOCKS), "norm.", "projection")
 
 
 def dino(file: str, bits: int) -> bytes:
-    tower = _transformer(file, DINO_IMAGES, bits, np.uint8)
+    tower = Transformer(Graph(np.uint8), file, DINO_IMAGES, bits)
     patches, positions = tower.layer("patch_embed.proj."), tower.weight("pos_embed")[0]
     positions = np.vstack([positions[:1], _resampled(positions[1:], SIDE // patches.weight.shape[-1])])
     tokens = tower.blocks(_embedded(tower, DINO, patches, positions, tower.weight("cls_token")), range(LAST_BLOCK))
@@ -62,7 +61,7 @@ def dino(file: str, bits: int) -> bytes:
 
 
 def siglip(file: str, bits: int) -> bytes:
-    tower = _transformer(file, SIGLIP_IMAGES, bits, np.uint8)
+    tower = Transformer(Graph(np.uint8), file, SIGLIP_IMAGES, bits)
     graph, pool = tower.graph, "visual.trunk.attn_pool."
     patches, positions = tower.layer("visual.trunk.patch_embed.proj."), tower.weight("visual.trunk.pos_embed")[0]
     tokens = tower.blocks(_embedded(tower, SIGLIP, patches, positions), range(LAST_BLOCK + 1))
@@ -71,28 +70,20 @@ def siglip(file: str, bits: int) -> bytes:
     queries = graph("Expand", query, graph("Concat", graph("Shape", INPUT, end=1), [1], axis=0))
     mixed = tower.attend(queries, tower.norm(tokens, "visual.trunk.norm."), tower.layer(f"{pool}kv."))
     pooled = in_float(graph, mixed, tower.layer(f"{pool}proj."))
-    return graph.serialised(tower.perceptron(pooled, pool, "norm.", in_full=True))
+    return graph.serialised(tower.perceptron(pooled, pool, "norm.", exact=True))
 
 
 def clip_words(file: str, bits: int) -> bytes:
-    tower = _transformer(file, CLIP_WORDS, bits, np.float32)
+    tower = Transformer(Graph(np.float32), file, CLIP_WORDS, bits)
     return tower.graph.serialised(
         tower.graph("MatMul", _last_word(tower, "ln_final."), tower.weight("text_projection"))
     )
 
 
 def siglip_words(file: str, bits: int) -> bytes:
-    tower = _transformer(file, SIGLIP_WORDS, bits, np.float32)
+    tower = Transformer(Graph(np.float32), file, SIGLIP_WORDS, bits)
     last = _last_word(tower, "text.ln_final.")
     return tower.graph.serialised(in_float(tower.graph, last, tower.layer("text.text_projection.")))
-
-
-def _transformer(file: str, design: Design, bits: int, input_type: type[np.generic]) -> Transformer:
-    weights = safe_open(file, "numpy")
-    names = set(weights.keys())
-    return Transformer(
-        Graph(input_type), lambda name: weights.get_tensor(name) if name in names else None, design, bits
-    )
 
 
 def _embedded(

@@ -1,10 +1,11 @@
 """Transformer blocks as ONNX operators. Tokens are the rows of one matrix, whatever picture they belong to."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from safetensors import safe_open
 
 from simapp.encoders.int8.graph import Graph
 from simapp.encoders.int8.linear import Linear, in_float, in_int8
@@ -32,22 +33,21 @@ class Design:
     naming: Naming
     width: int
     length: int | None  # tokens in a picture; a text comes alone, and has any number
-    activation: Literal["quick", "exact", "tanh"]
+    activation: Literal["quick", "erf", "tanh"]
     epsilon: float
     causal: bool = False
-    # Blocks whose perceptron is too sensitive for 8 bits.
+    # Blocks that stay in float32, because later ones magnify their errors on flat pictures and documents.
     delicate: Collection[int] = ()
 
 
 class Transformer:
-    def __init__(self, graph: Graph, weights: Callable[[str], np.ndarray | None], design: Design, bits: int) -> None:
+    def __init__(self, graph: Graph, weights_file: str, design: Design, bits: int) -> None:
         self.graph, self.design, self.bits = graph, design, bits
-        self._find = weights
+        self._weights = safe_open(weights_file, "numpy")
+        self._names = set(self._weights.keys())
 
     def weight(self, name: str) -> np.ndarray:
-        if (found := self._find(name)) is None:
-            raise KeyError(name)
-        return found
+        return self._weights.get_tensor(name)
 
     def layer(self, prefix: str) -> Linear:
         return Linear(self.weight(f"{prefix}weight"), self.weight(f"{prefix}bias"))
@@ -64,34 +64,31 @@ class Transformer:
     def block(self, tokens: str, number: int, only: int | None = None) -> str:
         """With `only`, just that token of each picture comes out, which spares most of the work."""
         graph, design, names, width = self.graph, self.design, self.design.naming, self.design.width
-        prefix = f"{design.blocks}{number}."
+        prefix, exact = f"{design.blocks}{number}.", number in design.delicate
         normed, inward = self.norm(tokens, prefix + names.first_norm), self.layer(prefix + names.attention_in)
         if only is None:
-            packed = self.by_picture(in_int8(graph, normed, inward, self.bits), 3 * width)
+            packed = self.by_picture(self._through(normed, inward, exact), 3 * width)
             mixed = self._attention(*self._split(packed, 3), causal=design.causal)
         else:
             tokens, asking = (
                 graph("Gather", self.by_picture(each), np.int64(only), axis=1) for each in (tokens, normed)
             )
-            queries = in_int8(graph, asking, inward.outputs(0, width), self.bits)
+            queries = self._through(asking, inward.outputs(0, width), exact)
             mixed = self.attend(queries, normed, inward.outputs(width, 3 * width))
         outward = self._with_gain(self.layer(prefix + names.attention_out), f"{prefix}ls1.gamma")
-        tokens = graph("Add", tokens, in_int8(graph, mixed, outward, self.bits))
-        return self.perceptron(tokens, prefix, names.second_norm, in_full=number in design.delicate)
+        tokens = graph("Add", tokens, self._through(mixed, outward, exact))
+        return self.perceptron(tokens, prefix, names.second_norm, exact)
 
     def attend(self, queries: str, tokens: str, keys_and_values: Linear) -> str:
         """One query for each picture."""
         packed = self.by_picture(in_int8(self.graph, tokens, keys_and_values, self.bits), 2 * self.design.width)
         return self._attention(self.graph("Unsqueeze", queries, [1]), *self._split(packed, 2))
 
-    def perceptron(self, tokens: str, prefix: str, norm: str, in_full: bool) -> str:
-        def through(rows: str, layer: Linear) -> str:
-            return in_float(self.graph, rows, layer) if in_full else in_int8(self.graph, rows, layer, self.bits)
-
+    def perceptron(self, tokens: str, prefix: str, norm: str, exact: bool) -> str:
         names = self.design.naming
-        wide = self._activated(through(self.norm(tokens, prefix + norm), self.layer(prefix + names.widen)))
+        wide = self._through(self.norm(tokens, prefix + norm), self.layer(prefix + names.widen), exact)
         narrow = self._with_gain(self.layer(prefix + names.narrow), f"{prefix}ls2.gamma")
-        return self.graph("Add", tokens, through(wide, narrow))
+        return self.graph("Add", tokens, self._through(self._activated(wide), narrow, exact))
 
     def by_picture(self, rows: str, width: int | None = None) -> str:
         counts = (-1, self.design.length) if self.design.length else (1, -1)
@@ -99,6 +96,9 @@ class Transformer:
 
     def as_rows(self, tokens: str) -> str:
         return self.graph("Reshape", tokens, [-1, self.design.width])
+
+    def _through(self, rows: str, layer: Linear, exact: bool) -> str:
+        return in_float(self.graph, rows, layer) if exact else in_int8(self.graph, rows, layer, self.bits)
 
     def _attention(self, *inputs: str, causal: bool = False) -> str:
         heads = self.design.width // HEAD_WIDTH
@@ -115,5 +115,4 @@ class Transformer:
 
     def _with_gain(self, layer: Linear, name: str) -> Linear:
         """DINOv2 scales what each layer adds."""
-        gains = self._find(name)
-        return layer if gains is None else layer.scaled(gains)
+        return layer.scaled(self.weight(name)) if name in self._names else layer
