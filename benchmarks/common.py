@@ -1,6 +1,7 @@
 """What the benchmarks share. Where they can, they drive simapp through its command line, as a user would."""
 
 import argparse
+import compileall
 import json
 import sys
 import tempfile
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,8 @@ class Run:
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
+    # As an installation does. In a checkout, each run might otherwise compile the source again.
+    compileall.compile_dir(Path(find_spec("simapp").origin).parent, quiet=1)
     made = argparse.ArgumentParser(description=description)
     made.add_argument("data", type=lambda text: Path(text).resolve(), help="the data folder; see docs/benchmarks.md")
     return made

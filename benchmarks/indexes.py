@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import faiss
 import numpy as np
 from common import report, run_parts
 from large_catalog import held_out, large_catalog
@@ -19,6 +18,8 @@ from simapp.library.neighbours import NEIGHBOURS, NearPairs
 from simapp.library.progress import Progress
 from simapp.library.subjects import BURST_SCORE
 from simapp.records import Level, Shape
+
+import faiss  # isort: skip (after simapp, which sets how its threads wait)
 
 MILLION, CANDIDATES_AT, KINDS_AT = 1_000_000, 100_000, 200_000
 QUERIES, DEPTH = 100, 10

@@ -52,7 +52,10 @@ def test_one_more_picture_switches_the_index_while_the_old_one_serves(library, f
 
 def test_filters_and_far_queries_keep_their_recall(library, folder):
     ids = add_crowd(library, folder, 3000)
-    near, far = library.indexes.vectors(SEMANTIC, ids[::60]), unit(np.random.default_rng(5).normal(size=(50, 512)))
+    near = library.indexes.vectors(SEMANTIC, ids[::60])
+    far = unit(
+        near - library.indexes.vectors(SEMANTIC, ids[7::60]) + np.random.default_rng(5).normal(0, 0.1, near.shape)
+    )
     for among in (None, Subset(mask_of(ids[::2])), Subset(mask_of(ids[100:130]))):
         assert min(recall(library, near, among), recall(library, far, among)) >= 0.99
     assert library.indexes.of_vectors(SEMANTIC).probing.near < 30

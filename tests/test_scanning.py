@@ -104,14 +104,14 @@ def test_what_cannot_be_read_is_named_and_clutter_is_passed_over(library, folder
     write(folder / "._good.jpg", b"resource fork")
     copy(good, folder / "@eaDir" / "thumb.jpg")
     copy(good, folder / "locked" / "hidden.jpg")
-    scandir = os.scandir
+    opener = os.open
 
-    def refusing(path):  # root may read any folder, so permissions alone cannot show this
+    def refusing(path, *rest, **more):  # root may read any folder, so permissions alone cannot show this
         if str(path).endswith("locked"):
             raise PermissionError(13, "Permission denied")
-        return scandir(path)
+        return opener(path, *rest, **more)
 
-    monkeypatch.setattr(os, "scandir", refusing)
+    monkeypatch.setattr(os, "open", refusing)
     report = scan(library, folder)
     assert report.indexed == 1
     assert {each.path.name: each.reason for each in library.catalog.files.skipped()} == {

@@ -10,9 +10,21 @@ from simapp.catalog.contents import content_from
 from simapp.catalog.database import IDS, Database, id_list
 from simapp.records import File, Folder, Skipped, Stamp
 
+LINES_AT_ONCE = 250_000
+
 
 def to_path(stored: bytes) -> Path:
     return Path(os.fsdecode(stored))
+
+
+def stamped_path(path: str, status: os.stat_result) -> str:
+    """A rescan does little else than compare these, and texts compare fastest."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {path}"
+
+
+def unstamped(line: str) -> tuple[str, Stamp]:
+    *stamp, path = line.split(" ", 3)
+    return path, Stamp(*map(int, stamp))
 
 
 def _below(folder: Path) -> tuple[bytes, bytes]:
@@ -73,10 +85,16 @@ class Files:
                 moved = [(bytes(new / to_path(path).relative_to(folder.path)), row) for row, path in rows]
                 self._db.many(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE rowid = ?", moved)
 
-    def stamps(self, folder: Path) -> dict[bytes, tuple[int, int, int]]:
-        """By path, as plain tuples: a rescan does little else than compare them."""
-        select = "SELECT path, size, modified_ns, changed_ns FROM files WHERE path >= ? AND path < ?"
-        return {row[0]: row[1:] for row in self._db.rows(select, *_below(folder))}
+    def stamped(self, folder: Path) -> set[str]:
+        """What `stamped_path` gives for each file below a folder. SQLite joins them, so other threads run meanwhile."""
+        line = "size || ' ' || modified_ns || ' ' || changed_ns || ' ' || path"
+        page = f"SELECT path, {line} AS line FROM files WHERE path > ? AND path < ? ORDER BY path LIMIT {LINES_AT_ONCE}"
+        select = f"SELECT max(path), CAST(group_concat(line, char(0)) AS BLOB) FROM ({page})"
+        (last, end), found = _below(folder), set()
+        while (row := self._db.rows(select, last, end)[0])[0]:
+            last = row[0]
+            found.update(os.fsdecode(row[1]).split("\0"))
+        return found
 
     def contents_below(self, folder: Path) -> np.ndarray:
         return self._db.numbers(

@@ -1,5 +1,6 @@
 """The command line. It imports nothing heavy until a command runs."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -72,6 +73,8 @@ def main() -> None:
         sys.exit(130)
     except typer.TyperException as error:
         _fail(error.format_message(), error.exit_code)
+    finally:
+        gc.freeze()  # or Python would spend a tenth of a second taking its modules apart
 
 
 def _fail(message: str, status: int) -> None:

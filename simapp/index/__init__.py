@@ -1,9 +1,13 @@
 """Nearest-neighbour search over ids and arrays. FAISS is slow to import, so only the submodules do."""
 
+import os
 from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+
+# Read when FAISS loads. Threads that spin between searches would starve the decoders and the models.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 Hits = list[tuple[int, float]]
 Load = Callable[[list[int]], np.ndarray]

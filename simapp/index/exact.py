@@ -45,7 +45,9 @@ class ExactIndex:
         if not len(self.ids):
             return [[] for _ in queries]
         with self._lock:
-            scores, ids = self._search(np.ascontiguousarray(queries), min(k, len(self.ids)), among)
+            scores, ids = self._search(
+                np.ascontiguousarray(queries, None if self._binary else np.float32), min(k, len(self.ids)), among
+            )
         scores = 1 - scores / (8 * queries.shape[1]) if self._binary else scores.clip(-1, 1)
         rows = zip(ids.tolist(), scores.tolist(), strict=True)
         return [[hit for hit in zip(*row, strict=True) if hit[0] >= 0] for row in rows]

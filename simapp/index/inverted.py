@@ -9,16 +9,20 @@ from typing import Any, BinaryIO, Self
 
 import faiss
 import numpy as np
-from faiss.contrib.inspect_tools import get_invlist_sizes
+from faiss.contrib.inspect_tools import get_invlist, get_invlist_sizes
 from faiss.contrib.ivf_tools import add_preassigned
 
 from simapp.index import Hits, Load, Subset
 from simapp.index.exact import ExactIndex, batches, selector
 
 LISTS_PER_ROOT, TRAINING_PER_LIST, TRAINING_ROUNDS = 2, 32, 8
-TRIALS, TRIAL_DEPTH, WANTED_RECALL = 400, 10, 0.997
-LEAST_PROBES = 8
+TRIALS, TRIAL_DEPTH = 500, 10
+WANTED_RECALLS = 0.994, 0.99  # the far trials are harder than real words
+LEAST_PROBES, SEEN_PER_HIT = 8, 200
+# A filter that lets a share through is searched until that share, to this power, of the usual number is seen.
+FILTER_POWER = 0.15
 RESCORED = 16
+QUERIES_PER_DECODED_LIST = 20
 FILE_FORMAT = 1
 BLOCK = 1 << 22
 
@@ -73,7 +77,9 @@ class InvertedIndex(ExactIndex):
         # For each true neighbour, how many lists a search must open to reach it. A picture's first is itself.
         scores = trials @ made._centres.T
         reach = 1 + np.take_along_axis(np.argsort(np.argsort(-scores)), made._list_of[truth.I], axis=1)
-        probes = (max(LEAST_PROBES, int(np.quantile(part, WANTED_RECALL))) for part in np.split(reach[:, 1:], 2))
+        probes = (
+            max(LEAST_PROBES, int(needed)) for needed in map(np.quantile, np.split(reach[:, 1:], 2), WANTED_RECALLS)
+        )
         made.probing = Probing(*probes, float(np.quantile(scores[:TRIALS].max(axis=1), 0.01)), len(ids))  # type: ignore[call-arg]
         return made
 
@@ -83,7 +89,9 @@ class InvertedIndex(ExactIndex):
             return super().search(queries, k, among)
         (hits,) = super().search(queries, max(k, RESCORED), among)
         if best := [each for each, _ in hits[:RESCORED]]:
-            hits[:RESCORED] = zip(best, (self._load(best) @ queries[0]).clip(-1, 1).tolist(), strict=True)
+            hits[:RESCORED] = zip(
+                best, np.einsum("hd,d->h", self._load(best), queries[0]).clip(-1, 1).tolist(), strict=True
+            )
         return [sorted(hits, key=lambda hit: -hit[1])[:k]]
 
     def write(self, file: BinaryIO, stamp: str) -> None:
@@ -127,20 +135,54 @@ class InvertedIndex(ExactIndex):
         self._list_of[ids] = lists
 
     def _search(self, queries: np.ndarray, k: int, among: Subset | None) -> tuple[np.ndarray, np.ndarray]:
-        probes, count = self.probing.near, len(self._centres)
         if len(queries) == 1:
-            scores = self._centres @ queries[0]
-            probes = probes if scores.max() >= self.probing.least_near_score else max(probes, self.probing.far)
-            if among:
-                probes = max(probes, self._lists_holding(among, scores, probes))
-        probes = min(count, max(probes, 4 * k * count // len(self.ids)))
-        parameters = faiss.SearchParametersIVF(nprobe=probes, sel=among and selector(among))
-        return self._faiss.search(queries, k, params=parameters)
+            scores = np.einsum("ld,qd->ql", self._centres, queries)  # BLAS would leave its threads spinning
+            return self._scan(queries, scores, self._lists_for(scores[0], k, among)[None], k, among)
+        count = min(len(self._centres), max(self.probing.near, 4 * k * len(self._centres) // len(self.ids)))
+        scores = queries @ self._centres.T
+        lists = np.ascontiguousarray(np.argpartition(-scores, count - 1)[:, :count])
+        if among is None and lists.size >= QUERIES_PER_DECODED_LIST * len(self._centres):
+            return self._multiply(queries, scores, lists, k)
+        return self._scan(queries, scores, lists, k, among)
 
-    def _lists_holding(self, among: Subset, scores: np.ndarray, probes: int) -> int:
-        """Open lists until as many allowed pictures are seen as a search without a filter would see."""
+    def _multiply(
+        self, queries: np.ndarray, scores: np.ndarray, lists: np.ndarray, k: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """List by list, each decoded once and multiplied with all the queries that open it."""
+        best, order = faiss.ResultHeap(len(queries), k, keep_max=True), np.argsort(lists, axis=None)
+        asking = np.split(order // lists.shape[1], np.searchsorted(lists.ravel()[order], range(1, len(self._centres))))
+        for number, rows in enumerate(asking):
+            if len(rows) and self._faiss.invlists.list_size(number):
+                ids, codes = get_invlist(self._faiss.invlists, number)
+                # The codes hold what is left of a vector after its list's centre.
+                found = queries[rows] @ self._faiss.sq.decode(codes).T + scores[rows, number, None]
+                best.add_result_subset(rows, found, ids)
+        best.finalize()
+        return best.D, best.I
+
+    def _scan(
+        self, queries: np.ndarray, scores: np.ndarray, lists: np.ndarray, k: int, among: Subset | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        self._faiss.parallel_mode = int(len(queries) == 1)  # the cores share a query's lists, or else the queries
+        found, ids = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.int64)
+        arrays = lists, np.take_along_axis(scores, lists, axis=1), found, ids
+        parameters = faiss.SearchParametersIVF(nprobe=lists.shape[1], sel=among and selector(among))
+        pointers = map(faiss.swig_ptr, arrays)
+        self._faiss.search_preassigned_c(len(queries), faiss.swig_ptr(queries), k, *pointers, False, parameters)
+        return found, ids
+
+    def _lists_for(self, scores: np.ndarray, k: int, among: Subset | None) -> np.ndarray:
+        """The best lists. With a filter, only those that hold allowed pictures, and as many more as it thins them."""
+        order, usual = np.argsort(-scores), len(self.ids) / len(scores)
+        probes = self.probing.near if scores[order[0]] >= self.probing.least_near_score else self.probing.far
+        probes = max(probes, self.probing.near, round(4 * k / usual))
+        if among is None:
+            return order[:probes]
         if self not in among.prepared:
             ids = among.ids[among.ids < len(self._list_of)]
             among.prepared[self] = np.bincount(self._list_of[ids], minlength=len(scores))
-        seen = np.cumsum(among.prepared[self][np.argsort(-scores)])
-        return int(np.searchsorted(seen, min(seen[-1], probes * len(self.ids) / len(scores)))) + 1
+        allowed = among.prepared[self][order]
+        seen = np.cumsum(allowed)
+        wanted = max(probes * usual * (seen[-1] / len(self.ids)) ** FILTER_POWER, SEEN_PER_HIT * k)
+        opened = max(probes, np.searchsorted(seen, wanted) + 1)
+        return order[:opened][allowed[:opened] > 0] if seen[-1] else order[:1]

@@ -1,6 +1,7 @@
 """The encoder pass: store backbone features for every content that lacks them."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -49,15 +50,22 @@ class FeatureMaker:
         self.load(list(dict.fromkeys(backbone for lacks in missing for backbone in lacks)), progress)
         progress.begin("Looking at pictures", sum(map(len, missing.values())))
         for lacks, waiting in missing.items():
-            for batch in self.batches(waiting, progress, lacks[0].squashed):
-                features = self._encoders.encode_images(list(lacks), np.stack(list(batch.values())))
-                self._catalog.contents.store_features(list(batch), features)
+            # The models go on while a batch is stored.
+            with ThreadPoolExecutor(1) as storing:
+                stored: Future[None] | None = None
+                for batch in self.batches(waiting, progress, lacks[0].squashed):
+                    features = self._encoders.encode_images(list(lacks), np.stack(list(batch.values())))
+                    if stored:
+                        stored.result()
+                    stored = storing.submit(self._catalog.contents.store_features, list(batch), features)
+                if stored:
+                    stored.result()
 
-    def unencoded(self, backbones: list[Backbone]) -> list[Path]:
+    def unencoded(self, backbones: list[Backbone]) -> set[Path]:
         """One file for each content of the library that lacks any of these features."""
         census = self._catalog.census
         ids = np.flatnonzero(without(census.live(), census.live(each.id for each in backbones)))
-        return [path for content_id in ids.tolist() for path in self._catalog.files.paths_of(content_id)[:1]]
+        return {path for content_id in ids.tolist() for path in self._catalog.files.paths_of(content_id)[:1]}
 
     def ensure(self, backbones: list[Backbone], ids: list[int], progress: Progress) -> list[int]:
         """Give those of these contents that have the features, or could be read to get them."""

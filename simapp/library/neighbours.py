@@ -10,7 +10,7 @@ from simapp.library.indexes import Indexes
 from simapp.library.progress import Progress
 
 NEIGHBOURS = 24
-CHUNK = 2048
+CHUNK = 4096
 
 
 class NearPairs:

@@ -1,9 +1,9 @@
 """The pixel pass: bring the catalog in line with what is on disk."""
 
 import os
-import sys
 import time
 from collections.abc import Callable, Collection, Generator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from simapp.catalog import Catalog
+from simapp.catalog.files import stamped_path, unstamped
 from simapp.errors import Unreadable
 from simapp.library.decoders import Decoders
 from simapp.library.parallel import in_parallel
@@ -122,21 +123,24 @@ class Scanner:
     def _changes(
         self, top: Path, library: list[Path], again: Collection[Path], report: ScanReport, progress: Progress
     ) -> list[tuple[str, Stamp]]:
-        known, changed = self._catalog.files.stamps(top), []
-        known |= {stored: (-1, -1, -1) for stored in map(bytes, again) if stored in known}
-        encoding = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
-        for number, found in enumerate(walk(top, library, self._catalog.folder), 1):
-            if isinstance(found, Skipped):
-                report.skipped.append(found)
-                continue
-            path, status = found
-            if known.pop(path.encode(*encoding), None) == (status.st_size, status.st_mtime_ns, status.st_ctime_ns):
-                report.unchanged += 1
-            else:
-                changed.append((path, Stamp.of(status)))
-            if number % FILES_PER_TICK == 0:
-                progress.advance(FILES_PER_TICK)
-        self._catalog.files.forget(Path(os.fsdecode(path)) for path in known)
+        seen: list[str] = []
+        with ThreadPoolExecutor(1) as meanwhile:
+            stored = meanwhile.submit(self._catalog.files.stamped, top)
+            for found in walk(top, library, self._catalog.folder):
+                if isinstance(found, Skipped):
+                    report.skipped.append(found)
+                else:
+                    seen.append(stamped_path(*found))
+                    if len(seen) % FILES_PER_TICK == 0:
+                        progress.advance(FILES_PER_TICK)
+        known = stored.result()
+        if again:
+            known -= {line for line in seen if Path(unstamped(line)[0]) in again}
+        changed = [unstamped(line) for line in seen if line not in known]
+        report.unchanged += len(seen) - len(changed)
+        if len(known) > len(seen) - len(changed):
+            gone = {unstamped(line)[0] for line in known.difference(seen)} - {path for path, _ in changed}
+            self._catalog.files.forget(map(Path, gone))
         return changed
 
     def _read_all(self, files: list[tuple[str, Stamp]]) -> Generator[Reading | Skipped, None, None]:
