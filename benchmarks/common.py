@@ -5,6 +5,7 @@ import compileall
 import json
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -63,13 +64,19 @@ def images_in(folder: Path) -> list[Path]:
 def python(*arguments: object) -> Run:
     """A whole process, start-up included, with the summed memory of it and its children."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started, peak = time.perf_counter(), 0
+        started = time.perf_counter()
         process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=output, stderr=errors)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-                process.wait(0.25)
-        seconds = time.perf_counter() - started
+        finished, sizes = threading.Event(), [0]
+
+        def sample() -> None:
+            while not finished.wait(1):
+                with suppress(psutil.Error):
+                    sizes.append(sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+
+        threading.Thread(target=sample, daemon=True).start()
+        process.wait()
+        seconds, peak = time.perf_counter() - started, max(sizes)
+        finished.set()
         output.seek(0)
         errors.seek(0)
         if process.returncode:

@@ -1,5 +1,6 @@
 """Scan speed against plain loops, and memory. Whole processes, run turn and turn about."""
 
+import os
 import random
 import shutil
 from pathlib import Path
@@ -53,6 +54,7 @@ if __name__ == "__main__":
         shutil.copy(images_in(products)[0], work / "one")
         if {"pixel", "memory"} & set(chosen):
             make_camera_roll(images_in(arguments.data / "camera"), work / "roll", 300)
+            os.sync()  # or the first runner would wait for the disk to take them
         if "pixel" in chosen:
             loops = {"phash": [], "imagededup": [], "decoding": []}
             race("pixel scan", work / "roll", work, ["--level", "pixel"], loops, arguments.rounds)

@@ -194,7 +194,9 @@ def test_a_catalog_inside_the_library_is_not_scanned(folder):
 def test_the_hash_is_imagehashs():
     for image in (photo(), pattern(1), Image.new("RGB", (64, 64), "grey")):
         image.save(data := io.BytesIO(), "PNG")
-        assert fingerprint(data.getvalue())[0].hashes[:8].hex() == str(imagehash.phash(image))
+        tiny = image.convert("L").resize((32, 32), Image.LANCZOS)
+        expected = [imagehash.phash(each) for each in (image, *map(tiny.transpose, Image.Transpose))]
+        assert fingerprint(data.getvalue())[0].hashes.hex() == "".join(map(str, expected))
 
 
 def test_copies_that_came_while_a_drive_was_away_are_found(library, folder, tmp_path):

@@ -3,17 +3,13 @@
 import json
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Console
 from rich.filesize import decimal
-from rich.progress import BarColumn, TextColumn
-from rich.progress import Progress as Bar
 
 from simapp.errors import SimappError
 from simapp.records import Skipped
@@ -21,7 +17,8 @@ from simapp.records import Skipped
 if TYPE_CHECKING:
     from simapp.library.progress import Progress, Step
 
-SECONDS_PER_LOG_LINE = 10
+Current = Callable[[], "Progress | None"]
+SECONDS_PER_LOG_LINE, SECONDS_BEFORE_A_BAR = 10, 0.8
 LISTED_AT_MOST = 20
 CONTROL_CHARACTERS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
@@ -74,14 +71,35 @@ def shown_progress() -> Iterator["Progress"]:
 
 
 @contextmanager
-def following(current: Callable[[], "Progress | None"]) -> Iterator[None]:
+def following(current: Current) -> Iterator[None]:
     """Show whichever job is running: as a bar in a terminal, and elsewhere as a line now and then."""
-    console, finished = Console(stderr=True), threading.Event()
-    columns = TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[amount]}")
-    bar = Bar(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
+    finished = threading.Event()
+    thread = threading.Thread(target=_draw if sys.stderr.isatty() else _log, args=(current, finished), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()
 
-    def follow() -> None:
-        shown, logged = None, time.monotonic() - SECONDS_PER_LOG_LINE + 1
+
+def _log(current: Current, finished: threading.Event) -> None:
+    seconds = 1
+    while not finished.wait(seconds):
+        if progress := current():
+            remark(f"{progress.step.name} {_amount(progress.step)}")
+        seconds = SECONDS_PER_LOG_LINE if progress else 1
+
+
+def _draw(current: Current, finished: threading.Event) -> None:
+    if finished.wait(SECONDS_BEFORE_A_BAR):
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, TextColumn
+    from rich.progress import Progress as Bar
+
+    columns, shown = (TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[amount]}")), None
+    with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         while not finished.wait(0.2):
             step = progress.step if (progress := current()) else None
             if step is not shown:
@@ -91,21 +109,6 @@ def following(current: Callable[[], "Progress | None"]) -> Iterator[None]:
                     bar.add_task(shown.name, total=shown.total or None, amount="")
             if step:
                 bar.update(bar.task_ids[0], completed=step.done, amount=_amount(step))
-                if bar.disable and time.monotonic() - logged > SECONDS_PER_LOG_LINE:
-                    logged = time.monotonic()
-                    remark(f"{step.name} {_amount(step)}")
-
-    thread = threading.Thread(target=follow, daemon=True)
-    if not bar.disable:
-        bar.start()
-    thread.start()
-    try:
-        yield
-    finally:
-        finished.set()
-        thread.join()
-        if not bar.disable:
-            bar.stop()
 
 
 def _amount(step: "Step") -> str:

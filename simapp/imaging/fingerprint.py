@@ -44,8 +44,9 @@ def opened(thumbnail: bytes) -> Image.Image:
 
 def _hashes(image: Image.Image) -> bytes:
     """The bits of `imagehash.phash`, without the third of a second that importing it costs each decoder."""
-    tiny = image.convert("L").resize((HASH_SIDE, HASH_SIDE), Image.Resampling.LANCZOS)
-    orientations = np.array([tiny, *(tiny.transpose(turn) for turn in Image.Transpose)])
+    tiny = np.asarray(image.convert("L").resize((HASH_SIDE, HASH_SIDE), Image.Resampling.LANCZOS), float)
+    # In the order of `Image.Transpose`, after the upright one.
+    turned = tiny[:, ::-1], tiny[::-1], tiny.T[::-1], tiny[::-1, ::-1], tiny.T[:, ::-1], tiny.T, tiny.T[::-1, ::-1]
     # Rounded, or the noise of arithmetic would set the bits of a flat picture.
-    waves = (COSINES @ orientations @ COSINES.T).round(6).reshape(8, 64)
-    return np.packbits(waves > np.median(waves, axis=1, keepdims=True)).tobytes()
+    waves = (COSINES @ np.array([tiny, *turned]) @ COSINES.T).round(6).reshape(8, 64)
+    return np.packbits(waves > np.sort(waves)[:, 31:33].sum(axis=1, keepdims=True) / 2).tobytes()

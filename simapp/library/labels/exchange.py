@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import TypeVar
 from unicodedata import normalize
 
-from dateutil import parser as dates
-
 from simapp.catalog import Catalog
 from simapp.errors import SimappError, Unreadable
 from simapp.library.judgements import Judgements, pair_of
@@ -164,6 +162,8 @@ def _one_of(row: dict[str, str], column: str, choices: dict[str, Choice]) -> Cho
 def _time(typed: str) -> str:
     if not typed:
         return now()
+    from dateutil import parser as dates  # not at start-up, which every command pays for
+
     advice = "write it like 2025-03-31T14:05:00, or leave it empty"
     try:
         # Two defaults, so that a part that is missing shows as a second reading too.

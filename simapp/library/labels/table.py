@@ -6,8 +6,6 @@ import json
 import re
 from collections.abc import Iterator
 
-import charset_normalizer
-
 from simapp.errors import SimappError
 from simapp.library.spreadsheet import from_text
 
@@ -25,6 +23,8 @@ class BadRow(SimappError):
 
 def read_rows(data: bytes) -> list[Row]:
     """Each row with its number as an editor or a spreadsheet counts it. Empty rows are passed over."""
+    import charset_normalizer  # not at start-up, which every command pays for
+
     decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
     if decoded is None or "\0" in (text := str(decoded).removeprefix("\ufeff")):
         raise SimappError("This is not a text file. Save it as CSV or JSON Lines.")
