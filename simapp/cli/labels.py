@@ -48,6 +48,7 @@ def export(file: Path, catalog: Catalog = None, as_json: AsJson = False) -> None
 @app.command()
 def link(
     renew: Annotated[bool, typer.Option("--renew", help="Make a new link, and end the old one.")] = False,
+    renew_all: Annotated[bool, typer.Option("--renew-all", help="End your own address too.")] = False,
     catalog: Catalog = None,
     as_json: AsJson = False,
 ) -> None:
@@ -55,8 +56,8 @@ def link(
     from simapp.library.access import Role
 
     with open_library(catalog) as library:
-        if renew:
-            library.access.renew(Role.LABELER)
+        for role in Role if renew_all else [Role.LABELER] * renew:
+            library.access.renew(role)
         if (address := library.access.address(Role.LABELER)) is None:
             raise WrongCall("Start the app first: `simapp --host 0.0.0.0` serves it to your network.")
     _done({"link": address}, address, as_json)

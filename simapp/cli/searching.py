@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from simapp.library.searching.searcher import Found
 
 WEIGHTED = re.compile(r"(?P<subject>.+)::\s*(?P<weight>[-+]?(\d+[.,]?\d*|[.,]\d+))\s*", re.DOTALL)
-SUBTRACTED = -0.6
+SUBTRACTED = -0.5
 
 
 def _filtering(*names: str, **more: Any) -> Any:

@@ -1,5 +1,6 @@
 """The app's one background job: scan, prove, encode, and prove again."""
 
+import gc
 import logging
 import threading
 from collections.abc import Iterable
@@ -88,3 +89,5 @@ class Background:
         library.warm_up(progress)
         library.traits.measure_all(Effort.within(None, progress))
         library.duplicates.catch_up(progress)
+        gc.collect()
+        gc.freeze()  # what is held now stays, and walking through it again would stall a search

@@ -54,15 +54,21 @@ class Companions:
 
 
 def _by_owner(folder: Path) -> dict[str, list[Path]]:
+    """Without the pictures that have no namesake, which are nearly all."""
     listing = defaultdict(list)
     with suppress(OSError):
-        for path in sorted(folder.iterdir()):
-            owner, suffix = folded(path.stem), path.suffix.lower()
+        for name in os.listdir(folder):  # noqa: PTH208 (Path is slow)
+            stem, dot, ending = name.rpartition(".")
+            owner, suffix = folded(stem), dot + ending.lower()
             if suffix == ".json" and (parts := TAKEOUT.fullmatch(owner)) and parts["suffix"] in SUFFIXES:
                 owner = parts["stem"] + (parts["number"] or "") + parts["suffix"]
             if suffix in COMPANION_SUFFIXES or suffix in SUFFIXES:
-                listing[owner].append(path)
-    return listing
+                listing[owner].append((name, suffix))
+    return {
+        owner: [folder / name for name, _ in sorted(named)]
+        for owner, named in listing.items()
+        if len(named) > 1 or named[0][1] in COMPANION_SUFFIXES or named[0][1] in RAW_SUFFIXES
+    }
 
 
 def _same_bytes(a: Path, b: Path) -> bool:

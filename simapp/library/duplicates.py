@@ -12,6 +12,7 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.library.chores import Chores
+from simapp.library.companions import Companions
 from simapp.library.grouping import CopyGroup, Grouper, confirmed_pairs
 from simapp.library.judgements import Judgements
 from simapp.library.keeper import Keepers
@@ -21,7 +22,7 @@ from simapp.library.progress import Progress
 from simapp.library.prover import Effort, Prover
 from simapp.records import File, Level, Pair
 
-BATCH = 100
+BATCH = 200
 # With more contents than this to regroup, a page takes one batch and leaves the rest to a chore.
 WAITED_FOR = 2000
 
@@ -58,6 +59,7 @@ class Duplicates:
         self._backlog: set[int] = set()
         self._under: dict[int, list[CopyGroup]] = {}  # by the keeper's content
         self._snapshot: Snapshot | None = None
+        self._companions = Companions()  # shared by the batches of one run, or each would list the same folders
         self._noting, self._forming = threading.Lock(), threading.Lock()
 
     def all(self, progress: Progress | None = None) -> list[CopyGroup]:
@@ -78,6 +80,8 @@ class Duplicates:
     def so_far(self, patience: float = 2) -> Snapshot:
         """For a page that must answer: no new candidates, and only what fits in `patience` seconds."""
         self._note_changes()
+        if 0 < len(self._changed) <= BATCH or 0 < self._waiting() <= WAITED_FOR:
+            self._companions = Companions()
         effort, is_large = Effort.within(patience), self._waiting() > WAITED_FOR
 
         def is_worth_waiting() -> bool:
@@ -93,9 +97,9 @@ class Duplicates:
             self._chores.start("copy groups", self._regroup_all)
         return self._current()
 
-    def around(self, ids: Iterable[int], effort: Effort) -> list[CopyGroup]:
-        """Only the groups that these contents could be in."""
-        return self._group(*self._reach(ids, effort), effort)
+    def around(self, ids: Iterable[int], effort: Effort, for_display: bool = False) -> list[CopyGroup]:
+        """Only the groups that these contents could be in. For display, an earlier look at their folders will do."""
+        return self._group(*self._reach(ids, effort), effort, self._companions if for_display else Companions())
 
     def unchecked(self) -> int:
         """How many contents `so_far` may still lack copies of."""
@@ -129,6 +133,7 @@ class Duplicates:
 
     def _regroup_all(self, progress: Progress) -> None:
         self._note_changes()
+        self._companions = Companions()
         progress.begin("Forming groups", self._waiting())
         while self._waiting():
             with self._forming:
@@ -140,7 +145,7 @@ class Duplicates:
         with self._noting:
             position, seeds = self._position, list(islice(self._changed or self._backlog, BATCH))
         reached, links = self._reach(seeds, None)
-        groups = self._group(reached, links, effort)
+        groups = self._group(reached, links, effort, self._companions)
         with self._noting:
             # A change that was noted meanwhile may have come after these contents were read.
             later = self._catalog.changes.since(position, "files", "links") if position != self._position else []
@@ -167,7 +172,7 @@ class Duplicates:
             frontier = {each for pair in (*links, *confirmed) for each in pair} - reached
         return reached, sorted(links)
 
-    def _group(self, ids: set[int], links: list[Pair], effort: Effort) -> list[CopyGroup]:
+    def _group(self, ids: set[int], links: list[Pair], effort: Effort, companions: Companions) -> list[CopyGroup]:
         from scipy.cluster.hierarchy import DisjointSet  # slow to import, and a scan does not need it
 
         judgements, counts = Judgements(self._catalog.verdicts.touching(ids)), self._catalog.census.files()
@@ -182,7 +187,7 @@ class Duplicates:
                 pairs_of[connected[pair[0]]][kind].append(pair)
 
         files = self._catalog.files.of_contents(connected)
-        keepers = Keepers(self._catalog, judgements.paths_kept_apart())
+        keepers = Keepers(self._catalog, judgements.paths_kept_apart(), companions)
         apart = judgements.kept_apart(Level.PIXEL)
         relate = partial(self._prover.relate, effort=effort)
         jobs = [

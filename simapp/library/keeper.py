@@ -84,12 +84,14 @@ def _quality_reason(it: Standing, other: Standing) -> str:
 class Keepers:
     """Looks at the disk and at the user's choices as they are now, so make a new one for each job."""
 
-    def __init__(self, catalog: Catalog, kept_apart: dict[Path, set[Path]]) -> None:
+    def __init__(
+        self, catalog: Catalog, kept_apart: dict[Path, set[Path]], companions: Companions | None = None
+    ) -> None:
         # A folder stays protected through a rename that changes only its case.
         self._rules = [(folded_path(folder), rule) for folder, rule in catalog.choices.folder_rules().items()]
         self._chosen = catalog.choices.keepers()
         self.kept_apart = kept_apart
-        self.companions = Companions()
+        self.companions = companions or Companions()
 
     def standing(self, file: File) -> Standing:
         rules = {rule for folder, rule in self._rules if folded_path(file.path).is_relative_to(folder)}

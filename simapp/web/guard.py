@@ -40,13 +40,12 @@ class Guard:
     def __init__(self, app: ASGIApp, access: Access, host: str) -> None:
         self._app = app
         self._access = access
-        self._owner_token = access.token(Role.OWNER)
         self._names = {"localhost", "127.0.0.1", "::1", host.lower()}
         self._on_network = host not in ("localhost", "127.0.0.1", "::1")
         if self._on_network:
             self._names |= {socket.gethostname().lower(), f"{socket.gethostname().lower()}.local"}
         # Cookies know no ports, so each catalog has its own names.
-        name = f"simapp-{hashlib.sha256(self._owner_token.encode()).hexdigest()[:8]}"
+        name = f"simapp-{hashlib.sha256(access.token(Role.OWNER).encode()).hexdigest()[:8]}"
         self._cookies = {Role.OWNER: name, Role.LABELER: f"{name}-labeler"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -114,7 +113,4 @@ class Guard:
             return False
 
     def _is_token(self, given: str | None, role: Role) -> bool:
-        if not given:
-            return False
-        token = self._owner_token if role is Role.OWNER else self._access.token(role)  # a labeler's can be renewed
-        return secrets.compare_digest(given.encode(errors="replace"), token.encode())
+        return bool(given and secrets.compare_digest(given.encode(errors="replace"), self._access.token(role).encode()))

@@ -25,7 +25,7 @@ def folded(
     shown: set[int] = set()
     while len(found) < wanted and (hits := [hit for hit in hits if hit[0] not in shown]):
         batch = hits[: wanted - len(found)]
-        groups = duplicates.around([each for each, _ in batch], effort)
+        groups = duplicates.around([each for each, _ in batch], effort, for_display=True)
         together: dict[int, list[int]] = {}
         for group in groups:
             contents = list(dict.fromkeys(member.file.content.id for member in group.members))
