@@ -96,4 +96,4 @@ def search_all(catalog: Path, queries: list[dict[str, str]], level: str, k: int)
 
 
 def report(what: str, figure: object) -> None:
-    print(f"{what}: {figure:.3f}" if isinstance(figure, float) else f"{what}: {figure}", flush=True)
+    print(f"{what}:", f"{figure:.3f}" if isinstance(figure, float) else figure, sep="\t", flush=True)

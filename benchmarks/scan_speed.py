@@ -64,5 +64,12 @@ if __name__ == "__main__":
         if "all" in chosen:
             race("all levels", products, work, [], {"models": []}, arguments.rounds)
         if "memory" in chosen:
-            peak = simapp(work / "large", "scan", work / "roll").peak_bytes
-            report("all levels, 12 megapixels, peak memory in GB", peak / 1e9)
+            for name, more in (("here", []), ("on a local Ray", ["--ray", "local"])):
+                run = simapp(work / name, "scan", work / "roll", *more)
+                report(
+                    f"all levels, 300 of 12 megapixels, {name}", f"{run.seconds:.1f} s, {run.peak_bytes / 1e9:.2f} GB"
+                )
+            report(
+                "the same for one small picture, which is Ray's start",
+                simapp(work / "start", "scan", work / "one", "--ray", "local").seconds,
+            )

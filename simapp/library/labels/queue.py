@@ -112,13 +112,13 @@ class Queue:
         for relation in (Relation.EDITED, Relation.RESAVED, Relation.IDENTICAL):
             asked = set(judgements.answers(Level.PIXEL))
             for group in groups.groups:
-                for member in group.members[1:]:
+                for member in (each for each in group.members[1:] if each.proof.relation is relation):
                     question = Question(group.keeper, member.file, Origin.BORDERLINE, member.proof)
                     if relation is Relation.IDENTICAL:
                         is_open = frozenset((question.a.path, question.b.path)) not in judgements.on_paths
                     else:
                         is_open = question.contents not in asked
-                    if member.relation is relation and is_open:
+                    if is_open:
                         asked.add(question.contents)
                         yield question
                         given += 1

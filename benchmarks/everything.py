@@ -1,0 +1,21 @@
+"""Run every benchmark in turn, and print one table. It takes about an hour and a half, and 8 GB of disk."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from common import parser, scratch
+
+ALONE = ("scan_speed", "backends", "retrieval", "copies", "learning", "keys")
+SHARING_CATALOGS = ("exploring", "indexes", "large_library")
+
+if __name__ == "__main__":
+    data = parser(__doc__).parse_args().data
+    print("| Benchmark | What | Figure |\n| --- | --- | --- |", flush=True)
+    with scratch() as work:
+        for name in (*ALONE, *SHARING_CATALOGS):
+            command = [sys.executable, Path(__file__).with_name(f"{name}.py"), data]
+            command += ["--work", work] if name in SHARING_CATALOGS else []
+            for line in subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines():
+                what, _, figure = line.partition("\t")
+                print(f"| {name} | {what.removesuffix(':')} | {figure} |", flush=True)
