@@ -96,6 +96,10 @@ class Files:
             found.update(os.fsdecode(row[1]).split("\0"))
         return found
 
+    def stamp_at(self, path: Path) -> Stamp | None:
+        rows = self._db.rows("SELECT size, modified_ns, changed_ns FROM files WHERE path = ?", bytes(path))
+        return Stamp(*rows[0]) if rows else None
+
     def contents_below(self, folder: Path) -> np.ndarray:
         return self._db.numbers(
             "SELECT content_id AS number FROM live_files WHERE path >= ? AND path < ?", *_below(folder)

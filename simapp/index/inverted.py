@@ -77,10 +77,10 @@ class InvertedIndex(ExactIndex):
         # For each true neighbour, how many lists a search must open to reach it. A picture's first is itself.
         scores = trials @ made._centres.T
         reach = 1 + np.take_along_axis(np.argsort(np.argsort(-scores)), made._list_of[truth.I], axis=1)
-        probes = (
+        near_probes, far_probes = (
             max(LEAST_PROBES, int(needed)) for needed in map(np.quantile, np.split(reach[:, 1:], 2), WANTED_RECALLS)
         )
-        made.probing = Probing(*probes, float(np.quantile(scores[:TRIALS].max(axis=1), 0.01)), len(ids))  # type: ignore[call-arg]
+        made.probing = Probing(near_probes, far_probes, float(np.quantile(scores[:TRIALS].max(axis=1), 0.01)), len(ids))
         return made
 
     def search(self, queries: np.ndarray, k: int, among: Subset | None = None) -> list[Hits]:
@@ -89,9 +89,8 @@ class InvertedIndex(ExactIndex):
             return super().search(queries, k, among)
         (hits,) = super().search(queries, max(k, RESCORED), among)
         if best := [each for each, _ in hits[:RESCORED]]:
-            hits[:RESCORED] = zip(
-                best, np.einsum("hd,d->h", self._load(best), queries[0]).clip(-1, 1).tolist(), strict=True
-            )
+            exact = np.einsum("hd,d->h", self._load(best), queries[0]).clip(-1, 1)
+            hits[:RESCORED] = zip(best, exact.tolist(), strict=True)
         return [sorted(hits, key=lambda hit: -hit[1])[:k]]
 
     def write(self, file: BinaryIO, stamp: str) -> None:

@@ -1,17 +1,14 @@
 """`Library` wires the jobs together. The command line, the page and Python programs all go through it."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
 from simapp import settings
 from simapp.catalog import Catalog
-from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
-from simapp.errors import ModelsUnavailable, SimappError, WrongCall
+from simapp.errors import SimappError, WrongCall
 from simapp.library import upkeep
 from simapp.library.access import Access
 from simapp.library.chores import Chores
@@ -30,13 +27,12 @@ from simapp.library.folders import Folders
 from simapp.library.grouping import CopyGroup
 from simapp.library.incoming import Checked, Checker
 from simapp.library.indexes import Indexes
+from simapp.library.intake import Intake
 from simapp.library.labels.exchange import Exchange, Imported
 from simapp.library.labels.queue import Queue
 from simapp.library.labels.review import Review
 from simapp.library.labels.team import OWNER, Team
-from simapp.library.locks import taking_turn
 from simapp.library.nominate import Nominator
-from simapp.library.on_ray import connected, read_on_ray
 from simapp.library.pictures import Pictures, write_whole
 from simapp.library.progress import Progress
 from simapp.library.prover import Effort, Prover
@@ -75,7 +71,7 @@ class Library:
         self.pictures = Pictures(self.catalog)
         self.versions = Versions(self.catalog)
         self.thresholds = Thresholds(self.catalog, self.versions)
-        self.chores, self.decoders = Chores(), Decoders()
+        self.chores, self._decoders = Chores(), Decoders()
         self.indexes = Indexes(self.catalog, self.versions, self.chores)
         self.trash = Trash(self.catalog)
         self.access = Access(self.catalog)
@@ -84,9 +80,9 @@ class Library:
         pictures, indexes, thresholds = self.pictures, self.indexes, self.thresholds
         prover = Prover(self.catalog, pictures)
         nominator = Nominator(self.catalog, indexes, prover)
-        self._scanner = Scanner(self.catalog, pictures, self.decoders)
-        self._features = FeatureMaker(self.catalog, pictures, self.encoders)
-        self.queries = Queries(self.catalog, pictures, prover, self.encoders, self.decoders)
+        scanner = Scanner(self.catalog, pictures, self._decoders)
+        features = FeatureMaker(self.catalog, pictures, self.encoders)
+        self.queries = Queries(self.catalog, pictures, prover, self.encoders)
         self.duplicates = Duplicates(self.catalog, nominator, prover, self.chores)
         ranker = Ranker(indexes, self.queries, prover, nominator)
         self.traits = Traits(self.catalog, pictures)
@@ -96,7 +92,8 @@ class Library:
         self.comparer = Comparer(self.queries, indexes)
         self.subjects = Subjects(self.catalog, indexes, thresholds, pictures, prover, self.duplicates)
         self.checker = Checker(self.catalog, indexes, self.queries, ranker, thresholds)
-        self.semantics = Semantics(self.catalog, indexes, self._features)
+        self.semantics = Semantics(self.catalog, indexes, features)
+        self.intake = Intake(self.catalog, scanner, features, self.encoders, indexes, self.semantics)
         self.themes = Themes(indexes, self.duplicates, Namer(self.catalog, self.encoders))
         self.chains = Chains(self.catalog, indexes, self.queries, self.duplicates)
         self.boards = Boards(self.catalog, pictures)
@@ -112,9 +109,9 @@ class Library:
         self.queue = Queue(self.catalog, indexes, self.duplicates, thresholds, pair_scores, self.team)
         self.labels = Exchange(self.catalog, pictures, self.queries)
         self.calibrator = Calibrator(self.catalog, indexes, thresholds, pair_scores)
-        sources = Sources(self.catalog, self._scanner, self._features, indexes, self.duplicates, prover)
-        self.tuner = Tuner(self.catalog, self.versions, sources, self._features, indexes, self.calibrator)
-        self._evaluator = Evaluator(self.catalog, sources, self._features, indexes, prover)
+        sources = Sources(self.catalog, scanner, features, indexes, self.duplicates, prover)
+        self.tuner = Tuner(self.catalog, self.versions, sources, features, indexes, self.calibrator)
+        self._evaluator = Evaluator(self.catalog, sources, features, indexes, prover)
 
         self.folders.notice_drives()
         self.trash.reconcile()
@@ -131,44 +128,8 @@ class Library:
         tops = [self.folders.checked(folder) for folder in _listed(folders)]  # all, before any is added
         tops = [self.folders.add(top) for top in tops] or [folder.path for folder in self.folders.all()]
         if ray:
-            return self._scan_on_ray(ray, tops, wanted, progress or Progress())
-        return self.refresh(tops, wanted, progress or Progress())
-
-    def refresh(self, tops: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
-        """Scan those of these folders that are in the library."""
-        with taking_turn(self.catalog.folder, "scan", progress):
-            self.folders.notice_drives()
-            tops = [top for top in tops if self.catalog.files.folder_of(top)]
-            # The models take time to start, which the pixel pass can overlap.
-            start_models = self.encoders.remote.start if set(levels) - {Level.PIXEL} else lambda: None
-            report = self._scanner.scan(tops, progress, on_new=start_models)
-        report.models_problem = self.encode(levels, progress)
-        return report
-
-    def encode(self, levels: list[Level], progress: Progress) -> str | None:
-        """Store the features that these levels lack. Give the reason if the models cannot run."""
-        if backbones := self._backbones(levels):
-            try:
-                with taking_turn(self.catalog.folder, "encoding", progress):
-                    self._features.encode_missing(backbones, progress)
-                if Level.SEMANTIC in levels:
-                    self.semantics.finish_switch(progress)
-            except ModelsUnavailable as error:
-                return str(error)
-        return None
-
-    def warm_up(self, progress: Progress) -> None:
-        """Load the indexes and the models ahead of the first query."""
-        levels = [level for level in (Level.SEMANTIC, Level.INSTANCE) if self.indexes.ready(level)]
-        for level in levels:
-            self.indexes.of_vectors(self.indexes.head(level), progress)
-        self.indexes.of_hashes()
-        with suppress(ModelsUnavailable):
-            if levels:
-                self._features.load(self._backbones(levels), progress)
-            if Level.SEMANTIC in levels:
-                self.encoders.encode_words(self.indexes.head(Level.SEMANTIC).backbones[0], ["a photo"])
-        self.catalog.census.details()
+            return self.intake.refresh_on_ray(ray, tops, wanted, progress or Progress())
+        return self.intake.refresh(tops, wanted, progress or Progress())
 
     def search(
         self,
@@ -294,7 +255,7 @@ class Library:
         return upkeep.relocate(self.catalog, self.folders, old, new, progress or Progress())
 
     def close(self) -> None:
-        self.decoders.interrupt()
+        self._decoders.interrupt()
         self.encoders.close()
         self.chores.stop()
 
@@ -303,17 +264,6 @@ class Library:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _scan_on_ray(self, address: str, tops: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
-        backbones = self._backbones(levels)
-        with connected(address) as cluster, taking_turn(self.catalog.folder, "scan", progress):
-            self.folders.notice_drives()
-            read = partial(read_on_ray, cluster, backbones, self.pictures)
-            return self._scanner.scan(tops, progress, lambda: None, read, again=self._features.unencoded(backbones))
-
-    def _backbones(self, levels: list[Level]) -> list[Backbone]:
-        heads = [self.indexes.head(level) for level in levels if level is not Level.PIXEL]
-        return list(dict.fromkeys(backbone for head in heads for backbone in head.backbones))
 
 
 def _listed(paths: Paths) -> Sequence[PathLike]:

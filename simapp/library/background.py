@@ -33,7 +33,7 @@ class Background:
     def watch(self) -> None:
         """Scan every folder now, and from then on whatever changes in them."""
         library = self._library
-        self.watcher = Watcher(library.folders, library.catalog.folder, partial(self.scan, at_once=False))
+        self.watcher = Watcher(library.catalog, partial(self.scan, at_once=False))
         self.watcher.start()
         self.scan(folder.path for folder in library.folders.all())
 
@@ -83,10 +83,10 @@ class Background:
 
     def _work(self, folders: list[Path], progress: Progress) -> None:
         library = self._library
-        library.refresh(folders, [Level.PIXEL], progress)
+        library.intake.refresh(folders, [Level.PIXEL], progress)
         library.duplicates.catch_up(progress)
-        self.problem = library.encode(list(Level), progress)
-        library.warm_up(progress)
+        self.problem = library.intake.encode(list(Level), progress)
+        library.intake.warm_up(progress)
         library.traits.measure_all(Effort.within(None, progress))
         library.duplicates.catch_up(progress)
         gc.collect()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from simapp.errors import Cancelled, SimappError, Unreadable
+from simapp.errors import Cancelled, ModelsUnavailable, SimappError, Unreadable
 from simapp.records import Fingerprint
 from simapp.remote import Remote, Stopped
 
@@ -59,6 +59,8 @@ class Decoders:
                 raise SimappError("The process that decodes pictures cannot start. Install simapp again.") from error
             cause = f"reading it took over {SECONDS_PER_FILE} seconds" if error.timed_out else "it crashed the decoder"
             raise Unreadable(cause) from error
+        except ModelsUnavailable as error:  # what a worker says of any unexpected failure
+            raise Unreadable("the decoder failed on it") from error
         finally:
             self._busy.discard(decoder)
             _idle.append(decoder)

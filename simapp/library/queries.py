@@ -27,14 +27,12 @@ PARTS_KEPT = 8
 
 
 class Queries:
-    def __init__(
-        self, catalog: Catalog, pictures: Pictures, prover: Prover, encoders: Encoders, decoders: Decoders
-    ) -> None:
+    def __init__(self, catalog: Catalog, pictures: Pictures, prover: Prover, encoders: Encoders) -> None:
         self._catalog = catalog
         self._pictures = pictures
         self._prover = prover
         self._encoders = encoders
-        self._decoders = decoders
+        self._decoders = Decoders()  # its own, which a cancelled scan does not interrupt
         self.uploads = Uploads()
 
     def from_bytes(self, data: bytes) -> Query:

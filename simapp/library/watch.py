@@ -7,10 +7,12 @@ from pathlib import Path
 
 import watchfiles
 
+from simapp.catalog import Catalog
 from simapp.errors import SimappError
 from simapp.imaging.formats import SUFFIXES
 from simapp.library.folders import Folders
 from simapp.library.walk import BUNDLE_SUFFIXES, is_clutter
+from simapp.records import Stamp
 
 # A card that is being copied is scanned when it pauses this long, or at the latest after the longer time.
 QUIET_MS, LONGEST_MS = 700, 20_000
@@ -19,9 +21,9 @@ logging.getLogger("watchfiles").setLevel(logging.ERROR)
 
 
 class Watcher:
-    def __init__(self, folders: Folders, catalog_folder: Path, scan: Callable[[Iterable[Path]], None]) -> None:
-        self._folders = folders
-        self._catalog_folder = catalog_folder
+    def __init__(self, catalog: Catalog, scan: Callable[[Iterable[Path]], None]) -> None:
+        self._catalog = catalog
+        self._folders = Folders(catalog)
         self._scan = scan
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, args=(self._roots(),), name="watcher", daemon=True)
@@ -66,19 +68,27 @@ class Watcher:
             stop_event=self._stopped,
             ignore_permission_denied=True,
         ):
-            if tops := {top for _, path in changes if (top := self._folder_to_scan(Path(path), roots))}:
+            news = (Path(path) for change, path in changes if self._is_news(change, Path(path)))
+            if tops := {top for path in news if (top := self._folder_to_scan(path, roots))}:
                 self._scan(tops)
             if self._roots() != roots:
                 return
 
+    def _is_news(self, change: watchfiles.Change, path: Path) -> bool:
+        """Not what a clean-up or a scan has entered in the catalog already."""
+        if path.is_dir():
+            return change is not watchfiles.Change.modified
+        try:
+            return path.suffix.lower() in SUFFIXES and Stamp.of(path.stat()) != self._catalog.files.stamp_at(path)
+        except OSError:
+            return bool(self._catalog.files.stamp_at(path) or len(self._catalog.files.contents_below(path)))
+
     def _folder_to_scan(self, path: Path, roots: set[Path]) -> Path | None:
         """Only where a walk from the root would go."""
         root = next(filter(path.is_relative_to, roots), None)
-        if root is None or path.is_relative_to(self._catalog_folder):
+        if root is None or path.is_relative_to(self._catalog.folder):
             return None
         if any(is_clutter(name) or name.lower().endswith(BUNDLE_SUFFIXES) for name in path.relative_to(root).parts):
-            return None
-        if path.suffix.lower() not in SUFFIXES and path.is_file():
             return None
         top = next((each for each in (path, *path.parents) if each.is_relative_to(root) and each.is_dir()), None)
         return top if top and top.resolve() == top else None
