@@ -1,6 +1,7 @@
 """A scan on a Ray instance on this machine."""
 
 import json
+import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -19,6 +20,13 @@ def stored(library):
     ids = [file.content.id for file in files]
     facts = [(file.path, file.content.sha256, file.details, library.pictures.thumbnail(file.content)) for file in files]
     return facts, library.catalog.contents.hashes(ids).tolist(), TRAINABLE.raw(library.indexes.features(TRAINABLE, ids))
+
+
+def test_an_address_where_nothing_listens_is_one_clear_line(run, folder):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        finished = run("scan", folder, "--ray", f"127.0.0.1:{unused.getsockname()[1]}")
+    assert (finished.returncode, finished.stderr.splitlines()[-1][:24]) == (1, "simapp: Cannot reach Ray")
 
 
 def test_ray_gives_what_a_local_scan_does_even_with_a_worker_killed(library, folder, tmp_path):

@@ -50,6 +50,7 @@ class Intake:
 
     def refresh_on_ray(self, address: str, tops: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
         backbones = self._backbones(levels)
+        progress.begin("Connecting to Ray")
         with connected(address) as cluster, taking_turn(self._catalog.folder, "scan", progress):
             Folders(self._catalog).notice_drives()
             read = partial(read_on_ray, cluster, backbones, Pictures(self._catalog))

@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import socket
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -23,7 +24,7 @@ from simapp.library.scan import Reading
 from simapp.records import Skipped, Stamp
 
 FILES_PER_TASK = 16
-RETRIES = 5
+SECONDS_TO_ANSWER = 10
 
 
 class Worker:
@@ -65,14 +66,16 @@ def connected(address: str) -> Iterator[Any]:
         raise WrongCall("--ray needs the ray extra: install simapp[ray].") from error
     with redirect_stdout(stderr):
         try:
+            host, _, port = address.removeprefix("ray://").rpartition(":")
+            if port.isdecimal():  # Ray itself would keep trying for many minutes
+                socket.create_connection((host.strip("[]"), int(port)), SECONDS_TO_ANSWER).close()
             ray.init(address, logging_level=logging.CRITICAL, log_to_driver=False, include_dashboard=False)
-        except (OSError, ValueError, RuntimeError) as error:
+        except (OSError, OverflowError, ValueError, RuntimeError) as error:
             raise SimappError(f"Cannot reach Ray at {address}: {error}") from error
         try:
             logging.getLogger("ray.data").setLevel(logging.CRITICAL)
             context = ray.data.DataContext.get_current()
             context.enable_progress_bars = context.print_on_execution_start = False
-            context.actor_task_retry_on_errors = False
             yield ray
         except ray.exceptions.RayError as error:
             raise SimappError(f"The scan on Ray failed: {str(error).strip().splitlines()[-1]}") from error
@@ -93,8 +96,6 @@ def read_on_ray(
         fn_constructor_args=(backbones,),
         compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=workers, max_size=workers),
         num_cpus=1,
-        max_restarts=-1,
-        max_task_retries=RETRIES,
     )
     for batch in answers.iter_batches(batch_size=None, batch_format="pyarrow"):
         for packed in batch["answer"].to_pylist():

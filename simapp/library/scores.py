@@ -49,13 +49,13 @@ SCALES = {
         0.5, 1, 0.85, ((0.95, "The same picture"), (0.85, "Edited copies"), (0, "Alike, but not proved to be copies"))
     ),
     Level.INSTANCE: Scale(0.5, 1, 0.78, ((0.9, "Very close"), (0.82, "Close"), (0.7, "Loosely related"))),
+    # CLIP's and SigLIP 2's scores between pictures are distributed alike.
     Level.SEMANTIC: Scale(0.4, 1, 0.68, ((0.85, "Very close"), (0.75, "Close"), (0.6, "Loosely related"))),
 }
-SIGLIP_PICTURES = Scale(0.4, 1, 0.68, ((0.85, "Very close"), (0.75, "Close"), (0.6, "Loosely related")))
 # Words never come as near to a picture as another picture does.
 WORDS = {
     SEMANTIC: Scale(0.1, 0.4, 0.235, ((0.29, "Very close"), (0.26, "Close"), (0.21, "Loosely related"))),
-    SIGLIP_SEMANTIC: Scale(0, 0.25, 0.075, ((0.13, "Very close"), (0.1, "Close"), (0.05, "Loosely related"))),
+    SIGLIP_SEMANTIC: Scale(0, 0.25, 0.08, ((0.14, "Very close"), (0.1, "Close"), (0.06, "Loosely related"))),
 }
 MIXED = Scale(0, 0.6, -1, ((-1, "Best matches"),))
 COLOURS = Scale(0, 1, 0.22, ((0.7, "Mostly these colours"), (0.45, "Much of them"), (0, "A touch of them")))

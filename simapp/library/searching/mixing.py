@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from simapp.encoders.backbones import CLIP, Backbone
+from simapp.encoders.backbones import CLIP, SIGLIP, Backbone
 from simapp.encoders.client import Encoders
 from simapp.encoders.head import Head, unit
 from simapp.imaging.fingerprint import opened
@@ -16,7 +16,7 @@ from simapp.library.searching.wish import Wish
 from simapp.records import Flaw, Level
 
 # Pictures' cosines with words spread this many times less than those with another picture.
-WORDS_GAIN = 2.5
+WORDS_GAIN = {CLIP: 2.5, SIGLIP: 1.5}
 NEUTRAL_WORDS = "a photo"
 MEAN_SAMPLE = 200
 LEAST_QUERY_SIDE = 100
@@ -42,9 +42,10 @@ class Mixer:
             if (weights < 0).any() and (sample := spread(self._indexes.ids(head), MEAN_SAMPLE)):
                 vectors[weights < 0] -= self._indexes.vectors(head, sample).mean(axis=0)
             parts.append(weights @ vectors)
+        backbone = head.backbones[0]
         for text, weight in wish.phrases:
-            neutral = self._of_words(head.backbones[0], NEUTRAL_WORDS) if weight < 0 else 0
-            parts.append(WORDS_GAIN * weight * (self._of_words(head.backbones[0], text) - neutral))
+            neutral = self._of_words(backbone, NEUTRAL_WORDS) if weight < 0 else 0
+            parts.append(WORDS_GAIN[backbone] * weight * (self._of_words(backbone, text) - neutral))
         return unit(np.sum(parts, axis=0))
 
     def notes(self, wish: Wish, head: Head) -> list[str]:

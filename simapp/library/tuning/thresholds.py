@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from simapp.catalog import Catalog
-from simapp.encoders.head import SIGLIP_SEMANTIC, Head
-from simapp.library.scores import SCALES, SIGLIP_PICTURES, Scale
+from simapp.encoders.head import Head
+from simapp.library.scores import SCALES, Scale
 from simapp.library.tuning.versions import Versions
 from simapp.records import Level
 
@@ -20,15 +20,11 @@ class Thresholds:
 
     def default(self, level: Level, head: Head) -> float:
         tuned = self._versions.of_head(head) if level is Level.INSTANCE else None
-        return tuned[0].threshold if tuned else _usual(level, head).threshold
+        return tuned[0].threshold if tuned else SCALES[level].threshold
 
     def scale(self, level: Level, head: Head) -> Scale:
         calibration = self._learning.calibration(scorer_of(level, head))
         threshold = calibration["threshold"] if calibration else self.default(level, head)
         if level is Level.PIXEL:  # its bands say what was proved, which no threshold changes
             return replace(SCALES[level], threshold=threshold, lowest=min(threshold, SCALES[level].lowest))
-        return _usual(level, head).measured_at(threshold) if calibration or head.tuning else _usual(level, head)
-
-
-def _usual(level: Level, head: Head) -> Scale:
-    return SIGLIP_PICTURES if level is Level.SEMANTIC and head is SIGLIP_SEMANTIC else SCALES[level]
+        return SCALES[level].measured_at(threshold) if calibration or head.tuning else SCALES[level]
