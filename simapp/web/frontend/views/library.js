@@ -91,7 +91,7 @@ function semanticModel() {
   const choose = (model) => post(`model/${model}`).then(refreshStatus);
   const picker = following(({ model }) => model, ({ model }) => choices("Semantic model", MODELS, model.wanted, choose));
   const switching = following(({ model }) => model, ({ model }) => model.wanted !== model.active && `Building ${MODELS[model.wanted]}. ${MODELS[model.active]} answers meanwhile.`);
-  const help = "CLIP is quick, and understands English. SigLIP 2 finds more, and understands Chinese and many other languages. It is a download of 1.5 GB, and scans about four times more slowly.";
+  const help = "CLIP is quick, and understands English. SigLIP 2 finds more, and understands Chinese and many other languages. It is a download of 1.5 GB, and scans about five times more slowly.";
   return section("Model for “Same idea”", switching, picker, h("p.help", {}, help));
 }
 
