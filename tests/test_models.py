@@ -74,6 +74,10 @@ def test_bursts_verdicts_moves_and_a_dead_encoder(album, library, folder, monkey
     (burst,) = map(library.subjects.described, library.surveys.bursts()[0])
     assert names(file for file, _ in library.subjects.sharpest_first(burst)) == ["1.jpg", "2.jpg", "0.jpg"]
     assert library.clean().remove == []
+    library.cleaner.carry_out(library.cleaner.chosen([burst.files[0].id], burst))
+    assert [library.trash.has_no_copy(item) for item in library.trash.items()] == [True]
+    library.undo()
+    (burst,) = map(library.subjects.described, library.surveys.bursts()[0])
     every_shot = library.cleaner.chosen([file.id for file in burst.files], library.subjects.by_sharpness(burst))
     assert {(each.file.path.name, each.kept.path.name) for each in every_shot.remove} == {
         ("0.jpg", "1.jpg"),

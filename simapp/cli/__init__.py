@@ -74,7 +74,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except typer.TyperException as error:
-        _fail(error.format_message(), error.exit_code)
+        _fail(error.format_message().replace("Value error, ", ""), error.exit_code)
     finally:
         gc.freeze()  # or Python would spend a tenth of a second taking its modules apart
 

@@ -47,12 +47,12 @@ def search(
         str | None, _filtering(metavar="DATE", help="Taken in or after 2024, 2024-05, 2024-05-17.")
     ] = None,
     until: Annotated[str | None, _filtering(metavar="DATE", help="Taken in or before it.")] = None,
-    shape: Annotated[list[Shape] | None, _filtering(help="Of this shape.")] = None,
+    shape: Annotated[list[Shape] | None, _filtering(help="Of this shape.", case_sensitive=False)] = None,
     min_size: Annotated[int, _filtering(min=0, metavar="PIXELS", help="At least this on the longer side.")] = 0,
     max_size: Annotated[int | None, _filtering(min=1, metavar="PIXELS", help="At most this.")] = None,
     formats: Annotated[list[str] | None, _filtering("--format", help="Such as jpeg, png, heic or raw.")] = None,
     has_colour: Annotated[list[str] | None, _filtering("--has-colour", "--has-color", help="With this colour.")] = None,
-    flaw: Annotated[list[Flaw] | None, _filtering(help="With this flaw.")] = None,
+    flaw: Annotated[list[Flaw] | None, _filtering(help="With this flaw.", case_sensitive=False)] = None,
     flawless: Annotated[bool, _filtering("--flawless", help="With no flaw.")] = False,
     catalog: Catalog = None,
     as_json: AsJson = False,
@@ -85,7 +85,8 @@ def search(
                 _print_results(found, as_json)
             except Unreadable as error:
                 if not batch:
-                    raise
+                    looks_like_words = any(not (Path(each).suffix or os.path.lexists(each)) for each in images or [])
+                    raise Unreadable(f"{error} For words, use --text." if looks_like_words else str(error)) from error
                 failures += 1  # its line stays, so that answers and queries keep in step
                 remark(str(error))
                 if as_json:

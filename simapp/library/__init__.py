@@ -95,7 +95,7 @@ class Library:
         self.semantics = Semantics(self.catalog, indexes, features)
         self.intake = Intake(self.catalog, scanner, features, self.encoders, indexes, self.semantics)
         self.themes = Themes(indexes, self.duplicates, Namer(self.catalog, self.encoders))
-        self.chains = Chains(self.catalog, indexes, self.queries, self.duplicates)
+        self.chains = Chains(self.catalog, indexes, self.queries, self.duplicates, self.traits)
         self.boards = Boards(self.catalog, pictures)
         self.wishes = Wishes(self.queries, self.boards, indexes)
         self.surveys = Surveys(

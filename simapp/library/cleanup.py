@@ -2,7 +2,7 @@
 
 import builtins
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from simapp.catalog import Catalog
@@ -114,6 +114,11 @@ class Cleaner:
             else:
                 stays(file, "it has no copy in the library")
         return plan
+
+    def protection(self) -> Callable[[File], bool]:
+        """Tells the files that are never moved."""
+        keepers = Keepers(self._catalog, {})
+        return lambda file: bool(keepers.never_moved(keepers.standing(file)))
 
     def unwanted(self, file_ids: Iterable[int]) -> Plan:
         """Pictures that a person has marked one by one, knowing that no copy stays."""

@@ -34,6 +34,10 @@ def write_whole(path: Path, data: bytes) -> None:
         raise SimappError(f"Cannot write {path}: {error.strerror}.") from error
 
 
+def _seniority(file: File) -> tuple[int, int]:
+    return file.modified_ns, len(str(file.path))
+
+
 class Pictures:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -46,9 +50,12 @@ class Pictures:
         raise NotFound("That picture is not in the catalog.")
 
     def shown(self, ids: Collection[int]) -> dict[int, File | Content]:
-        """For each content, one of its files, or the bare content if the library has none."""
+        """For each content, its oldest file, or the bare content if the library has none."""
         files = self._catalog.files.of_contents(ids)
-        return {each: files[each][0] if each in files else self._catalog.contents.get(each) for each in ids}
+        return {
+            each: min(files[each], key=_seniority) if each in files else self._catalog.contents.get(each)
+            for each in ids
+        }
 
     def path_of(self, shown: File | Content) -> Path | None:
         return shown.path if isinstance(shown, File) else next(filter(Path.exists, self._places(shown)), None)

@@ -24,6 +24,8 @@ from simapp.library.tuning.thresholds import Thresholds
 from simapp.records import Answer, File, Level, Pair
 
 BURST_SCORE, BURST_SECONDS, BURST_OUTLINE = 0.9, 30, 0.35
+# Without capture times, only the framing tells a burst from a walk along a shelf.
+UNTIMED_OUTLINE = 0.55
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,9 @@ class Subjects:
         except Unreadable:
             return False
         # Two receipts or screenshots can look nearly the same and say different things.
-        return not (x.graphic or y.graphic) and outline_match(x, y)[0] > BURST_OUTLINE
+        return not (x.graphic or y.graphic) and outline_match(x, y)[0] > (
+            BURST_OUTLINE if first and second else UNTIMED_OUTLINE
+        )
 
     def _led(self, pairs: np.ndarray | list[Pair], head: Head) -> np.ndarray:
         """Each side replaced by its keeper, where that leaves two pictures that the head knows."""

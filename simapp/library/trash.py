@@ -42,6 +42,13 @@ class Trash:
     def items(self) -> list[Trashed]:
         return self._journal.items()
 
+    def has_no_copy(self, item: Trashed) -> bool:
+        """A poor shot, or a frame of a burst: whatever was kept in its place is another picture."""
+        if item.content.id == item.kept_content_id:
+            return item.is_last_copy
+        proof = self._catalog.proofs.get(item.content.id, item.kept_content_id)
+        return not (proof and proof.is_copy)
+
     def put(self, removals: Sequence[tuple[File, File | None]], progress: Progress) -> Outcome:
         """Move each first file to the trash in favour of the second, if there is one, as one clean-up."""
         outcome, companions = Outcome(), Companions()

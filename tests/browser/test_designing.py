@@ -36,6 +36,9 @@ def test_chips_more_and_less_like_this_and_back(visit, album):
         expect(chips).to_have_count(4)
     page.go_back()
     expect(result(page, "astronaut.jpg")).to_have_count(1)
+    type_words(page, "a close-up -people")
+    expect(page.locator(".chip.subtracted")).to_contain_text("people")
+    expect(chips).to_have_count(5)
     type_words(page, "一只猫")
     expect(page.locator(".results .notice")).to_contain_text("SigLIP 2")
 

@@ -9,8 +9,10 @@ from simapp.encoders.head import unit
 from simapp.errors import WrongCall
 from simapp.library.duplicates import Duplicates
 from simapp.library.indexes import Indexes
+from simapp.library.prover import Effort
 from simapp.library.queries import Queries
 from simapp.library.query import Query
+from simapp.library.traits import Traits
 from simapp.records import File, Level
 
 WAYPOINTS, AROUND_EACH = 7, 400
@@ -18,6 +20,7 @@ WAYPOINTS, AROUND_EACH = 7, 400
 STEEPNESS = 5
 # Each step also costs what a gap of this share of the whole would, or the way would wander through every near-copy.
 TOLL = 0.3
+SECONDS_FOR_TRAITS = 5
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,14 @@ class Step:
 
 
 class Chains:
-    def __init__(self, catalog: Catalog, indexes: Indexes, queries: Queries, duplicates: Duplicates) -> None:
+    def __init__(
+        self, catalog: Catalog, indexes: Indexes, queries: Queries, duplicates: Duplicates, traits: Traits
+    ) -> None:
         self._catalog = catalog
         self._indexes = indexes
         self._queries = queries
         self._duplicates = duplicates
+        self._traits = traits
 
     def between(self, a: Query, b: Query, level: Level = Level.SEMANTIC) -> list[Step]:
         """From a to b, both included."""
@@ -42,8 +48,10 @@ class Chains:
         head, leaders = self._indexes.head(level), self._duplicates.so_far().leaders
         ends, known = self._queries.vectors([a, b], head), [self._queries.content_id(each) for each in (a, b)]
         waypoints = unit(np.linspace(ends[0], ends[1], WAYPOINTS))
-        near = (each for hits in self._indexes.of_vectors(head).search(waypoints, AROUND_EACH) for each, _ in hits)
-        by_group = {leaders.get(each, each): each for each in sorted(set(near), key=lambda e: leaders.get(e) == e)}
+        near = [each for hits in self._indexes.of_vectors(head).search(waypoints, AROUND_EACH) for each, _ in hits]
+        flaws = self._traits.flaws(near, Effort.within(SECONDS_FOR_TRAITS))
+        sound = {each for each in near if not flaws.get(each)}  # a blur is a little like everything
+        by_group = {leaders.get(each, each): each for each in sorted(sound, key=lambda e: leaders.get(e) == e)}
         ids = [each for leader, each in by_group.items() if leader not in {leaders.get(k or 0, k) for k in known}]
         vectors = np.vstack([ends, self._indexes.vectors(head, ids)]) if ids else ends
 

@@ -12,6 +12,7 @@ from PIL import Image
 
 from simapp.errors import SimappError, Unreadable, WrongCall
 from simapp.imaging.fingerprint import THUMBNAIL_SIDE, opened
+from simapp.imaging.formats import SUFFIXES
 from simapp.imaging.sheet import contact_sheet
 from simapp.imaging.views import preview
 from simapp.library.pictures import Pictures
@@ -34,6 +35,8 @@ def folder_name(board_name: str) -> str:
 
 def export_to(pictures: Pictures, board: list[File | Content], target: Path) -> Exported:
     """A contact sheet if the target is named like one, and else a folder of originals."""
+    if target.suffix.lower() in SUFFIXES - SHEET_FORMATS.keys() and not target.is_dir():
+        raise WrongCall("The name of a contact sheet ends in .jpg, .png or .pdf.")
     if target.suffix.lower() not in SHEET_FORMATS or target.is_dir():
         return export_originals(pictures, board, target)
     sheet = sheet_of(pictures, board, target.suffix)

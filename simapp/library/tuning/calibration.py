@@ -21,6 +21,8 @@ SAMPLED, SAMPLED_AGAINST = 500, 4000
 LEAST_NEW_PICTURES, LEAST_SHIFT = 30, 0.2
 CURVE_POINTS, HISTOGRAM_BARS = 120, 24
 
+UNREACHED = "No threshold reaches a precision of {:.0%} on these labels. More labels may show one."
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -82,7 +84,7 @@ class Calibrator:
         return replace(
             found,
             estimate=estimate,
-            problem=None if estimate else f"No threshold reaches a precision of {precision:.0%} on these labels.",
+            problem=None if estimate else UNREACHED.format(precision),
             curve=curve[:: len(curve) // CURVE_POINTS + 1],
             histogram={"edges": edges.tolist(), **bars},
         )

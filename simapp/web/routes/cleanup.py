@@ -48,7 +48,8 @@ def overview(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
 def flawed(library: TheLibrary, flaw: Flaw | None = None, offset: Annotated[int, Query(ge=0)] = 0) -> Json:
     library.traits.measure_all(effort := Effort.within(SECONDS_FOR_TRAITS))
     found, total = library.traits.flawed([flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
-    rows = [file_json(file) | {"flaws": flaws} for file, flaws in found]
+    is_protected = library.cleaner.protection()
+    rows = [file_json(file) | {"flaws": flaws, "protected": is_protected(file)} for file, flaws in found]
     return Json({"pictures": rows, "total": total, "next": offset + PICTURES_PER_PAGE, "final": effort.complete})
 
 

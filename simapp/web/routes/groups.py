@@ -69,10 +69,14 @@ def copies(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
 
 @router.get("/groups/bursts")
 def bursts(asked: Annotated[Page, Query()], library: TheLibrary) -> Json:
+    is_protected = library.cleaner.protection()
+
     def to_json(contents: list[int]) -> Fields:
         burst = library.subjects.described(contents)
         shots = library.subjects.sharpest_first(burst)[: asked.members]
-        members = [file_json(file) | {"sharpness": sharpness} for file, sharpness in shots]
+        members = [
+            file_json(file) | {"sharpness": sharpness, "protected": is_protected(file)} for file, sharpness in shots
+        ]
         return {"members": members, "count": len(burst.pictures)}
 
     found, final = library.surveys.bursts()

@@ -92,7 +92,8 @@ def skipped(library: TheLibrary) -> Json:
 @router.get("/files")
 def files(library: TheLibrary, offset: int = 0) -> Json:
     found = library.catalog.files.newest(offset, PICTURES_PER_PAGE)
-    return Json({"pictures": list(map(file_json, found)), "next": offset + len(found) if found else None})
+    different = {file.content.id: file for file in found}.values()
+    return Json({"pictures": list(map(file_json, different)), "next": offset + len(found) if found else None})
 
 
 @router.post("/browse")

@@ -31,6 +31,7 @@ def items(library: TheLibrary) -> Json:
                 "name": item.path.name,
                 "folder": item.path.parent,
                 "kept": None if item.is_last_copy else item.kept_path,
+                "has_no_copy": library.trash.has_no_copy(item),
                 "companions": len(item.moves) - 1,
             }
             for item in library.trash.items()

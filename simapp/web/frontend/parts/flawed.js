@@ -28,7 +28,7 @@ export function flawedPanel(onapplied) {
   function flawedTile(pictures, index) {
     const picture = pictures[index];
     const toggle = () => (marked.delete(picture.id) || marked.add(picture.id), element.classList.toggle("marked"), tally());
-    const actions = [h(".spacer"), iconButton("trash", "Mark for the trash", toggle)];
+    const actions = !picture.protected && [h(".spacer"), iconButton("trash", "Mark for the trash", toggle)];
     const element = tile(picture, { open: () => openPreview(pictures, index), corner: badge(flawWords(picture.flaws)), actions, caption: memberCaption(picture) });
     return element;
   }

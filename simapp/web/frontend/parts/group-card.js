@@ -13,6 +13,7 @@ export function memberCaption(member) {
     h("b", { title: member.name }, member.name),
     h("span", {}, `${dimensions(member)} · ${bytes(member.size)}`),
     h("span", { title: member.folder }, `in ${lastPart(member.folder)}`),
+    member.protected && h("span", {}, "Protected"),
     member.raw_twin && h("span", {}, `Paired with ${member.raw_twin}`),
   ];
 }
@@ -48,11 +49,11 @@ export function uncheckedNotice({ unchecked }) {
 }
 
 // In a large library, a view first shows a part. It may refresh itself, for as long as nobody has scrolled into it.
-export function unfinishedNotice({ final }, reload, refreshes = false) {
+export function unfinishedNotice({ final }, reload, mayRefresh = () => false) {
   if (final) return null;
   const text = h("span.spacer", {}, "This is a part so far. The rest of the library is being worked through.");
   const notice = h(".card.notice.row", {}, text, button("Refresh", () => reload()));
-  if (refreshes) setTimeout(() => isShown(notice) && !scrollY && reload(), REFRESH_MS);
+  setTimeout(() => isShown(notice) && !scrollY && mayRefresh() && reload(), REFRESH_MS);
   return notice;
 }
 

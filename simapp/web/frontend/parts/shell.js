@@ -4,10 +4,11 @@ import { counted } from "./words.js";
 
 const shell = () => document.getElementById("simapp");
 const handedOver = new Map();
+const scrolled = {};
 
 export function goTo(view, payload) {
   document.querySelectorAll("dialog[open]").forEach((each) => each.close());
-  if (payload) handedOver.set(view, payload);
+  if (payload) handedOver.set(view, payload), delete scrolled[view];
   shell().querySelector(`[role=tab][data-tab-id=${view}]`).click();
   document.dispatchEvent(new Event(`handed-to-${view}`));
 }
@@ -94,6 +95,18 @@ export function showRefused(title, refused) {
   const rows = refused.slice(0, 200).map((each) => h("li", { title: each.folder }, h("b", {}, each.name), `: ${each.reason}`));
   openDialog("small", `${counted(refused.length, "file")} ${title}`, h("ul.reasons", {}, rows));
 }
+
+// Each tab keeps its own place on the page.
+addEventListener(
+  "click",
+  ({ target }) => {
+    const [from, to] = [shell()?.querySelector("[role=tab][aria-selected=true]"), target.closest?.("[role=tab]")];
+    if (!from || !to || from === to) return;
+    scrolled[from.dataset.tabId] = scrollY;
+    requestAnimationFrame(() => scrollTo(0, scrolled[to.dataset.tabId] ?? 0));
+  },
+  true,
+);
 
 // A control that was used with the mouse gives the keys back to the view.
 let byMouse = false;

@@ -32,7 +32,7 @@ function example({ query, before, after }) {
 }
 
 export function report(training) {
-  const verdict = training.version ? `Version ${training.version} is better, and now in use.` : "It is no better, so the current encoder stays.";
+  const verdict = training.version ? `Version ${training.version} is better, and now in use.` : "It ended no better than the current encoder, which stays. More verdicts, on more items, help most.";
   const notes = [training.collapsed && "The vectors began to collapse, so it stopped early.", training.skipped.length && `${counted(training.skipped.length, "file")} skipped.`];
   const basis = ` Measured on items that it had not seen, out of ${counted(training.items, "item")} in ${counted(training.pictures, "picture")}. `;
   const row = (title, figures) => [title, ...Object.keys(METRICS).map((name) => figures[name].toFixed(3))];

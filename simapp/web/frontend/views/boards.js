@@ -65,7 +65,7 @@ export function mount(root) {
     const actions = pictures.length > 0 && [
       button("Export the originals…", exportOriginals),
       h("a.button", { href: `/api/${route}/sheet`, download: true }, "Contact sheet"),
-      button("More like this board", () => goTo("search", { terms: [{ board: name, weight: 1 }] }), "primary"),
+      button("More like this board", () => goTo("search", { terms: [{ board: name, weight: 1 }], refined: {} }), "primary"),
     ];
     const bar = h(".toolbar", {}, iconButton("left", "All boards", () => open(null)), title, h("span.help", {}, counted(pictures.length, "picture")), button("Delete", deleteBoard, "quiet"), actions);
     fill(root, bar, pictures.length ? h(".grid.large", {}, pictures.map(boardTile)) : emptyState("board", "This board is empty", "The bookmark on any picture adds it."));

@@ -80,12 +80,12 @@ export function mount(root) {
 
   function show({ answer, overview }) {
     ({ pages, page: paging.page } = answer);
-    [filters.hidden, summary.hidden] = [kind === "bursts", false];
+    filters.hidden = summary.hidden = kind === "bursts";
     fill(summary, status.files > 0 && headline(overview));
     chooser.show(answer.groups, kind === "bursts");
     const legend = h("p.help.legend", {}, Object.entries(CLEANUP_KEYS).map(([key, meaning]) => h("span", {}, h("kbd", {}, key), meaning)));
     const none = emptyState("yes", kind === "bursts" ? "No bursts" : "No copies", status.step ? "None so far." : null);
-    fill(list, uncheckedNotice(answer), unfinishedNotice({ final: answer.final && overview.final }, load), answer.total ? [legend, chooser.element, pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
+    fill(list, uncheckedNotice(answer), unfinishedNotice({ final: answer.final && overview.final }, load, () => kind === "bursts" && !chooser.marks.size), answer.total ? [legend, chooser.element, pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
   }
 
   const filters = h(
@@ -96,7 +96,7 @@ export function mount(root) {
     select("Size", SIZES, (least) => narrow({ least_bytes: least })),
     select("Order", ORDERS, (order) => narrow({ order })),
   );
-  const kinds = choices("Kind", { copies: "Copies", bursts: "Bursts", flawed: "Poor shots" }, kind, (chosen) => ((kind = chosen), narrow({})));
+  const kinds = choices("Kind", { copies: "Copies", bursts: "Bursts", flawed: "Poor shots" }, kind, (chosen) => ((kind = chosen), chooser.show([], kind === "bursts"), fill(list, h(".empty", {}, h("span.spinner"))), narrow({})));
   root.classList.add("view");
   fill(root, h(".toolbar", {}, kinds, h(".spacer"), filters), summary, list);
   onKeys(root, { ...chooser.keys, z: () => undos.pop()?.() });

@@ -31,7 +31,7 @@ export function mount(root) {
   function show(answer) {
     const none = emptyState("picture", "No themes yet", "They appear once enough of your pictures are alike.");
     const mosaics = answer.themes.map((theme) => cover(theme.name, theme.count, theme.covers, () => open(theme)));
-    fill(covers, unfinishedNotice(answer, load, true), mosaics.length ? h(".covers", {}, mosaics) : (nothingYet() ?? none));
+    fill(covers, unfinishedNotice(answer, load, () => true), mosaics.length ? h(".covers", {}, mosaics) : (nothingYet() ?? none));
   }
   const load = latestOnly(() => get("themes"), show, (error) => fill(covers, emptyState("picture", "No themes yet", error.message)));
 

@@ -39,7 +39,7 @@ export function mount(root) {
   function show(answer) {
     total.textContent = answer.total ? counted(answer.total, "group") : "";
     const none = emptyState("copies", "No groups", status.step ? "None so far. The scan is still running." : "No two pictures belong together at this level.");
-    fill(list, uncheckedNotice(answer), unfinishedNotice(answer, load, true), answer.total ? [answer.groups.map(groupCard), pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
+    fill(list, uncheckedNotice(answer), unfinishedNotice(answer, load, () => true), answer.total ? [answer.groups.map(groupCard), pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
   }
 
   const load = latestOnly(

@@ -27,7 +27,7 @@ export function mount(root) {
   const tally = h("span.help", { role: "status" });
   const guideline = h("p.help");
   const preloaded = new Map();
-  let level = "pixel";
+  let level = status.is_labeler && status.ready.instance ? "instance" : "pixel";
   let mode = "queue";
   let run;
   let team = null;
@@ -120,6 +120,7 @@ export function mount(root) {
 
   root.classList.add("view", "review");
   fill(root, h(".toolbar", {}, levelPicker(level, (chosen) => ((level = chosen), start())), modes, name), stage, list, tally);
+  if (status.is_labeler && !labeler()) notify("Type your name at the top right, or your verdicts are given as “guest”.");
   start();
   onKeys(root, keys);
   onUnsaved((count) => ((unsaved = count), showTally()));

@@ -119,9 +119,10 @@ export function mount(root) {
   }
 
   function submit(asChip) {
-    const [, minus, text] = words.value.trim().match(/^([-−]\s*(?=\D))?(.*)$/);
-    const others = isPlainWords(query.terms) && !minus ? [] : query.terms;
-    ask({ terms: text ? [...others, { text, weight: minus ? LESS : 1, isChip: asChip || Boolean(minus) }] : others });
+    // A minus before a word starts a phrase to subtract: "snow -people".
+    const parts = words.value.split(/(?:^|\s)[-−](?=\p{L})/u).map((text, index) => ({ text: text.trim(), weight: index ? LESS : 1 }));
+    const typed = parts.filter(({ text }) => text).map((part) => ({ ...part, isChip: asChip || part.weight < 0 }));
+    ask({ terms: [...(isPlainWords(query.terms) && !(typed[0]?.weight < 0) ? [] : query.terms), ...typed] });
     words.focus();
   }
 
@@ -157,5 +158,5 @@ export function mount(root) {
   onScanStep(root, catchUp);
   onKeys(root, { "/": () => words.focus() });
   onFiles(root, (transfer, target) => take([...transfer.files], bar.contains(target)));
-  receive("search", (change) => ((panel.hidden &&= !change.refined), ask(change)));
+  receive("search", (change) => ((panel.hidden &&= !change.refined?.colours), ask(change)));
 }

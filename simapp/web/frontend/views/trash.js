@@ -20,8 +20,8 @@ export function mount(root) {
   const restore = (items) => act("restore", items, "Restored", "could not be restored");
 
   async function empty(items) {
-    const last = items.filter(({ kept }) => !kept).length;
-    const only = last ? ` For ${counted(last, "poor shot")} among them, no other copy was kept.` : "";
+    const last = items.filter((item) => item.has_no_copy).length;
+    const only = last ? ` For ${last} of them, such as poor shots and frames of bursts, no other copy was kept.` : "";
     const warning = `This deletes ${amount(items)}, for good.${only} A file is held back if the one kept in its place has gone.`;
     if (await ask("Empty the trash?", warning, "Delete for good", "danger")) await act("empty", items, "Deleted", "held back");
   }
