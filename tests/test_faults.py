@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.client import HTTPException
 from itertools import count
 from pathlib import Path
@@ -28,7 +29,9 @@ from simapp.library.background import Background
 @contextmanager
 def started(*arguments):
     command = [sys.executable, *map(str, arguments)]
-    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+    pipe = subprocess.PIPE
+    with psutil.Popen(command, stdout=pipe, stderr=pipe, text=True, preexec_fn=hear_ctrl_c) as process:
         try:
             yield process
         finally:

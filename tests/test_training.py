@@ -162,7 +162,7 @@ def test_deep_training_makes_new_features_and_leaves_the_semantic_level_alone(li
     with Library() as reopened:
         reopened.scan(folder)
         tuned, plain = (reopened.indexes.head(level).backbones[0].id for level in (Level.INSTANCE, Level.SEMANTIC))
-        features = [reopened.catalog.contents.features(name, [1])[1][:512] for name in (tuned, plain)]
+        features = [reopened.catalog.contents.features(name, [1])[0][:512] for name in (tuned, plain)]
         assert not np.allclose(*features, atol=1e-3)
         assert reopened.search(new, k=2)[1].path.parent == query.parent
         assert [each for each in reopened.search(query, level="semantic", k=6) if each.path != new][:5] == semantic

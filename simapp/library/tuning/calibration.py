@@ -21,6 +21,8 @@ SAMPLED, SAMPLED_AGAINST = 500, 4000
 LEAST_NEW_PICTURES, LEAST_SHIFT = 30, 0.2
 CURVE_POINTS, HISTOGRAM_BARS = 120, 24
 
+# A precision whose interval reaches this far below it rests on a handful of heavily weighted labels.
+MOST_DOUBT = 0.25
 UNREACHED = "No threshold reaches a precision of {:.0%} on these labels. More labels may show one."
 
 
@@ -75,7 +77,8 @@ class Calibrator:
             np.ones(len(scores)) if level is Level.PIXEL else estimates.weights_for(cosines, self._population(head))
         )
         curve = estimates.curve(scores, confirmed, weights)
-        estimate = estimates.lowest_reaching(curve, precision)
+        sure = [each for each in curve if each.precision_interval[0] >= precision - MOST_DOUBT]
+        estimate = estimates.lowest_reaching(sure, precision)
         edges = np.histogram_bin_edges(scores, HISTOGRAM_BARS)
         bars = {
             name: np.histogram(scores[kind], edges)[0].tolist()

@@ -6,8 +6,6 @@ import numpy as np
 
 LABELS_PER_STRATUM, MOST_STRATA = 15, 12
 LEAST_ABOVE = 5
-# A precision whose interval reaches this far below it rests on a handful of heavily weighted labels.
-MOST_DOUBT = 0.25
 Z_95 = 1.96
 
 
@@ -49,7 +47,6 @@ def curve(scores: np.ndarray, confirmed: np.ndarray, weights: np.ndarray) -> lis
 def lowest_reaching(estimates: list[Estimate], precision: float) -> Estimate | None:
     """The best recall at that precision, and of equal recalls the most precise."""
     reaching = [each for each in estimates if each.precision >= precision and each.labels_above >= LEAST_ABOVE]
-    reaching = [each for each in reaching if each.precision_interval[0] >= precision - MOST_DOUBT]
     return max(reaching, key=lambda each: (each.recall, each.precision), default=None)
 
 

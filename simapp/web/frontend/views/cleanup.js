@@ -96,7 +96,11 @@ export function mount(root) {
     select("Size", SIZES, (least) => narrow({ least_bytes: least })),
     select("Order", ORDERS, (order) => narrow({ order })),
   );
-  const kinds = choices("Kind", { copies: "Copies", bursts: "Bursts", flawed: "Poor shots" }, kind, (chosen) => ((kind = chosen), chooser.show([], kind === "bursts"), fill(list, h(".empty", {}, h("span.spinner"))), narrow({})));
+  const kinds = choices("Kind", { copies: "Copies", bursts: "Bursts", flawed: "Poor shots" }, kind, (chosen) => {
+    if (chosen !== kind) chooser.show([], chosen === "bursts"), fill(list, h(".empty", {}, h("span.spinner")));
+    kind = chosen;
+    narrow({});
+  });
   root.classList.add("view");
   fill(root, h(".toolbar", {}, kinds, h(".spacer"), filters), summary, list);
   onKeys(root, { ...chooser.keys, z: () => undos.pop()?.() });
