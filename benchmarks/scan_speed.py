@@ -25,6 +25,12 @@ def make_camera_roll(sources: list[Path], folder: Path, count: int) -> None:
             cut.save(folder / f"{number}.jpg", quality=92)
 
 
+def warm(folder: Path) -> None:
+    """So that no runner waits for the disk while the next finds the files in memory."""
+    for path in images_in(folder):
+        path.read_bytes()
+
+
 def race(title: str, folder: Path, work: Path, options: list[str], loops: dict[str, list[Path]], rounds: int) -> None:
     """`loops` names the plain loops, each with what it needs beside the folder."""
     # Not timed: the first scan downloads the models and prepares their graphs.
@@ -33,8 +39,10 @@ def race(title: str, folder: Path, work: Path, options: list[str], loops: dict[s
     plain: dict[str, list[float]] = {loop: [] for loop in loops}
     for _ in range(rounds):
         shutil.rmtree(work / "catalog")
+        warm(folder)
         ours.append(simapp(work / "catalog", "scan", folder, *options))
         for loop, needs in loops.items():
+            warm(folder)
             plain[loop].append(python(PLAIN_LOOPS, loop, folder, *needs).seconds)
     seconds, count = median(run.seconds for run in ours), len(images_in(folder))
     for loop, times in plain.items():

@@ -133,6 +133,12 @@ class Filter:
     flawless: bool = False
     colours: tuple[str, ...] = ()  # all of these
 
+    def __post_init__(self) -> None:
+        """A program may well pass lists, and filters are keys of a cache."""
+        for name in ("shapes", "formats", "flaws", "colours"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+
 
 @dataclass(frozen=True)
 class Details:

@@ -108,7 +108,7 @@ def test_a_narrow_filter_still_fills_the_page(library, folder):
         (Filter(folder=folder / "few"), tall),
         (Filter(shapes=(Shape.PORTRAIT, Shape.SQUARE)), tall),
         (Filter(least_side=500), tall),
-        (Filter(formats=("PNG", "heif")), tall),
+        (Filter(formats=["PNG", "heif"]), tall),
         (Filter(since=date(2021, 6, 1)), tall[1:]),
         (Filter(until=date(2021, 6, 1), formats=("png",)), tall[:2]),
         (Filter(most_side=100), []),

@@ -13,7 +13,7 @@ from simapp.errors import WrongCall
 from simapp.index import Subset
 from simapp.library.searching.colours import LEAST_SHARE, shares
 from simapp.library.typed_paths import as_typed
-from simapp.records import FORMATS, Filter, Shape
+from simapp.records import FORMATS, Filter, Flaw, Shape
 
 SQUARE_UP_TO, PANORAMA_FROM = 1.1, 2
 FORMAT_NAMES = {name.lower().replace(" ", ""): name for name in FORMATS} | {
@@ -69,7 +69,7 @@ class Filters:
         if only.formats:
             yield np.isin(census.details()["format"], [_format_code(name) for name in only.formats])
         if only.flaws:
-            yield census.traits()["flaws"] & sum({flaw.bit for flaw in only.flaws}) > 0
+            yield census.traits()["flaws"] & sum({Flaw(flaw).bit for flaw in only.flaws}) > 0
         if only.flawless:
             yield census.traits()["flaws"] == 0
         if only.colours:
