@@ -14,6 +14,7 @@ from simapp.records import Level
 
 SAMPLE, CHUNK = 4000, 2000
 LEAST_SIZE, SIZE_PER_ROOT, USUAL_MOST_THEMES = 3, 0.36, 40
+LARGEST_SIZE = 250
 SMOOTHING_ROUNDS, DIMENSIONS = 2, 24
 VOTERS = 3
 
@@ -73,7 +74,8 @@ def _clustered(vectors: np.ndarray) -> np.ndarray:
     for _ in range(SMOOTHING_ROUNDS):
         points = unit(sum(points[column] for column in nearest.T))  # type: ignore[arg-type]
     points = PCA(min(DIMENSIONS, len(points) - 1), random_state=0).fit_transform(points)
-    labels = HDBSCAN(min_cluster_size=size, min_samples=max(2, size // 2), copy=True).fit_predict(points)
+    largest_size = max(LARGEST_SIZE, len(points) // 8)  # or all photos could be one theme, and screenshots the other
+    labels = HDBSCAN(size, max(2, size // 2), max_cluster_size=largest_size, copy=True).fit_predict(points)
     largest = np.argsort(-np.bincount(labels[labels >= 0]))[: max(USUAL_MOST_THEMES, round(len(vectors) ** 0.5))]
     renumbered = np.full(len(labels) + 1, -1)
     renumbered[largest] = np.arange(len(largest))
