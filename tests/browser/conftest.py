@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from simapp.library.access import Role
 from simapp.library.background import Background
 from simapp.web.server import Server
 
@@ -26,7 +27,7 @@ def visit(chromium):
     """Open the app on a library. A script error or a request to any other address fails the test."""
     faults, addresses = [], {}
 
-    def open_page(library, tab=None):
+    def open_page(library, tab=None, role=Role.OWNER):
         if library not in addresses:
             addresses[library] = stack.enter_context(Server(library, Background(library), "127.0.0.1", 0)).address
         page = stack.enter_context(chromium.new_context(viewport={"width": 1000, "height": 760})).new_page()
@@ -34,8 +35,8 @@ def visit(chromium):
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.goto(addresses[library])
-        expect(page.locator(".query-bar")).to_be_visible()
+        page.goto(library.access.address(role))
+        expect(page.locator(".query-bar" if role is Role.OWNER else ".review")).to_be_visible()
         if tab:
             page.get_by_role("tab", name=tab).click()
         return page

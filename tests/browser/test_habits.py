@@ -64,9 +64,7 @@ def test_a_labelers_link_shows_review_alone(visit, library, folder):
     save(scaled(photo(), 0.5), folder / "b.jpg")
     scan(library, folder)
     library.dupes()
-    page = visit(library)
-    page.context.clear_cookies()
-    page.goto(library.access.address(Role.LABELER))
+    page = visit(library, role=Role.LABELER)
     expect(page.get_by_role("heading", name="Same picture?")).to_be_visible()
     expect(page.get_by_role("tab")).to_have_text(["Review"])
     with page.expect_response("**/api/verdicts"):
