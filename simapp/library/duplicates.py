@@ -11,6 +11,7 @@ from itertools import islice
 import numpy as np
 
 from simapp.catalog import Catalog
+from simapp.catalog.census import mask_of
 from simapp.library.chores import Chores
 from simapp.library.companions import Companions
 from simapp.library.grouping import CopyGroup, Grouper, confirmed_pairs
@@ -45,6 +46,11 @@ class Snapshot:
     @cached_property
     def leaders(self) -> dict[int, int]:
         return group_leaders(self.unordered)
+
+    @cached_property
+    def followers(self) -> np.ndarray:
+        """A mask of the contents that another one leads. Without them, each copy group counts once."""
+        return mask_of(each for each, leader in self.leaders.items() if each != leader)
 
 
 class Duplicates:

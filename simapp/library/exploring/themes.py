@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.catalog.census import mask_of, without
+from simapp.catalog.census import without
 from simapp.encoders.head import unit
 from simapp.library.duplicates import Duplicates
 from simapp.library.exploring.naming import Namer
@@ -33,8 +33,7 @@ class Themes:
 
     def find(self, sampled: int | None, progress: Progress) -> list[Theme]:
         """The largest first. With `sampled`, only that many pictures are looked at."""
-        head, leaders = self._indexes.head(Level.SEMANTIC), self._duplicates.so_far().leaders
-        followers = mask_of(each for each, leader in leaders.items() if each != leader)
+        head, followers = self._indexes.head(Level.SEMANTIC), self._duplicates.so_far().followers
         everyone = np.flatnonzero(without(self._indexes.members(head), followers))
         if len(everyone) < LEAST_SIZE:
             return []

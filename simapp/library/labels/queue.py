@@ -9,7 +9,7 @@ from itertools import chain, islice
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.census import mask_of, without
+from simapp.catalog.census import without
 from simapp.library.duplicates import Duplicates, Snapshot
 from simapp.library.indexes import Indexes
 from simapp.library.judgements import Judgements, pair_of
@@ -142,8 +142,7 @@ class Queue:
         head, leaders = self._indexes.head(level), groups.leaders
         index, items = self._indexes.of_vectors(head), Items(judgements, level, leaders)
         answers = judgements.answers(level)
-        followers = mask_of(each for each, leader in leaders.items() if each != leader)
-        everyone = np.flatnonzero(without(self._indexes.members(head), followers))
+        everyone = np.flatnonzero(without(self._indexes.members(head), groups.followers))
         if len(everyone) < 2:
             return
         uses, rng = Counter(each for pair in answers for each in pair), np.random.default_rng(len(answers))
