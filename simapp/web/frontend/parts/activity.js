@@ -16,7 +16,7 @@ export function mount(root) {
   const text = h("span", { role: "status" });
   const spinner = h("span.spinner");
   const cancel = iconButton("no", "Cancel the scan", () => remove("scan").then(refreshStatus));
-  const brand = h(".brand", {}, h("img", { src: "/frontend/icon.svg", alt: "" }), "simapp");
+  const brand = h(".brand", {}, h("img", { src: "frontend/icon.svg", alt: "" }), "simapp");
   fill(root, brand, h(".activity", {}, spinner, text, cancel, h("button.icon-button", { type: "button", title: "Keys", "aria-label": "Keys", onclick: showKeys }, h("kbd", {}, "?"))));
   addEventListener("keydown", (event) => event.key === "?" && !isTyping(event) && showKeys());
   if (status.is_labeler) document.getElementById("simapp").classList.add("labeler"), goTo("review");

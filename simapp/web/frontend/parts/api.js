@@ -4,7 +4,7 @@ async function request(method, path, body) {
   const isFile = body instanceof Blob;
   let response;
   try {
-    response = await fetch(`/api/${path}`, {
+    response = await fetch(`api/${path}`, {
       method,
       body: isFile ? body : JSON.stringify(body),
       headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
@@ -22,7 +22,7 @@ export const withQuery = (path, fields) =>
 export const get = (path, fields = {}) => request("GET", withQuery(path, fields));
 export const post = (path, body = {}) => request("POST", path, body);
 export const remove = (path) => request("DELETE", path);
-export const pictureUrl = (picture, size) => `/api/pictures/${picture.sha}/${size}`;
+export const pictureUrl = (picture, size) => `api/pictures/${picture.sha}/${size}`;
 
 export function download(name, blob) {
   const href = URL.createObjectURL(blob);

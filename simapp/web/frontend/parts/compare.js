@@ -55,7 +55,7 @@ export async function openCompare(a, b) {
       fill(stage, zoom.pane(a, SAME, imageA, imageB));
     } else {
       label.textContent = "What differs glows.";
-      const map = h("img", { src: `/api/compare/${a.sha}/${b.sha}/difference`, alt: "Map of the differences", draggable: "false" });
+      const map = h("img", { src: `api/compare/${a.sha}/${b.sha}/difference`, alt: "Map of the differences", draggable: "false" });
       fill(stage, zoom.pane(a, SAME, map));
     }
     imageA.style.opacity = mode === "flip" && flipped ? 0.2 : 1;

@@ -63,7 +63,7 @@ export async function previewPlan(filter, isSpared, onapplied) {
     h(
       "footer",
       {},
-      h("a.button.quiet", { href: withQuery("/api/cleanup/plan.csv", filter), download: true }, "Export as CSV"),
+      h("a.button.quiet", { href: withQuery("api/cleanup/plan.csv", filter), download: true }, "Export as CSV"),
       h("span.help.spacer", {}, "Nothing is deleted until you empty the trash."),
       button("Cancel", () => dialog.close()),
       apply,

@@ -34,7 +34,7 @@ export function teamCard(currentLevel, onimported) {
 
   const load = latestOnly(() => get(`labels/${currentLevel()}`), show, (error) => notify(error.message));
   const chooser = h("input", { type: "file", hidden: true, "aria-label": "File of labels", onchange: importFile });
-  const exportLink = (kind, label) => h("a.button.quiet", { href: `/api/label-file?kind=${kind}`, download: true }, label);
+  const exportLink = (kind, label) => h("a.button.quiet", { href: `api/label-file?kind=${kind}`, download: true }, label);
   const link = button("Labeler’s link", async () => copy(await get("labeler-link"), "the link, which allows labeling alone"), "quiet");
   const actions = [exportLink("csv", "Export CSV"), exportLink("jsonl", "Export JSON Lines"), button("Import…", () => chooser.click()), chooser];
   const fields = h(".row", {}, h("label.row.spacer", {}, "Guideline", guideline), h("label.row", {}, "Overlap", overlap, "%"), link);

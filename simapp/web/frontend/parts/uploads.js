@@ -20,4 +20,4 @@ export async function withUploads(pictures, request) {
   }
 }
 
-addEventListener("pagehide", () => files.forEach((_, sha) => fetch(`/api/uploads/${sha}`, { method: "DELETE", keepalive: true })));
+addEventListener("pagehide", () => files.forEach((_, sha) => fetch(`api/uploads/${sha}`, { method: "DELETE", keepalive: true })));

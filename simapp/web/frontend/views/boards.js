@@ -64,7 +64,7 @@ export function mount(root) {
     const title = h("input.title", { type: "text", value: name, "aria-label": "Name of the board", maxlength: 100, onchange: () => post(`${route}/name`, { name: title.value }).then(() => (name = title.value), (error) => ((title.value = name), notify(error.message))) });
     const actions = pictures.length > 0 && [
       button("Export the originals…", exportOriginals),
-      h("a.button", { href: `/api/${route}/sheet`, download: true }, "Contact sheet"),
+      h("a.button", { href: `api/${route}/sheet`, download: true }, "Contact sheet"),
       button("More like this board", () => goTo("search", { terms: [{ board: name, weight: 1 }], refined: {} }), "primary"),
     ];
     const bar = h(".toolbar", {}, iconButton("left", "All boards", () => open(null)), title, h("span.help", {}, counted(pictures.length, "picture")), button("Delete", deleteBoard, "quiet"), actions);
