@@ -36,6 +36,7 @@ class Edit(StrEnum):
     FILTERED = "filtered"
     BORDERED = "bordered"
     MARKED = "marked"
+    DAMAGED = "damaged"
 
 
 class Answer(StrEnum):

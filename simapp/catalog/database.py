@@ -82,6 +82,11 @@ class Database:
                     raise SimappError(f"Cannot write to the catalog in {self._path.parent}: {error}.") from error
                 raise
 
+    def close(self) -> None:
+        """Close this thread's connection. A later query opens a new one."""
+        self._connection.close()
+        del self._local.connection
+
     def setting(self, name: str) -> Any:
         return self.value("SELECT value FROM settings WHERE name = ?", name)
 

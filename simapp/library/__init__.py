@@ -258,6 +258,7 @@ class Library:
         self._decoders.interrupt()
         self.encoders.close()
         self.chores.stop()
+        self.catalog.database.close()
 
     def __enter__(self) -> Self:
         return self
