@@ -45,8 +45,10 @@ with tempfile.TemporaryDirectory() as folder:
     with subprocess.Popen([simapp, "--no-browser", "--port", "0"], stdout=subprocess.PIPE, text=True) as app:
         try:
             address = urlsplit(re.search(r"http\S+", app.stdout.readline())[0])
+            token = address.query.removeprefix("token=")
             for path in ("/", "/frontend/views/search.js", "/frontend/styles/index.css"):
-                (connection := HTTPConnection(address.netloc)).request("GET", f"{path}?{address.query}")
+                connection = HTTPConnection(address.netloc)
+                connection.request("GET", f"/{token}{path}")
                 assert connection.getresponse().status == 200, path
         finally:
             app.terminate()

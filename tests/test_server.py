@@ -1,5 +1,6 @@
 """The guard and the routes, against our own server."""
 
+import hashlib
 import json
 import re
 import signal
@@ -94,11 +95,43 @@ def test_show_in_folder_hands_the_folder_to_the_system(library, folder, address,
     until(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text() == str(picture.parent))
 
 
-def test_the_printed_address_sets_a_cookie_that_opens_the_rest(address):
-    status, _, headers = ask(address, f"/?{urlsplit(address).query}", token=False)
-    assert (status, urlsplit(address).hostname) == (200, "127.0.0.1")
-    assert "HttpOnly" in headers["Set-Cookie"]
-    assert ask(address, "/api/status", token=False, Cookie=headers["Set-Cookie"].partition(";")[0])[0] == 200
+def test_a_link_leads_a_browser_to_a_secret_prefix_that_opens_the_rest(library, address):
+    assert urlsplit(address).hostname == "127.0.0.1"
+    for role in Role:
+        token = library.access.token(role)
+        assert ask(address, f"/?token={token}", token=False)[0] == 200
+        for path, page in ((f"/?token={token}", ""), (f"/{token}", ""), (f"/?a=b&token={token}", "?a=b")):
+            status, _, headers = ask(address, path, token=False, Accept="text/html")
+            assert (status, headers["Location"], headers["Set-Cookie"]) == (303, f"/{token}/{page}", None)
+        status = ask(address, f"/{token}/api/status", token=False)[1]
+        assert json.loads(status)["is_labeler"] == (role is Role.LABELER)
+        assert ask(address, f"/{token}/gradio_api/info", token=False)[0] == 403
+        for near_miss in (f"/{token[:-1]}/", f"/{token}x/", f"/x/{token}/", f"//{token}/"):
+            assert ask(address, near_miss, token=False)[0] == 403
+        library.access.renew(role)
+        assert ask(address, f"/{token}/api/status", token=False)[0] == 403
+
+
+def test_a_labelers_prefix_opens_what_the_link_does_and_never_shows_the_owners_token(library, address):
+    owner, labeler = library.access.token(Role.OWNER), library.access.token(Role.LABELER)
+    link = library.access.address(Role.LABELER)
+    for path in ("/", "/config", "/theme.css"):
+        assert ask(address, f"/{owner}{path}", token=False)[0] == 200
+    for method, path in every_route():
+        status, body, headers = ask(address, f"/{labeler}{path}", method, token=False)
+        assert (status == 403) == (ask(link, path, method)[0] == 403), path
+        assert owner not in f"{body}{headers}", path
+
+
+def test_the_cookies_of_earlier_versions_open_nothing_and_are_expired(library, address):
+    owner, labeler = library.access.token(Role.OWNER), library.access.token(Role.LABELER)
+    name = f"simapp-{hashlib.sha256(owner.encode()).hexdigest()[:8]}"
+    cookies = f"{name}={owner}; {name}-labeler={labeler}; simapp-0123abcd=other-catalog; theirs=1"
+    for path, expected in (("/", 403), ("/api/status", 403), (f"/{owner}/", 200), (f"/?token={owner}", 303)):
+        status, _, headers = ask(address, path, token=False, Cookie=cookies, Accept="text/html")
+        assert status == expected
+        expired = [line.partition("=; Max-Age=0; Path=/;")[0] for line in headers.get_all("Set-Cookie")]
+        assert expired == [name, f"{name}-labeler", "simapp-0123abcd"]
 
 
 def test_a_foreign_host_or_origin_is_refused_even_with_the_token(address):

@@ -1,14 +1,18 @@
-"""The one door. Gradio checks neither Host nor Origin, so every request passes here first."""
+"""Check the Host, the Origin and the token of every request. Gradio checks none of them.
 
-import hashlib
+A token comes in a Bearer header, in `?token=`, or as the first segment of the path. The page lives under that secret
+prefix, so each of its relative addresses carries the token. A cookie cannot: it goes to every port of the host.
+"""
+
 import ipaddress
 import re
 import secrets
 import socket
+from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from simapp.library.access import Access, Role
@@ -26,7 +30,8 @@ RESPONSE_HEADERS = {
 }
 # The page needs none of Gradio's API, parts of which read files and fetch addresses.
 GRADIO_API = "/gradio_api"
-COOKIE_SECONDS = 365 * 24 * 3600
+# Version 0.2 and earlier kept the tokens in cookies, under a name for each catalog and role.
+OLD_COOKIE = re.compile(r"simapp-[0-9a-f]{8}(-labeler)?")
 LABELER_BYTES = 4 << 20
 # All that a labeler's link opens: the page itself, pairs, their pictures, and verdicts.
 FOR_LABELERS = re.compile(
@@ -36,7 +41,18 @@ FOR_LABELERS = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class Caller:
+    """Who sent a request, and what they ask for."""
+
+    role: Role | None
+    prefix: str  # "/TOKEN" if the path starts with one, and else empty
+    route: str  # the rest of the path
+
+
 class Guard:
+    """The outermost middleware: it refuses what a caller may not do, and tells the routes who is calling."""
+
     def __init__(self, app: ASGIApp, access: Access, host: str) -> None:
         self._app = app
         self._access = access
@@ -44,9 +60,6 @@ class Guard:
         self._on_network = host not in ("localhost", "127.0.0.1", "::1")
         if self._on_network:
             self._names |= {socket.gethostname().lower(), f"{socket.gethostname().lower()}.local"}
-        # Cookies know no ports, so each catalog has its own names.
-        name = f"simapp-{hashlib.sha256(access.token(Role.OWNER).encode()).hexdigest()[:8]}"
-        self._cookies = {Role.OWNER: name, Role.LABELER: f"{name}-labeler"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -54,34 +67,52 @@ class Guard:
         if scope["type"] != "http":
             return await send({"type": "websocket.close"})
         request = HTTPConnection(scope)
-        role, token = self._role(request), request.query_params.get("token")
-        if refusal := self._refusal(request, role):
-            text, status = refusal
-            as_json = scope["path"].startswith("/api/")
-            answer = JSONResponse({"error": text}, status) if as_json else PlainTextResponse(text, status)
-            answer.headers.update(RESPONSE_HEADERS)
-            return await answer(scope, receive, send)
-        request.state.role = role
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(RESPONSE_HEADERS)
-                if role and self._is_token(token, role):
-                    attributes = f"Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Strict"
-                    headers.append("Set-Cookie", f"{self._cookies[role]}={token}; {attributes}")
+                for name in filter(OLD_COOKIE.fullmatch, request.cookies):
+                    headers.append("Set-Cookie", f"{name}=; Max-Age=0; Path=/; HttpOnly; SameSite=Strict")
             await send(message)
 
-        await self._app(scope, receive, send_guarded)
+        caller = self._identify(request)
+        request.state.role = caller.role
+        responder = self._own_response(request, caller) or self._app
+        await responder({**scope, "root_path": caller.prefix}, receive, send_guarded)
 
-    def _role(self, request: HTTPConnection) -> Role | None:
-        given = request.query_params.get("token"), request.headers.get("authorization", "").partition(" ")[2]
-        for role, cookie in self._cookies.items():
-            if any(self._is_token(each, role) for each in (*given, request.cookies.get(cookie))):
+    def _identify(self, request: HTTPConnection) -> Caller:
+        path = request.scope["path"]
+        first_segment = path.removeprefix("/").partition("/")[0]
+        if role := self._role_of(first_segment):
+            prefix = f"/{first_segment}"
+            return Caller(role, prefix, path.removeprefix(prefix))
+        bearer = request.headers.get("authorization", "").partition(" ")[2]
+        return Caller(self._role_of(bearer, request.query_params.get("token", "")), "", path)
+
+    def _role_of(self, *given: str) -> Role | None:
+        for role in Role:
+            token = self._access.token(role).encode()
+            if any(secrets.compare_digest(text.encode(errors="replace"), token) for text in given):
                 return role
         return None
 
-    def _refusal(self, request: HTTPConnection, role: Role | None) -> tuple[str, int] | None:
+    def _own_response(self, request: HTTPConnection, caller: Caller) -> Response | None:
+        """A refusal, or a redirect that takes a browser from the printed address to the page. None lets it pass."""
+        if refusal := self._refusal(request, caller):
+            text, status = refusal
+            if "/api/" in caller.route:
+                return JSONResponse({"error": text}, status)
+            return PlainTextResponse(text, status)
+        assert caller.role
+        is_browser = "text/html" in request.headers.get("accept", "")
+        if not caller.route or (caller.route == "/" and not caller.prefix and is_browser):
+            query = request.url.remove_query_params("token").query
+            page = f"/{self._access.token(caller.role)}/"
+            return RedirectResponse(f"{page}?{query}" if query else page, 303, {"Cache-Control": "no-store"})
+        return None
+
+    def _refusal(self, request: HTTPConnection, caller: Caller) -> tuple[str, int] | None:
         headers = request.headers
         host = headers.get("host", "")
         if not self._is_own_name(host):
@@ -90,15 +121,16 @@ class Guard:
         from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not opened_by_hand
         if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
             return "simapp does not answer other sites.", 403
-        if role is None:
+        if caller.role is None:
             return "Open the address that simapp printed when it started. It ends in a token.", 403
-        if GRADIO_API in request.scope["path"]:
+        if GRADIO_API in caller.route:
             return "simapp does not offer this.", 403
-        if role is Role.LABELER and not FOR_LABELERS.fullmatch(f"{request.scope['method']} {request.scope['path']}"):
+        action = f"{request.scope['method']} {caller.route or '/'}"
+        if caller.role is Role.LABELER and not FOR_LABELERS.fullmatch(action):
             return "This link allows labeling alone.", 403
         if "transfer-encoding" in headers:
             return "The request must state its length.", 411
-        limit = MAX_UPLOAD_BYTES if role is Role.OWNER else LABELER_BYTES
+        limit = MAX_UPLOAD_BYTES if caller.role is Role.OWNER else LABELER_BYTES
         if int(headers.get("content-length", 0)) > limit:
             return f"The upload is larger than the limit of {limit >> 20} MB.", 413
         return None
@@ -111,6 +143,3 @@ class Guard:
             return name in self._names or (self._on_network and bool(ipaddress.ip_address(name)))
         except ValueError:
             return False
-
-    def _is_token(self, given: str | None, role: Role) -> bool:
-        return bool(given and secrets.compare_digest(given.encode(errors="replace"), self._access.token(role).encode()))

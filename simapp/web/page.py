@@ -18,7 +18,8 @@ VIEWS = {
     "trash": "Trash",
     "library": "Library",
 }
-HEAD = '<link rel="stylesheet" href="/frontend/styles/index.css">'
+# Every address is relative, because the page is served under a secret prefix.
+HEAD = '<link rel="stylesheet" href="frontend/styles/index.css"><link rel="icon" href="frontend/icon.svg">'
 
 
 def mount_page(app: FastAPI) -> FastAPI:
@@ -36,7 +37,6 @@ def mount_page(app: FastAPI) -> FastAPI:
         "/",
         theme=theme,
         head=HEAD,
-        favicon_path=str(FRONTEND / "icon.svg"),
         footer_links=[],
         run_history=False,
         enable_monitoring=False,
@@ -49,8 +49,9 @@ def mount_page(app: FastAPI) -> FastAPI:
 
 def _scripted(module: str) -> None:
     """Gradio's templates evaluate their data, so this one is constant and the script sets all text."""
+    address = f"new URL('frontend/{module}.js', document.baseURI)"  # import() would start from Gradio's own script
     gr.HTML(
         html_template="<div></div>",
         apply_default_css=False,
-        js_on_load=f"import('/frontend/{module}.js').then(({{ mount }}) => mount(element.firstElementChild))",
+        js_on_load=f"import({address}).then(({{ mount }}) => mount(element.firstElementChild))",
     )
