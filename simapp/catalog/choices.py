@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from simapp.catalog.database import Database
-from simapp.catalog.files import to_path
+from simapp.catalog.paths import to_path
 from simapp.records import File, FolderRule
 
 

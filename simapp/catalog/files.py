@@ -8,13 +8,25 @@ import numpy as np
 
 from simapp.catalog.contents import content_from
 from simapp.catalog.database import IDS, Database, id_list
+from simapp.catalog.drives import DriveStore
+from simapp.catalog.links import LinkStore
+from simapp.catalog.paths import below, move_paths, to_path
 from simapp.records import File, Folder, Skipped, Stamp
 
 LINES_AT_ONCE = 250_000
-
-
-def to_path(stored: bytes) -> Path:
-    return Path(os.fsdecode(stored))
+# The tables whose rows belong to one of the library's folders.
+FOLDER_TABLES = ("files", "skipped", "links", "drives")
+# The columns that name a file or folder, and that no scan would put right after a move.
+REFERENCES = (
+    ("folder_rules", "path"),
+    ("chosen_keepers", "path"),
+    ("verdicts", "path_a"),
+    ("verdicts", "path_b"),
+    ("trash", "kept_path"),
+    ("trash_moves", "home"),
+    ("trash_moves", "stored"),
+    ("links", "target"),
+)
 
 
 def stamped_path(path: str, status: os.stat_result) -> str:
@@ -27,15 +39,18 @@ def unstamped(line: str) -> tuple[str, Stamp]:
     return path, Stamp(*map(int, stamp))
 
 
-def _below(folder: Path) -> tuple[bytes, bytes]:
-    """The range of stored paths that lie inside a folder."""
-    prefix = bytes(folder).rstrip(os.sep.encode()) + os.sep.encode()
-    return prefix, prefix[:-1] + bytes([prefix[-1] + 1])
+def _storable(time_ns: int) -> int | bytes:
+    """SQLite's integers span the years 1678 to 2262. Any other time is stored as its digits, which `int` reads."""
+    return time_ns if time_ns.bit_length() < 64 else str(time_ns).encode()
 
 
 class Files:
+    """Where each content is. A file is live unless its library folder, or a drive inside that, is offline."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
+        self.drives = DriveStore(database)
+        self.links = LinkStore(database)
 
     def folders(self) -> list[Folder]:
         rows = self._db.rows("SELECT id, path, online, files FROM folders ORDER BY path")
@@ -51,11 +66,15 @@ class Files:
             if outer := self.folder_of(path):
                 return outer[0]
             folder_id = self._db.value("INSERT INTO folders (path) VALUES (?) RETURNING id", bytes(path))
-            for table in ("files", "skipped"):
-                self._db.rows(
-                    f"UPDATE {table} SET folder_id = ? WHERE path >= ? AND path < ?", folder_id, *_below(path)
-                )
-            self._db.rows("DELETE FROM folders WHERE path >= ? AND path < ? AND id != ?", *_below(path), folder_id)
+            for table in FOLDER_TABLES:
+                self._db.rows(f"UPDATE {table} SET folder_id = ? WHERE path >= ? AND path < ?", folder_id, *below(path))
+            self._db.rows(
+                """UPDATE folders SET drives_unknown_since_ns =
+                   (SELECT max(drives_unknown_since_ns) FROM folders WHERE path >= ? AND path < ?) WHERE id = ?""",
+                *below(path),
+                folder_id,
+            )
+            self._db.rows("DELETE FROM folders WHERE path >= ? AND path < ? AND id != ?", *below(path), folder_id)
             return folder_id
 
     def remove_folder(self, folder_id: int) -> None:
@@ -68,29 +87,21 @@ class Files:
 
     def move_folder(self, folder: Folder, new: Path) -> None:
         """Every stored path inside the folder gets the new beginning."""
-        places = {
-            "files": ["path"],
-            "skipped": ["path"],
-            "folders": ["path"],
-            "folder_rules": ["path"],
-            "chosen_keepers": ["path"],
-            "verdicts": ["path_a", "path_b"],
-            "trash": ["kept_path"],
-            "trash_moves": ["home", "stored"],
-        }
         with self._db.writing():
-            for table, column in ((table, column) for table, columns in places.items() for column in columns):
-                select = f"SELECT rowid, {column} FROM {table} WHERE {column} >= ? AND {column} < ? OR {column} = ?"
-                rows = self._db.rows(select, *_below(folder.path), bytes(folder.path))
-                moved = [(bytes(new / to_path(path).relative_to(folder.path)), row) for row, path in rows]
-                self._db.many(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE rowid = ?", moved)
+            move_paths(self._db, [(table, "path") for table in (*FOLDER_TABLES, "folders")], folder.path, new)
+            self.move_references(folder.path, new)
+
+    def move_references(self, old: Path, new: Path) -> None:
+        """Point the rules, chosen keepers, verdicts and trash journal inside a folder at the folder's new place."""
+        move_paths(self._db, REFERENCES, old, new)
 
     def stamped(self, folder: Path) -> set[str]:
         """What `stamped_path` gives for each file below a folder. SQLite joins them, so other threads run meanwhile."""
         line = "size || ' ' || modified_ns || ' ' || changed_ns || ' ' || path"
-        page = f"SELECT path, {line} AS line FROM files WHERE path > ? AND path < ? ORDER BY path LIMIT {LINES_AT_ONCE}"
+        present = "path > ? AND path < ? AND NOT away"
+        page = f"SELECT path, {line} AS line FROM files WHERE {present} ORDER BY path LIMIT {LINES_AT_ONCE}"
         select = f"SELECT max(path), CAST(group_concat(line, char(0)) AS BLOB) FROM ({page})"
-        (last, end), found = _below(folder), set()
+        (last, end), found = below(folder), set()
         while (row := self._db.rows(select, last, end)[0])[0]:
             last = row[0]
             found.update(os.fsdecode(row[1]).split("\0"))
@@ -98,11 +109,11 @@ class Files:
 
     def stamp_at(self, path: Path) -> Stamp | None:
         rows = self._db.rows("SELECT size, modified_ns, changed_ns FROM files WHERE path = ?", bytes(path))
-        return Stamp(*rows[0]) if rows else None
+        return Stamp(*map(int, rows[0])) if rows else None
 
     def contents_below(self, folder: Path) -> np.ndarray:
         return self._db.numbers(
-            "SELECT content_id AS number FROM live_files WHERE path >= ? AND path < ?", *_below(folder)
+            "SELECT content_id AS number FROM live_files WHERE path >= ? AND path < ?", *below(folder)
         )
 
     def sample(self, folder: Folder, count: int) -> list[tuple[Path, str]]:
@@ -121,8 +132,8 @@ class Files:
                 self._db.rows(
                     """INSERT INTO files (path, folder_id, content_id, size, modified_ns, changed_ns)
                        VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-                       ON CONFLICT DO UPDATE SET size = ?4, modified_ns = ?5, changed_ns = ?6""",
-                    *(bytes(path), folder[0], content_id, stamp.size, stamp.modified_ns, stamp.changed_ns),
+                       ON CONFLICT DO UPDATE SET size = ?4, modified_ns = ?5, changed_ns = ?6, away = 0""",
+                    *(bytes(path), folder[0], content_id, *map(_storable, stamp)),
                 )
             return before
 
@@ -130,6 +141,24 @@ class Files:
         if rows := [(bytes(path),) for path in paths]:
             with self._db.writing():
                 self._db.many("DELETE FROM files WHERE path = ?", rows)
+
+    def forget_missing(self, paths: Iterable[Path]) -> set[int]:
+        """Forget files that a scan did not find, except those that are offline. Give their contents."""
+        delete = "DELETE FROM files WHERE id = (SELECT id FROM live_files WHERE path = ?) RETURNING content_id"
+        with self._db.writing():
+            return {content_id for path in paths for content_id in self._db.column(delete, bytes(path))}
+
+    def link_targets(self) -> dict[Path, Path]:
+        """Each file that a symbolic link in the library points at, with one such link. This reads every link."""
+        return self.links.targets()
+
+    def offline_contents(self) -> np.ndarray:
+        """The ids of the contents that have a file on a drive that is away. They may have live files too."""
+        return np.unique(self._db.numbers("SELECT content_id AS number FROM offline_files"))
+
+    def offline_files(self, content_id: int) -> list[File]:
+        """The files of a content that are on drives that are away."""
+        return self._select("WHERE content_id = ? ORDER BY path", int(content_id), view="offline_files")
 
     def of_contents(self, ids: Iterable[int]) -> dict[int, list[File]]:
         found: dict[int, list[File]] = {}
@@ -150,7 +179,7 @@ class Files:
         return self._select("ORDER BY f.id DESC LIMIT ? OFFSET ?", limit, offset)
 
     def directly_in(self, folder: Path) -> int:
-        paths = self._db.column("SELECT path FROM live_files WHERE path >= ? AND path < ?", *_below(folder))
+        paths = self._db.column("SELECT path FROM live_files WHERE path >= ? AND path < ?", *below(folder))
         return sum(to_path(path).parent == folder for path in paths)
 
     def skipped(self, limit: int = -1) -> list[Skipped]:
@@ -162,14 +191,14 @@ class Files:
 
     def replace_skipped(self, folder: Path, skipped: list[Skipped]) -> None:
         with self._db.writing():
-            self._db.rows(
-                "DELETE FROM skipped WHERE path >= ? AND path < ? OR path = ?", *_below(folder), bytes(folder)
-            )
+            self._db.rows("DELETE FROM skipped WHERE path >= ? AND path < ? OR path = ?", *below(folder), bytes(folder))
             if root := self.folder_of(folder):
                 rows = [(bytes(each.path), root[0], each.reason) for each in skipped]
                 self._db.many("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", rows)
 
-    def _select(self, clause: str, *parameters: object) -> list[File]:
-        select = "SELECT f.id, path, modified_ns, c.id, sha256, details FROM live_files f JOIN contents c"
+    def _select(self, clause: str, *parameters: object, view: str = "live_files") -> list[File]:
+        select = f"SELECT f.id, path, modified_ns, c.id, sha256, details FROM {view} f JOIN contents c"
         rows = self._db.rows(f"{select} ON c.id = content_id {clause}", *parameters)
-        return [File(id_, to_path(path), content_from(*content), modified) for id_, path, modified, *content in rows]
+        return [
+            File(id_, to_path(path), content_from(*content), int(modified)) for id_, path, modified, *content in rows
+        ]

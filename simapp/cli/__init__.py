@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from simapp.cli import boards, cleaning, exploring, finding, labels, searching, serving, tuning, upkeep
+from simapp.cli import boards, cleaning, exploring, finding, folders, labels, searching, serving, tuning, upkeep
 from simapp.errors import SimappError, WrongCall
 
 app = typer.Typer(
@@ -48,6 +48,7 @@ for name, command in COMMANDS.items():
     app.command(name)(command)
 app.add_typer(labels.app, name="labels")
 app.add_typer(boards.app, name="boards")
+app.add_typer(folders.app, name="folders")
 
 
 def with_command_first(arguments: list[str]) -> list[str]:
@@ -55,7 +56,7 @@ def with_command_first(arguments: list[str]) -> list[str]:
     start = 0
     while start < len(arguments) and arguments[start].partition("=")[0] in ("--catalog", "--json"):
         start += 2 if arguments[start] == "--catalog" else 1
-    options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, "labels", "boards"]
+    options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, "labels", "boards", "folders"]
     close = get_close_matches(rest[0], names, 1, 0.75) if rest and rest[0] not in names else []
     if close and not Path(rest[0]).exists():
         raise WrongCall(f"There is no command or folder {rest[0]}. Did you mean `simapp {close[0]}`?")

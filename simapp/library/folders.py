@@ -2,10 +2,12 @@
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from simapp.catalog import Catalog
 from simapp.errors import WrongCall
+from simapp.library.drives import notice_drives, offline_places
 from simapp.library.spelling import is_same_entry
 from simapp.library.typed_paths import as_typed
 from simapp.library.walk import is_clutter
@@ -13,26 +15,34 @@ from simapp.records import Folder, FolderRule, PathLike
 from simapp.settings import TRASH_FOLDER
 
 
-def is_reachable(folder: Folder) -> bool:
-    """The mount point of an unplugged drive is still there, but empty."""
-    try:
-        with os.scandir(folder.path) as entries:
-            return folder.files == 0 or any(entries)
-    except OSError:
-        return False
+@dataclass(frozen=True)
+class FolderStatus:
+    """A library folder, an offline drive inside one, or a folder with a rule."""
+
+    path: Path
+    rule: FolderRule | None
+    online: bool  # false too for a folder with a rule that cannot be found
 
 
 class Folders:
+    """Adds and removes the library's folders, and sets their rules. It never touches a file."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
 
     def all(self) -> list[Folder]:
         return self._catalog.files.folders()
 
+    def listed(self) -> list[FolderStatus]:
+        """The library's folders, the offline drives inside them and the folders with a rule, in order of path."""
+        rules, offline = self.rules(), self.offline()
+        paths = sorted({*(folder.path for folder in self.all()), *offline, *rules})
+        return [FolderStatus(path, rules.get(path), path not in offline and os.path.isdir(path)) for path in paths]  # noqa: PTH112
+
     def checked(self, typed: PathLike) -> Path:
-        known = [folder.path for folder in self.all()]
-        path = Path(typed) if Path(typed) in known else self._as_in_library(as_typed(typed))
-        if path in known:
+        """The folder that the user means, which must exist unless it is known to be offline."""
+        path = self._as_listed(typed)
+        if path in [folder.path for folder in self.all()] or path in self.offline():
             return path  # it may be offline, which a scan notes
         if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
             raise WrongCall(
@@ -55,19 +65,38 @@ class Folders:
         """No file is touched, and features and verdicts stay for the day it is added again."""
         self._catalog.files.remove_folder(folder_id)
 
+    def remove_path(self, typed: PathLike) -> None:
+        """Remove a library folder, or an offline drive inside one, by its path."""
+        path = self._as_listed(typed)
+        folder = next((folder for folder in self.all() if folder.path == path), None)
+        if folder:
+            self.remove(folder.id)
+        elif path in self.offline():
+            self._catalog.files.drives.remove(path)
+        elif outer := self._catalog.files.folder_of(path):
+            raise WrongCall(f"{path} is part of {outer[1]}, which can only be removed whole.")
+        else:
+            raise WrongCall(f"{path} is not one of the library's folders.")
+
     def notice_drives(self) -> None:
-        for folder in self.all():
-            if (reachable := is_reachable(folder)) != folder.online:
-                self._catalog.files.set_online(folder.id, reachable)
+        """Bring the catalog in line with which drives are connected."""
+        notice_drives(self._catalog.files)
+
+    def offline(self) -> list[Path]:
+        """The library's folders that are offline, and the drives inside the others that are."""
+        return offline_places(self._catalog.files)
 
     def rules(self) -> dict[Path, FolderRule]:
         return self._catalog.choices.folder_rules()
 
     def set_rule(self, typed: PathLike, rule: FolderRule | None) -> None:
-        path = self.checked(typed) if rule else self._as_in_library(as_typed(typed))
-        for former in self.rules():
-            if former != path and is_same_entry(former, path):
-                self._catalog.choices.set_folder_rule(former, None)
+        """Protect or prefer a folder, or clear its rule with None."""
+        path = self.checked(typed) if rule else self._as_listed(typed)
+        formers = [former for former in self.rules() if is_same_entry(former, path)]
+        if rule is None and not formers:
+            self.checked(path)  # a mistyped name must not pass for a rule that was cleared
+        for former in formers:
+            self._catalog.choices.set_folder_rule(former, None)
         self._catalog.choices.set_folder_rule(path, rule)
 
     def inside(self, typed: PathLike) -> tuple[Path, list[Path]]:
@@ -81,6 +110,11 @@ class Folders:
         except OSError as error:
             raise WrongCall(f"Cannot open {folder}: {error.strerror}.") from error
         return folder, sorted(found, key=lambda path: path.name.casefold())
+
+    def _as_listed(self, typed: PathLike) -> Path:
+        """A path that the catalog holds is taken as it is, since the disk may no longer know it."""
+        known = [*(folder.path for folder in self.all()), *self.rules()]
+        return Path(typed) if Path(typed) in known else self._as_in_library(as_typed(typed))
 
     def _as_in_library(self, path: Path) -> Path:
         """A folder keeps the spelling that it was added in, for as long as the disk accepts that."""

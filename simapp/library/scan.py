@@ -14,10 +14,11 @@ from simapp.catalog import Catalog
 from simapp.catalog.files import stamped_path, unstamped
 from simapp.errors import Unreadable
 from simapp.library.decoders import Decoders
+from simapp.library.drives import offline_places, record_drives
 from simapp.library.parallel import in_parallel
 from simapp.library.pictures import Pictures
 from simapp.library.progress import Progress
-from simapp.library.walk import walk
+from simapp.library.walk import Layout, walk
 from simapp.records import Fingerprint, Skipped, Stamp
 
 SECONDS_PER_COMMIT = 0.5
@@ -41,6 +42,16 @@ class Reading:
     sha256: str
     content: int | Fingerprint  # the id of a known content, or all that is needed to add a new one
     features: dict[str, np.ndarray] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """How one folder on disk differs from what the catalog holds."""
+
+    top: Path
+    layout: Layout
+    changed: list[tuple[str, Stamp]]  # new files too
+    gone: list[Path]
 
 
 # Reads files, in any order.
@@ -67,14 +78,20 @@ class Scanner:
         """
         report = ScanReport()
         tops = sorted(top for top in set(tops) if not any(other in tops for other in top.parents))
-        folders = self._catalog.files.folders()
-        report.offline = [top for top in tops if any(top.is_relative_to(f.path) and not f.online for f in folders)]
-        tops = [top for top in tops if top not in report.offline]
+        files = self._catalog.files
+        offline = offline_places(files)
+        reachable = [top for top in tops if not any(map(top.is_relative_to, offline))]
 
         progress.begin("Looking for pictures")
-        changed = [
-            found for top in tops for found in self._changes(top, [f.path for f in folders], again, report, progress)
-        ]
+        surveys = [self._survey(top, again, report, progress) for top in reachable]
+        changed = [found for survey in surveys for found in survey.changed]
+        for survey in surveys:
+            if root := files.folder_of(survey.top):
+                record_drives(files, root, survey.layout.folders, survey.gone)
+                files.forget_missing(survey.gone)
+                files.links.replace(root[0], survey.top, survey.layout.links)
+        report.offline = _offline_among(tops, offline_places(files))
+
         progress.begin("Reading pictures", len(changed))
         batch: list[Reading] = []
         arrived: set[int] = set()
@@ -97,8 +114,8 @@ class Scanner:
             arrived |= self._store(batch, report)
             self._catalog.files.forget(each.path for each in report.skipped)
             self._forget_former_places(arrived)
-        for top in tops:
-            self._catalog.files.replace_skipped(top, [s for s in report.skipped if s.path.is_relative_to(top)])
+        for top in reachable:
+            files.replace_skipped(top, [s for s in report.skipped if s.path.is_relative_to(top)])
         return report
 
     def read_outside(self, top: Path, progress: Progress) -> tuple[dict[Path, int], list[Skipped]]:
@@ -120,13 +137,13 @@ class Scanner:
             return reading.content
         return self._catalog.contents.add(reading.sha256, reading.content)
 
-    def _changes(
-        self, top: Path, library: list[Path], again: Collection[Path], report: ScanReport, progress: Progress
-    ) -> list[tuple[str, Stamp]]:
+    def _survey(self, top: Path, again: Collection[Path], report: ScanReport, progress: Progress) -> Survey:
+        library = [folder.path for folder in self._catalog.files.folders()]
+        layout = Layout()
         seen: list[str] = []
         with ThreadPoolExecutor(1) as meanwhile:
             stored = meanwhile.submit(self._catalog.files.stamped, top)
-            for found in walk(top, library, self._catalog.folder):
+            for found in walk(top, library, self._catalog.folder, layout=layout):
                 if isinstance(found, Skipped):
                     report.skipped.append(found)
                 else:
@@ -138,10 +155,10 @@ class Scanner:
             known -= {line for line in seen if Path(unstamped(line)[0]) in again}
         changed = [unstamped(line) for line in seen if line not in known]
         report.unchanged += len(seen) - len(changed)
+        gone: set[str] = set()
         if len(known) > len(seen) - len(changed):
             gone = {unstamped(line)[0] for line in known.difference(seen)} - {path for path, _ in changed}
-            self._catalog.files.forget(map(Path, gone))
-        return changed
+        return Survey(top, layout, changed, list(map(Path, gone)))
 
     def _read_all(self, files: list[tuple[str, Stamp]]) -> Generator[Reading | Skipped, None, None]:
         try:
@@ -182,3 +199,9 @@ class Scanner:
         """A file that moved here from a folder that was not rescanned must not pass for its own copy."""
         paths = [path for content_id in contents for path in self._catalog.files.paths_of(content_id)]
         self._catalog.files.forget(path for path in paths if not os.path.lexists(path))
+
+
+def _offline_among(tops: list[Path], offline: list[Path]) -> list[Path]:
+    """The scanned folders that are offline, and the offline drives inside the others."""
+    whole = {top for top in tops if any(map(top.is_relative_to, offline))}
+    return sorted(whole | {place for place in offline if any(map(place.is_relative_to, tops))})

@@ -1,12 +1,16 @@
 """Find the pictures below a folder."""
 
 import os
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cache
 from operator import attrgetter
 from pathlib import Path
 
 from simapp.imaging.formats import SUFFIXES
+from simapp.library.bundles import is_managed, is_sealed, is_working_tree
 from simapp.records import Skipped
 
 CLUTTER = frozenset(
@@ -22,7 +26,14 @@ CLUTTER = frozenset(
     }
 )
 BY_DESCRIPTOR = os.scandir in os.supports_fd
-BUNDLE_SUFFIXES = (".photoslibrary", ".photolibrary", ".aplibrary", ".lrdata", ".lrlibrary", ".cocatalog")
+
+
+@dataclass
+class Layout:
+    """What a walk met besides pictures."""
+
+    folders: list[str] = field(default_factory=list)  # each one before its subfolders
+    links: dict[Path, Path] = field(default_factory=dict)  # each link to a file, with its final target
 
 
 def is_clutter(name: str) -> bool:
@@ -30,14 +41,42 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in CLUTTER
 
 
-def in_bundle(path: Path) -> bool:
-    return any(part.lower().endswith(BUNDLE_SUFFIXES) for part in path.parts)
+def in_bundle(path: Path, library_folder: Path | None = None) -> bool:
+    """Whether a file lies inside another program's package or data, from which nothing may be removed.
+
+    With the file's `library_folder`, a project under version control counts too, if it lies deeper than that folder.
+    """
+    temporary = _temporary_folder()
+    child = path.name
+    for folder in path.parents:
+        if folder == temporary:  # on Windows it lies in AppData
+            return False
+        if folder == library_folder:
+            library_folder = None
+        if is_managed(folder, child) or (library_folder and is_working_tree(folder)):
+            return True
+        child = folder.name
+    return False
+
+
+@cache
+def _temporary_folder() -> Path:
+    return Path(tempfile.gettempdir()).resolve()
 
 
 def walk(
-    top: Path, library: list[Path], catalog_folder: Path, on_other: Callable[[str], object] = lambda _: None
+    top: Path,
+    library: list[Path],
+    catalog_folder: Path,
+    on_other: Callable[[str], object] = lambda _: None,
+    layout: Layout | None = None,
 ) -> Iterator[tuple[str, os.stat_result] | Skipped]:
-    """Links are never followed, so no file is seen twice and no loop is entered. `on_other` hears of other files."""
+    """Yield each picture below a folder with its status, and whatever had to be skipped.
+
+    Links are never followed, so no file is seen twice and no loop is entered. `on_other` is given the suffix of each
+    file that is no picture, and `layout` is filled in on the way.
+    """
+    layout = layout or Layout()
     folders = [str(top)]
     while folders:
         folder = folders.pop()
@@ -48,26 +87,36 @@ def walk(
             except OSError as error:
                 yield Skipped(Path(folder), f"the folder cannot be read: {error.strerror}")
                 continue
+            layout.folders.append(folder)
             for entry in entries:
                 name = entry.name
                 path, suffix = prefix + name, name[name.rfind(".") :].lower()
                 try:
                     if suffix in SUFFIXES and name[0] != "." and entry.is_file(follow_symlinks=False):
                         yield path, entry.stat()
+                    elif entry.is_symlink():
+                        yield from _note_link(path, library, layout)
                     elif is_clutter(name):
                         continue
-                    elif entry.is_symlink():
-                        target = Path(os.path.realpath(path))
-                        if (suffix in SUFFIXES or target.is_dir()) and not any(map(target.is_relative_to, library)):
-                            yield Skipped(Path(path), f"a link to {target}, which is outside the library")
                     elif not entry.is_dir():
                         on_other(suffix)
-                    elif suffix in BUNDLE_SUFFIXES:
+                    elif is_sealed(name):
                         yield Skipped(Path(path), "another program's library")
                     elif path != str(catalog_folder):
                         folders.append(path)
                 except OSError as error:
                     yield Skipped(Path(path), error.strerror or str(error))
+
+
+def _note_link(path: str, library: list[Path], layout: Layout) -> Iterator[Skipped]:
+    """Record a link to a file, whatever its name, and report one that hides pictures from the library."""
+    link, target = Path(path), Path(os.path.realpath(path))
+    leads_to_folder = os.path.isdir(target)  # noqa: PTH112 (Path's raises for a target that may not be read)
+    if not leads_to_folder:
+        layout.links[link] = target
+    may_hold_pictures = (leads_to_folder or link.suffix.lower() in SUFFIXES) and not is_clutter(link.name)
+    if may_hold_pictures and not any(map(target.is_relative_to, library)):
+        yield Skipped(link, f"a link to {target}, which is outside the library")
 
 
 @contextmanager

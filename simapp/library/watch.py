@@ -10,8 +10,9 @@ import watchfiles
 from simapp.catalog import Catalog
 from simapp.errors import SimappError
 from simapp.imaging.formats import SUFFIXES
+from simapp.library.bundles import is_sealed
 from simapp.library.folders import Folders
-from simapp.library.walk import BUNDLE_SUFFIXES, is_clutter
+from simapp.library.walk import is_clutter
 from simapp.records import Stamp
 
 # A card that is being copied is scanned when it pauses this long, or at the latest after the longer time.
@@ -38,8 +39,10 @@ class Watcher:
             self._thread.join(2)
 
     def _roots(self) -> set[Path]:
+        """What to watch. A drive inside a folder is named too, since a watch does not survive its unplugging."""
         self._folders.notice_drives()
-        return {folder.path for folder in self._folders.all() if folder.online}
+        drives = {drive.path for drive in self._catalog.files.drives.all() if drive.online}
+        return drives | {folder.path for folder in self._folders.all() if folder.online}
 
     def _run(self, roots: set[Path]) -> None:
         while not self._stopped.is_set():
@@ -76,6 +79,8 @@ class Watcher:
 
     def _is_news(self, change: watchfiles.Change, path: Path) -> bool:
         """Not what a clean-up or a scan has entered in the catalog already."""
+        if path.is_symlink() or self._catalog.files.links.any_at(path):
+            return True
         if path.is_dir():
             return change is not watchfiles.Change.modified
         try:
@@ -88,7 +93,9 @@ class Watcher:
         root = next(filter(path.is_relative_to, roots), None)
         if root is None or path.is_relative_to(self._catalog.folder):
             return None
-        if any(is_clutter(name) or name.lower().endswith(BUNDLE_SUFFIXES) for name in path.relative_to(root).parts):
+        if path.is_symlink() or not path.is_dir():
+            path = path.parent if path != root else root
+        if any(is_clutter(name) or is_sealed(name) for name in path.relative_to(root).parts):
             return None
         top = next((each for each in (path, *path.parents) if each.is_relative_to(root) and each.is_dir()), None)
         return top if top and top.resolve() == top else None

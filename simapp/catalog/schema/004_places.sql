@@ -1,0 +1,47 @@
+-- Drives that are mounted inside a library folder. The files of one that is offline are `away`.
+CREATE TABLE drives (
+    path BLOB PRIMARY KEY, folder_id INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
+    online INTEGER NOT NULL DEFAULT 1
+);
+ALTER TABLE files ADD COLUMN away INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX files_away ON files (path) WHERE away;
+DROP VIEW live_files;
+CREATE VIEW live_files AS SELECT files.* FROM files JOIN folders ON folders.id = folder_id WHERE online AND NOT away;
+CREATE VIEW offline_files AS
+    SELECT files.* FROM folders CROSS JOIN files ON folders.id = folder_id WHERE NOT online AND NOT away
+    UNION ALL SELECT * FROM files WHERE away;
+CREATE TRIGGER drive_switched AFTER UPDATE OF online ON drives BEGIN
+    INSERT INTO changes VALUES (NULL, 'files', NULL), (NULL, 'measures', NULL);
+END;
+CREATE TRIGGER file_returned AFTER UPDATE OF away ON files WHEN OLD.away AND NOT NEW.away BEGIN
+    DELETE FROM nominated WHERE content_id = NEW.content_id;
+    DELETE FROM neighbours WHERE content_id = NEW.content_id;
+    INSERT INTO changes VALUES (NULL, 'files', NEW.content_id), (NULL, 'measures', NEW.content_id);
+END;
+
+-- Earlier formats recorded no drives. Until a folder is scanned again, this is a time not after its last scan.
+ALTER TABLE folders ADD COLUMN drives_unknown_since_ns INTEGER;
+UPDATE folders SET drives_unknown_since_ns = max(
+    (SELECT strftime('%s', min(applied_at)) * 1000000000 FROM _sqlite_migrations),
+    (
+        SELECT coalesce(max(changed_ns), 0) FROM files
+        WHERE folder_id = folders.id AND changed_ns / 1000000000 <= CAST(strftime('%s') AS INTEGER)
+    )
+);
+
+-- Symbolic links to files, each with its final target.
+CREATE TABLE links (
+    path BLOB PRIMARY KEY, folder_id INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE, target BLOB NOT NULL
+);
+CREATE VIEW placed_links AS
+    SELECT links.path, target, folders.online AND NOT EXISTS (
+        SELECT 1 FROM drives WHERE NOT drives.online AND drives.path = substr(links.path, 1, length(drives.path))
+        AND substr(links.path, length(drives.path) + 1, 1) IN (x'2f', x'5c')  -- a slash or a backslash
+    ) AS online
+    FROM links JOIN folders ON folders.id = folder_id;
+CREATE TRIGGER link_added AFTER INSERT ON links BEGIN
+    INSERT INTO changes SELECT NULL, 'links', content_id FROM files WHERE path = NEW.target;
+END;
+CREATE TRIGGER link_removed AFTER DELETE ON links BEGIN
+    INSERT INTO changes SELECT NULL, 'links', content_id FROM files WHERE path = OLD.target;
+END;
