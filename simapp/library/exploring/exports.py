@@ -16,6 +16,8 @@ from simapp.imaging.formats import SUFFIXES
 from simapp.imaging.sheet import contact_sheet
 from simapp.imaging.views import preview
 from simapp.library.pictures import Pictures
+from simapp.library.surroundings.exported_boards import exported_names, record_export
+from simapp.library.surroundings.listing import Listing
 from simapp.records import Content, File, Skipped
 
 SHEET_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".pdf": "PDF"}
@@ -45,8 +47,22 @@ def export_to(pictures: Pictures, board: list[File | Content], target: Path) -> 
 
 
 def export_originals(pictures: Pictures, board: list[File | Content], folder: Path) -> Exported:
-    """Numbered in the board's order. Nothing is overwritten, and a file that is there already is not written again."""
+    """Copy a board's originals into a folder, numbered in order, and list them in its manifest to keep clean-ups off.
+
+    Nothing is overwritten, and a file that is there already is not written again.
+    """
     exported = Exported()
+    earlier = exported_names(Listing(folder))  # an export that has no manifest must not lose its standing to this one
+    try:
+        _copy_originals(pictures, board, folder, exported)
+    finally:
+        if exported.written:
+            with _writing_in(folder):
+                record_export(folder, [*sorted(earlier), *(path.name for path in exported.written)])
+    return exported
+
+
+def _copy_originals(pictures: Pictures, board: list[File | Content], folder: Path, exported: Exported) -> None:
     for number, shown in enumerate(_not_empty(board), 1):
         source = pictures.path_of(shown) or Path(f"picture {number}")
         stem = f"{number:0{max(2, len(str(len(board))))}} {source.stem[:LONGEST_STEM]}"
@@ -58,7 +74,6 @@ def export_originals(pictures: Pictures, board: list[File | Content], folder: Pa
         else:
             with _writing_in(folder):
                 exported.written.append(_write_beside(folder / f"{stem}{suffix}", data))
-    return exported
 
 
 def sheet_of(pictures: Pictures, board: list[File | Content], suffix: str = ".jpg") -> bytes:

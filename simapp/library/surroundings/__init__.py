@@ -1,0 +1,1 @@
+"""The files and facts around a picture on disk: companions, deliverables, collections and extended attributes."""
