@@ -1,6 +1,7 @@
 """Commands that open the app."""
 
 import signal
+import sys
 import webbrowser
 from importlib.util import find_spec
 from pathlib import Path
@@ -60,7 +61,7 @@ def _serve(library: "Library", host: str, port: int | None, no_browser: bool, wi
     from simapp.web.server import Server
 
     background = Background(library)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _treat_signals_as_ctrl_c()
     with Server(library, background, host, port, is_first) as server:
         say(f"simapp is at {server.address}")
         if host != LOOPBACK:
@@ -71,6 +72,13 @@ def _serve(library: "Library", host: str, port: int | None, no_browser: bool, wi
             _show(server.address, no_browser, window)
             if not window:
                 server.wait()
+
+
+def _treat_signals_as_ctrl_c() -> None:
+    """Stop in good order on a request to end, and when the terminal closes, unless `nohup` says to go on."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
 
 
 def _show(address: str, no_browser: bool, window: bool) -> None:

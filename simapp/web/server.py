@@ -69,18 +69,19 @@ class Server:
         self, the_library: Library, background: Background, host: str, port: int | None, is_first: bool = True
     ) -> None:
         self._library, self._background, self._job = the_library, background, WatchedJob()
-        settings = the_library.catalog.database
-        self._socket = _listen(host, port, usual=settings.setting("port"))
+        database = the_library.catalog.database
+        self._socket = _listen(host, port, usual=database.setting("port"))
         bound = self._socket.getsockname()[1]
-        if port is None and settings.setting("port") is None:
-            settings.remember("port", bound)  # for bookmarks
         name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         access, origin = the_library.access, f"http://{name}:{bound}"
         self.address, self.labeler_address = (str(access.address(role, origin)) for role in (Role.OWNER, Role.LABELER))
-        if is_first:
-            access.serve_at(origin)
+        with database.borrowing_room():  # the app must start on a full disk, to empty the trash
+            self._scratch = tempfile.TemporaryDirectory(prefix="simapp-gradio-")  # usually on the same disk
+            if port is None and database.setting("port") is None:
+                database.remember("port", bound)  # for bookmarks
+            if is_first:
+                access.serve_at(origin)
 
-        self._scratch = tempfile.TemporaryDirectory(prefix="simapp-gradio-")
         os.environ.update(GRADIO_TEMP_DIR=self._scratch.name, GRADIO_ANALYTICS_ENABLED="False")
         app = Guard(create_app(the_library, background, self._job), access, host)
         config = uvicorn.Config(app, log_level="error", proxy_headers=False, timeout_graceful_shutdown=1)
