@@ -161,6 +161,13 @@ def test_a_shared_companion_stays_while_a_picture_needs_it(tmp_path, names):
     assert companions.travelling_with(first) == []
 
 
+def test_a_cut_name_that_fits_a_whole_folder_stays(tmp_path):
+    pictures = files(tmp_path, *(f"{LONG} {number}.jpg" for number in range(200)))
+    shared = files(tmp_path, f"{LONG[:46]}.json")
+    assert Companions().of(pictures[0]) == shared
+    assert Companions().travelling_with(pictures[0], leaving=set(pictures)) == []
+
+
 def test_a_sidecar_that_may_be_a_videos_stays_with_it(tmp_path):
     picture, _, own, world = files(tmp_path, "a.jpg", "a.xmp", "a.jpg.xmp", "a.jgw")
     video = unrelated_video(tmp_path / "a.mp4")

@@ -10,6 +10,7 @@ from PIL import Image
 from simapp import Term
 from simapp.errors import WrongCall
 from simapp.library.progress import Progress
+from simapp.library.surroundings.companions import Collection, Companions
 
 
 def test_themes_keep_kinds_apart_and_name_them(shop, tmp_path, monkeypatch):
@@ -101,6 +102,31 @@ def test_exports_keep_the_order_and_overwrite_nothing(library, folder, tmp_path)
     assert [each.path for each in exported.skipped] == [gone]
     (sheet,) = library.export_board("Mood", taken).written
     assert (sheet.name, Image.open(sheet).width, taken.read_bytes()) == ("01 a (3).png", 2400, first.read_bytes())
+
+
+def test_exported_pictures_are_known_among_others_after_the_folder_is_renamed(library, folder, tmp_path):
+    first, second = (save(pattern(number), folder / name) for number, name in enumerate(["a.png", "Zoë.png"]))
+    scan(library, folder)
+    copy(first, tmp_path / "out" / "mine.png")
+    add(library, first)
+    library.export_board("Mood", tmp_path / "out")
+    add(library, second, position=0)
+    library.export_board("Mood", tmp_path / "out")
+    library.export_board("Mood", tmp_path / "out" / "sheet.png")
+    renamed = (tmp_path / "out").rename(tmp_path / "Pitch")
+    copy(first, renamed / "03 mine.png")
+    found = {path.name: Companions().collection_of(path) for path in renamed.glob("*.png")}
+    exported = dict.fromkeys(["01 a.png", "01 Zoë.png", "02 a.png"], Collection("board", "Pitch"))
+    assert found == exported | dict.fromkeys(["mine.png", "03 mine.png", "sheet.png"])
+
+
+def test_an_export_without_a_manifest_is_still_known_after_another_joins_it(library, folder, tmp_path):
+    picture = save(pattern(1), folder / "a.png")
+    scan(library, folder)
+    add(library, picture)
+    earlier = [copy(picture, tmp_path / "out" / name) for name in ("01 x.png", "02 y.png")]
+    written = library.export_board("Mood", tmp_path / "out").written
+    assert [Companions().collection_of(path) for path in earlier + written] == [Collection("board", "out")] * 3
 
 
 def test_boards_from_the_command_line(run, library, folder):

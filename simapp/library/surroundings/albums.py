@@ -18,8 +18,8 @@ ALBUM_KEYS = frozenset(
 )
 PICTURE_KEYS = frozenset({"photoTakenTime", "imageViews", "geoDataExif", "googlePhotosOrigin"})
 
-# Exports before 2021 have a folder for each day instead of each year.
-DAY_FOLDER = re.compile(r"\d{4}-\d\d-\d\d(-\d\d| - \d{4}-\d\d-\d\d)?( #\d+)?")
+# Old exports have a folder for each day instead of each year, and wrap their metadata in `albumData`.
+DAY_TITLE = re.compile(r"\d{4}-\d\d-\d\d(-\d\d| - \d{4}-\d\d-\d\d)?( #\d+)?")
 YEAR = re.compile(r"(?<!\d)(18|19|20)\d\d(?!\d)")
 # A year folder's name has a year, a word for photos, a word such as "from" or "year", and nothing else.
 PHOTO_WORDS = (
@@ -43,15 +43,15 @@ def album_title(listing: Listing) -> str | None:
 
     The album's metadata file is found by its content, since its name is translated.
     """
-    if _is_date_folder(listing.folder.name):
+    if _is_year_folder(listing.folder.name):
         return None
     json_stems = {name: name[: -len(".json")] for name in listing.files if name.lower().endswith(".json")}
     has_takeout_sidecars = any(_names_media(takeout.split_json_stem(stem).owner) for stem in json_stems.values())
     for name, stem in json_stems.items():
         path = listing.folder / name
-        if METADATA_STEM.fullmatch(stem) and not listing.owners_of(path):
+        if METADATA_STEM.fullmatch(stem) and not any(listing.owners_of(path)):
             title = _title_in(read_start(path, MAX_METADATA_BYTES), has_takeout_sidecars)
-            if title is not None and not _is_date_folder(title):
+            if title is not None and not _is_year_folder(title):
                 return title or listing.folder.name
     return None
 
@@ -62,14 +62,15 @@ def _title_in(data: bytes, has_takeout_sidecars: bool) -> str | None:
         metadata = json.loads(data)
     except (ValueError, RecursionError):
         return None
-    if isinstance(metadata, dict):
-        metadata = metadata.get("albumData", metadata)  # older exports
+    is_old_export = isinstance(metadata, dict) and "albumData" in metadata
+    if is_old_export:
+        metadata = metadata["albumData"]
     if not isinstance(metadata, dict) or metadata.keys() & PICTURE_KEYS:
         return None
     if not has_takeout_sidecars and not ("title" in metadata and metadata.keys() <= ALBUM_KEYS):
         return None
     title = metadata.get("title", "" if metadata.keys() <= ALBUM_KEYS else None)
-    if not isinstance(title, str) or _names_media(title):
+    if not isinstance(title, str) or _names_media(title) or (is_old_export and DAY_TITLE.fullmatch(title)):
         return None
     return " ".join(title.encode(errors="replace").decode().split())
 
@@ -79,10 +80,8 @@ def _names_media(name: str) -> bool:
     return suffix in SUFFIXES or suffix in VIDEO_SUFFIXES
 
 
-def _is_date_folder(name: str) -> bool:
-    """Whether Takeout made this folder for a year or a day. "Wedding 2021" and "Photos 2021" are albums."""
-    if DAY_FOLDER.fullmatch(name):
-        return True
+def _is_year_folder(name: str) -> bool:
+    """Whether Takeout made this folder for a year. "Wedding 2021" and "Photos 2021" are albums."""
     rest, years = YEAR.subn(" ", takeout.split_number(folded(name))[0])
     words = " ".join(re.sub(r"[.,-]", " ", rest).split())
     return years == 1 and bool(YEAR_FOLDER_WORDS.fullmatch(words))

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Container
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
@@ -26,6 +27,9 @@ from simapp.library.surroundings.renaming import renamed_with
 from simapp.library.surroundings.sidecars import is_sidecar
 
 __all__ = ["Collection", "Companions", "has_raw_name", "is_companion_name", "renamed_with", "without_twin"]
+
+# A cut name can fit every picture of a folder. Such a companion never moves, since asking them all would be quadratic.
+MAX_SHARERS = 50
 
 T = TypeVar("T")
 
@@ -127,9 +131,10 @@ class Companions:
 
     def _is_free(self, companion: Path, picture: Path, leaving: Container[Path], moving_clips: list[Path]) -> bool:
         """Whether a companion exists and nothing that stays needs it."""
-        if not os.path.lexists(companion):
+        names = list(islice(self._listing(picture.parent).owners_of(companion), MAX_SHARERS + 1))
+        if len(names) > MAX_SHARERS or not os.path.lexists(companion):
             return False
-        for name in self._listing(picture.parent).owners_of(companion):
+        for name in names:
             other = picture.with_name(name)
             stays = other not in (picture, companion, *moving_clips) and other not in leaving
             if stays and os.path.lexists(other) and self._needs(other, companion):

@@ -3,6 +3,7 @@
 import os
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from simapp.imaging.formats import RAW_SUFFIXES, SUFFIXES
@@ -68,11 +69,12 @@ class Listing:
         names = {name for key in owner_keys(owner.name) for name in self._companions.get(key, ())}
         return [self.folder / name for name in sorted(names - {owner.name})]
 
-    def owners_of(self, companion: Path) -> list[str]:
-        """The names of all files, other than sidecars, that a companion's name fits."""
+    def owners_of(self, companion: Path) -> Iterator[str]:
+        """The names of all files, other than sidecars, that a companion's name fits. One may come twice."""
         if self._owners is None:  # threads that race here build equal indexes
             self._owners = self._index_owners()
-        return [name for key in self._keys(companion.name) for name in self._owners.get(key, ())]
+        for key in self._keys(companion.name):
+            yield from self._owners.get(key, ())
 
     def _keys(self, name: str) -> set[Key]:
         return {self._fallbacks[name]} if name in self._fallbacks else companion_keys(name)

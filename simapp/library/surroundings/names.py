@@ -16,8 +16,8 @@ APPLE_DOUBLE_PREFIX = "._"
 # These may describe any file of their stem, such as a video or a document.
 GENERAL_SIDECAR_SUFFIXES = frozenset({".xmp", ".aae", ".json", ".thm", ".txt", ".caption", ".wav"})
 # RawTherapee, ART, DxO, Camera Raw, ON1, Canon DPP, Exiv2, ExifTool, Capture One and NX Studio.
-EDITOR_SUFFIXES = frozenset({".pp3", ".arp", ".dop", ".acr", ".on1", ".dr4", ".vrd", ".exv", ".mie"}) | frozenset(
-    {".cos", ".comask", ".nksc"}
+EDITOR_SUFFIXES = frozenset(
+    {".pp3", ".arp", ".dop", ".acr", ".on1", ".dr4", ".vrd", ".exv", ".mie", ".cos", ".comask", ".nksc"}
 )
 # World files and their kin, which place a picture on a map.
 MAP_SUFFIXES = frozenset(
