@@ -4,7 +4,7 @@ import shutil
 
 import imagehash
 import pytest
-from outcomes import groups, plan, scan
+from outcomes import file_at, groups, plan, scan
 from photos import KEYWORD, copy, pattern, photo, save, scaled, write
 from PIL import Image
 
@@ -12,7 +12,7 @@ from simapp import Library
 from simapp.errors import Cancelled, WrongCall
 from simapp.imaging.fingerprint import fingerprint
 from simapp.library.progress import Progress
-from simapp.records import Level
+from simapp.records import Level, Stamp
 
 
 def counts(report):
@@ -162,6 +162,65 @@ def test_verdicts_survive_a_keyword_added_by_another_program(library, folder, re
     save(photo(), rejected[0], xmp=KEYWORD)
     assert counts(scan(library, folder)) == (1, 1, 0)
     assert groups(library) == []
+
+
+@pytest.mark.parametrize("name", ["chosen.jpg", "renamed.jpg"])
+def test_all_that_the_user_put_on_a_picture_survives_a_keyword(library, folder, name):
+    best, chosen = save(photo(), folder / "best.png"), save(photo(), folder / "chosen.jpg")
+    judged, queued = save(pattern(1), folder / "judged.png"), save(pattern(2), folder / "queued.png")
+    scan(library, folder)
+    catalog, old = library.catalog, file_at(library, chosen)
+    library.duplicates.choose_keeper(old)
+    library.judge(chosen, judged, "instance", "no")
+    library.labels.import_(f"a,b,level,verdict\n{chosen},{queued},instance,".encode())
+    catalog.boards.set_contents(catalog.boards.create("Mood"), [old.content.id])
+
+    chosen.unlink()
+    tagged = save(photo(), folder / name, xmp=KEYWORD)
+    scan(library, folder)
+    new = file_at(library, tagged)
+    assert catalog.choices.keepers() == {new.content.id: (1, tagged)}
+    assert [[member.file.path for member in group.members] for group in library.dupes()] == [[tagged, best]]
+    assert [verdict.answer for verdict in catalog.verdicts.touching([new.content.id])] == ["no"]
+    assert library.boards.pictures(library.boards.named("Mood")) == [new]
+    first = library.queue.next(Level.INSTANCE, 1, "ann")[0]
+    assert {first.a.path, first.b.path} == {tagged, queued}
+
+
+def test_the_chosen_keeper_stays_when_its_twin_gains_a_keyword(library, folder):
+    chosen = save(photo(), folder / "chosen.jpg")
+    twin = copy(chosen, folder / "twin.jpg")
+    scan(library, folder)
+    library.duplicates.choose_keeper(file_at(library, chosen))
+    before = library.catalog.choices.keepers()
+    save(photo(), twin, xmp=KEYWORD)
+    scan(library, folder)
+    assert library.catalog.choices.keepers() == before
+
+
+@pytest.mark.parametrize("year", [1601, 2318])
+def test_a_time_of_any_year_is_stored_exactly(library, folder, year):
+    """Not every disk can hold such a time, so this one is given to the catalog."""
+    picture = save(pattern(1), folder / "p.png")
+    scan(library, folder)
+    files, time_ns = library.catalog.files, (year - 1970) * 31_556_952 * 10**9 + 1
+    files.put(picture, file_at(library, picture).content.id, Stamp(5, time_ns, time_ns))
+    assert files.stamp_at(picture) == Stamp(5, time_ns, time_ns)
+    assert files.stamped(folder) == {f"5 {time_ns} {time_ns} {picture}"}
+    assert file_at(library, picture).modified_ns == time_ns
+
+
+def test_a_file_dated_2318_is_scanned_trashed_and_restored(library, folder):
+    kept = save(photo(), folder / "a.jpg")
+    late = copy(kept, folder / "late.jpg")
+    os.utime(late, (11e9, 11e9))
+    assert counts(scan(library, folder)) == (2, 0, 0)
+    assert counts(scan(library, folder)) == (0, 2, 0)
+    assert plan(library) == {late: kept}
+    library.clean(apply=True)
+    assert library.undo().done == [late]
+    assert file_at(library, late).modified_ns == late.stat().st_mtime_ns
+    assert counts(scan(library, folder)) == (0, 2, 0)
 
 
 def test_a_rejected_pair_stays_apart_after_a_rebuild_and_a_third_copy(library, folder, rejected):

@@ -4,12 +4,16 @@ from pathlib import Path
 
 from simapp.catalog.database import Database
 from simapp.catalog.paths import to_path
+from simapp.catalog.signatures import SignatureStore
 from simapp.records import File, FolderRule
 
 
 class Choices:
+    """The rules on folders, and the keepers that were chosen by hand."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
+        self.signatures = SignatureStore(database)
 
     def folder_rules(self) -> dict[Path, FolderRule]:
         rows = self._db.rows("SELECT path, rule FROM folder_rules ORDER BY path")
@@ -20,6 +24,8 @@ class Choices:
             self._db.rows("DELETE FROM folder_rules WHERE path = ?", bytes(folder))
             if rule:
                 self._db.rows("INSERT INTO folder_rules VALUES (?, ?)", bytes(folder), rule)
+            else:
+                self.signatures.remove(folder)
 
     def keepers(self) -> dict[int, tuple[int, Path]]:
         """By content: how recent the choice is, and the path that was chosen."""
@@ -30,3 +36,10 @@ class Choices:
         with self._db.writing():
             insert = "INSERT OR REPLACE INTO chosen_keepers (content_id, path) VALUES (?, ?)"
             self._db.rows(insert, file.content.id, bytes(file.path))
+
+    def pass_on_keeper(self, old: int, new: int, path: Path) -> None:
+        """The file at `path` has gone from the content `old` to `new`. If it was the chosen one, it still is."""
+        update = """UPDATE OR REPLACE chosen_keepers SET content_id = ?2, path = ?3 WHERE content_id = ?1
+                    AND (path = ?3 OR path NOT IN (SELECT path FROM files WHERE content_id = ?1))"""
+        with self._db.writing():
+            self._db.rows(update, old, new, bytes(path))

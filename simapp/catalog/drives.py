@@ -67,9 +67,8 @@ class DriveStore:
 
     def count_files_away(self) -> int:
         """How many files of the online folders are on drives that are away."""
-        return self._db.value(
-            "SELECT count(*) FROM files CROSS JOIN folders f ON f.id = folder_id WHERE away AND online"
-        )
+        select = "SELECT count(*) FROM files CROSS JOIN folders f ON f.id = folder_id WHERE away AND online"
+        return self._db.value(select)
 
     def unknown_since(self) -> dict[int, int]:
         """The folders last scanned by a version that recorded no drives, each with a time not after that scan."""

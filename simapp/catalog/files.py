@@ -19,6 +19,7 @@ FOLDER_TABLES = ("files", "skipped", "links", "drives")
 # The columns that name a file or folder, and that no scan would put right after a move.
 REFERENCES = (
     ("folder_rules", "path"),
+    ("folder_signatures", "path"),
     ("chosen_keepers", "path"),
     ("verdicts", "path_a"),
     ("verdicts", "path_b"),

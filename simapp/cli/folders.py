@@ -62,11 +62,11 @@ def _print_folders(library: "Library", as_json: bool) -> None:
     if as_json:
         print_json({"folders": list(map(asdict, folders))})
         return
-    offline = library.folders.offline()
+    lost = library.folders.lost_rules()
     for folder in folders:
         notes = [RULE_WORDS[folder.rule]] if folder.rule else []
-        if any(map(folder.path.is_relative_to, offline)):
-            notes.append("offline")
+        if folder.path in lost:
+            notes = [f"not found; it was {notes[0]}"]
         elif not folder.online:
-            notes = [f"not found; it was {word}" for word in notes]
+            notes.append("offline")
         say(f"{folder.path}  ({', '.join(notes)})" if notes else str(folder.path))

@@ -15,6 +15,7 @@ from simapp.encoders.inspection import downloaded, inspect_weights
 from simapp.errors import SimappError
 from simapp.imaging.views import MODEL_SIDE
 from simapp.library import kept_index
+from simapp.library.folders import Folders
 from simapp.library.indexes import Indexes
 from simapp.library.locks import turn_if_free
 from simapp.library.progress import Progress
@@ -76,6 +77,13 @@ class Doctor:
                 yield "ok", f"{folder.path} has {folder.files:,} pictures."
             else:
                 yield "note", f"{folder.path} is offline. If it has moved, run `simapp relocate OLD NEW`."
+        for drive in self._catalog.files.drives.all():
+            if not drive.online:
+                advice = "If its drive will not return, run `simapp folders remove` on it."
+                yield "note", f"{drive.path} is offline, with {drive.files_away:,} pictures. {advice}"
+        for path in Folders(self._catalog).lost_rules():
+            advice = "Scan its new place, or run `simapp folders unmark` on it."
+            yield "note", f"{path} has a rule, but cannot be found. {advice}"
         total = self._indexes.ready(Level.PIXEL)
         for level in Level:
             if lacking := total - self._indexes.ready(level):

@@ -8,6 +8,7 @@ from pathlib import Path
 from simapp.catalog import Catalog
 from simapp.errors import WrongCall
 from simapp.library.drives import notice_drives, offline_places
+from simapp.library.moved_folders import is_in_place, update_signature
 from simapp.library.spelling import is_same_entry
 from simapp.library.typed_paths import as_typed
 from simapp.library.walk import is_clutter
@@ -34,10 +35,13 @@ class Folders:
         return self._catalog.files.folders()
 
     def listed(self) -> list[FolderStatus]:
-        """The library's folders, the offline drives inside them and the folders with a rule, in order of path."""
-        rules, offline = self.rules(), self.offline()
-        paths = sorted({*(folder.path for folder in self.all()), *offline, *rules})
-        return [FolderStatus(path, rules.get(path), path not in offline and os.path.isdir(path)) for path in paths]  # noqa: PTH112
+        """The library's folders, the offline drives inside them and the folders with a rule, in order of path.
+
+        The rules of a folder that was removed from the library wait for its return, and are left out.
+        """
+        roots, offline, rules = [folder.path for folder in self.all()], self.offline(), self.rules()
+        paths = sorted({*roots, *offline, *(path for path in rules if not self._was_removed(path, roots))})
+        return [FolderStatus(path, rules.get(path), path not in offline and is_in_place(path)) for path in paths]
 
     def checked(self, typed: PathLike) -> Path:
         """The folder that the user means, which must exist unless it is known to be offline."""
@@ -89,15 +93,22 @@ class Folders:
     def rules(self) -> dict[Path, FolderRule]:
         return self._catalog.choices.folder_rules()
 
+    def lost_rules(self) -> list[Path]:
+        """The folders with a rule that cannot be found, though no drive that they were on is away."""
+        offline = self.offline()
+        return [path for path in self.rules() if not any(map(path.is_relative_to, offline)) and not is_in_place(path)]
+
     def set_rule(self, typed: PathLike, rule: FolderRule | None) -> None:
         """Protect or prefer a folder, or clear its rule with None."""
         path = self.checked(typed) if rule else self._as_listed(typed)
         formers = [former for former in self.rules() if is_same_entry(former, path)]
         if rule is None and not formers:
             self.checked(path)  # a mistyped name must not pass for a rule that was cleared
-        for former in formers:
+        for former in set(formers) - {path}:
             self._catalog.choices.set_folder_rule(former, None)
         self._catalog.choices.set_folder_rule(path, rule)
+        if rule:
+            update_signature(self._catalog, path)
 
     def inside(self, typed: PathLike) -> tuple[Path, list[Path]]:
         """A folder and its subfolders, for browsing."""
@@ -110,6 +121,13 @@ class Folders:
         except OSError as error:
             raise WrongCall(f"Cannot open {folder}: {error.strerror}.") from error
         return folder, sorted(found, key=lambda path: path.name.casefold())
+
+    def _was_removed(self, ruled: Path, roots: list[Path]) -> bool:
+        """Whether a folder with a rule had pictures in the library, and is no longer part of it."""
+        if any(ruled.is_relative_to(root) or ruled in root.parents for root in roots):
+            return False
+        signature = self._catalog.choices.signatures.get(ruled)
+        return signature is not None and bool(signature.samples)
 
     def _as_listed(self, typed: PathLike) -> Path:
         """A path that the catalog holds is taken as it is, since the disk may no longer know it."""

@@ -12,9 +12,11 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.catalog.files import stamped_path, unstamped
+from simapp.catalog.succession import departed_by_look, supersede
 from simapp.errors import Unreadable
 from simapp.library.decoders import Decoders
 from simapp.library.drives import offline_places, record_drives
+from simapp.library.moved_folders import RuleFollower, update_scanned_signatures
 from simapp.library.parallel import in_parallel
 from simapp.library.pictures import Pictures
 from simapp.library.progress import Progress
@@ -85,11 +87,7 @@ class Scanner:
         progress.begin("Looking for pictures")
         surveys = [self._survey(top, again, report, progress) for top in reachable]
         changed = [found for survey in surveys for found in survey.changed]
-        for survey in surveys:
-            if root := files.folder_of(survey.top):
-                record_drives(files, root, survey.layout.folders, survey.gone)
-                files.forget_missing(survey.gone)
-                files.links.replace(root[0], survey.top, survey.layout.links)
+        departed = self._settle_places(surveys, changed, progress)
         report.offline = _offline_among(tops, offline_places(files))
 
         progress.begin("Reading pictures", len(changed))
@@ -108,12 +106,14 @@ class Scanner:
                             on_new()
                     if time.monotonic() - committed > SECONDS_PER_COMMIT:
                         ready, batch, committed = batch, [], time.monotonic()
-                        arrived |= self._store(ready, report)
+                        arrived |= self._store(ready, departed, report)
                     progress.advance()
         finally:
-            arrived |= self._store(batch, report)
+            arrived |= self._store(batch, departed, report)
             self._catalog.files.forget(each.path for each in report.skipped)
             self._forget_former_places(arrived)
+            if changed or any(survey.gone for survey in surveys):
+                update_scanned_signatures(self._catalog, reachable)
         for top in reachable:
             files.replace_skipped(top, [s for s in report.skipped if s.path.is_relative_to(top)])
         return report
@@ -160,6 +160,21 @@ class Scanner:
             gone = {unstamped(line)[0] for line in known.difference(seen)} - {path for path, _ in changed}
         return Survey(top, layout, changed, list(map(Path, gone)))
 
+    def _settle_places(
+        self, surveys: list[Survey], changed: list[tuple[str, Stamp]], progress: Progress
+    ) -> dict[bytes, list[int]]:
+        """Record drives, links and moved rules, and forget what is gone. Give the contents that left, by look."""
+        files = self._catalog.files
+        placed = [(survey, root) for survey in surveys if (root := files.folder_of(survey.top))]
+        for survey, root in placed:
+            record_drives(files, root, survey.layout.folders, survey.gone)
+        walked = [folder for survey in surveys for folder in survey.layout.folders]
+        RuleFollower(self._catalog, walked, changed).follow(progress)
+        for survey, (folder_id, _) in placed:
+            files.links.replace(folder_id, survey.top, survey.layout.links)
+        forgotten = files.forget_missing(path for survey in surveys for path in survey.gone)
+        return departed_by_look(self._catalog, forgotten)
+
     def _read_all(self, files: list[tuple[str, Stamp]]) -> Generator[Reading | Skipped, None, None]:
         try:
             yield from in_parallel(self._read, files, interrupt=self._decoders.interrupt)
@@ -177,23 +192,32 @@ class Scanner:
         self._pictures.store_thumbnail(sha256, decoded[1])
         return Reading(path, stamp, sha256, decoded[0])
 
-    def _store(self, batch: list[Reading], report: ScanReport) -> set[int]:
-        """Give the contents that were known before and have turned up at a path."""
+    def _store(self, batch: list[Reading], departed: dict[bytes, list[int]], report: ScanReport) -> set[int]:
+        """Enter files in the catalog. Give the contents that were known before and have turned up at a path."""
         catalog = self._catalog
         with catalog.database.writing():
-            for each in batch:
-                new = self._content_id(each)
-                if each.features:
-                    catalog.contents.store_features([new], {name: row[None] for name, row in each.features.items()})
-                old = catalog.files.put(each.path, new, each.stamp)
+            for reading in batch:
+                new = self._content_id(reading)
+                if reading.features:
+                    catalog.contents.store_features([new], {name: row[None] for name, row in reading.features.items()})
+                old = catalog.files.put(reading.path, new, reading.stamp)
                 if old == new:
                     report.unchanged += 1
                     continue
                 report.indexed += 1
-                if old is not None and catalog.contents.look_alike(old, new):  # only its metadata changed
-                    catalog.verdicts.inherit(old, new)
-                    catalog.boards.set_successor(old, new)
-        return {each.content for each in batch if isinstance(each.content, int)}
+                for former in self._former_contents(reading, old, new, departed):
+                    supersede(catalog, former, new, reading.path)
+        return {reading.content for reading in batch if isinstance(reading.content, int)}
+
+    def _former_contents(
+        self, reading: Reading, old: int | None, new: int, departed: dict[bytes, list[int]]
+    ) -> list[int]:
+        """What a file was before its metadata changed: at the same path, or under a name that has just gone."""
+        if old is not None and self._catalog.contents.look_alike(old, new):
+            return [old]
+        if isinstance(reading.content, Fingerprint):
+            return [former for former in departed.pop(reading.content.look, []) if former != new]
+        return []
 
     def _forget_former_places(self, contents: set[int]) -> None:
         """A file that moved here from a folder that was not rescanned must not pass for its own copy."""

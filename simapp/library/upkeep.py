@@ -8,6 +8,7 @@ from simapp.catalog import Catalog
 from simapp.errors import SimappError, WrongCall
 from simapp.library.folders import Folders
 from simapp.library.locks import taking_turn
+from simapp.library.moved_folders import RuleFollower
 from simapp.library.moves import holds
 from simapp.library.progress import Progress
 from simapp.library.typed_paths import as_typed
@@ -46,14 +47,12 @@ def relocate(catalog: Catalog, folders: Folders, old: PathLike, new: PathLike, p
     sample = catalog.files.sample(moved, FILES_TRIED)
     if 2 * sum(holds(target / path.relative_to(source), sha256) for path, sha256 in sample) < len(sample):
         raise WrongCall(f"{target} does not hold the pictures that were in {source}.")
-    with (
-        taking_turn(catalog.folder, "scan", progress),
-        taking_turn(catalog.folder, "clean-up", progress),
-        catalog.database.writing(),
-    ):
-        for other in others:
-            if other.path == target:  # it was added by hand, and knows no more than the moved one
-                folders.remove(other.id)
-        catalog.files.move_folder(moved, target)
-    folders.notice_drives()
+    with taking_turn(catalog.folder, "scan", progress):
+        with taking_turn(catalog.folder, "clean-up", progress), catalog.database.writing():
+            for other in others:
+                if other.path == target:  # it was added by hand, and knows no more than the moved one
+                    folders.remove(other.id)
+            catalog.files.move_folder(moved, target)
+        folders.notice_drives()
+        RuleFollower(catalog, list(map(str, target.parents)), []).follow(progress)  # rules on the folders above
     return target

@@ -84,7 +84,8 @@ class Watcher:
         if path.is_dir():
             return change is not watchfiles.Change.modified
         try:
-            return path.suffix.lower() in SUFFIXES and Stamp.of(path.stat()) != self._catalog.files.stamp_at(path)
+            is_picture = path.suffix.lower() in SUFFIXES and not is_clutter(path.name)
+            return is_picture and Stamp.of(path.stat()) != self._catalog.files.stamp_at(path)
         except OSError:
             return bool(self._catalog.files.stamp_at(path) or len(self._catalog.files.contents_below(path)))
 
@@ -93,8 +94,8 @@ class Watcher:
         root = next(filter(path.is_relative_to, roots), None)
         if root is None or path.is_relative_to(self._catalog.folder):
             return None
-        if path.is_symlink() or not path.is_dir():
-            path = path.parent if path != root else root
+        if path != root and (path.is_symlink() or not path.is_dir()):
+            path = path.parent
         if any(is_clutter(name) or is_sealed(name) for name in path.relative_to(root).parts):
             return None
         top = next((each for each in (path, *path.parents) if each.is_relative_to(root) and each.is_dir()), None)

@@ -45,3 +45,8 @@ END;
 CREATE TRIGGER link_removed AFTER DELETE ON links BEGIN
     INSERT INTO changes SELECT NULL, 'links', content_id FROM files WHERE path = OLD.target;
 END;
+
+-- What a folder with a rule is recognised by after it has moved.
+CREATE TABLE folder_signatures (
+    path BLOB PRIMARY KEY, identity TEXT, samples TEXT NOT NULL, newest_file_id INTEGER NOT NULL
+);

@@ -38,14 +38,21 @@ class Moved(BaseModel):
 @router.get("/status")
 def status(library: TheLibrary, background: TheBackground, is_labeler: IsLabeler) -> Json:
     folders = library.folders.all()
-    private: Fields = dict.fromkeys(["problem", "models_problem", "watch_problem"]) | {"folders": [], "rules": []}
+    drives = library.catalog.files.drives
+    private: Fields = dict.fromkeys(["problem", "models_problem", "watch_problem"])
+    private |= {"folders": [], "drives_away": [], "rules": []}
     return Json(
         {
             "folders": [vars(folder) | {"name": folder.path.name} for folder in folders],
-            "files": sum(folder.files for folder in folders if folder.online),
+            "drives_away": [
+                {"path": drive.path, "name": drive.path.name, "files": drive.files_away}
+                for drive in drives.all()
+                if not drive.online
+            ],
+            "files": sum(folder.files for folder in folders if folder.online) - drives.count_files_away(),
             "ready": {level: library.indexes.ready(level) for level in Level},
             "skipped": library.catalog.files.count_skipped(),
-            "rules": [{"path": path, "rule": rule} for path, rule in library.folders.rules().items()],
+            "rules": _rules(library),
             "step": step_json(background.progress),
             "encoder": library.versions.active,
             "scans": background.finished,
@@ -57,6 +64,11 @@ def status(library: TheLibrary, background: TheBackground, is_labeler: IsLabeler
         }
         | (private if is_labeler else {})
     )
+
+
+def _rules(library: TheLibrary) -> list[Fields]:
+    lost = library.folders.lost_rules()
+    return [{"path": path, "rule": rule, "lost": path in lost} for path, rule in library.folders.rules().items()]
 
 
 @router.get("/health")
@@ -112,6 +124,11 @@ def add_folder(place: Place, library: TheLibrary, background: TheBackground) -> 
 @router.delete("/folders/{folder_id}")
 def remove_folder(folder_id: int, library: TheLibrary) -> None:
     library.folders.remove(folder_id)
+
+
+@router.post("/drives/remove")
+def remove_drive(place: Place, library: TheLibrary) -> None:
+    library.folders.remove_path(place.path)
 
 
 @router.post("/relocate")

@@ -38,6 +38,11 @@ export function onScanStep(root, run) {
 export function nothingYet() {
   if (!status || status.files || status.is_labeler) return null;
   if (status.step && status.folders.length) return emptyState("picture", "Reading your pictures", "They appear here in a moment.");
+  const away = [...status.folders.filter((folder) => !folder.online), ...status.drives_away];
+  if (away.length) {
+    const advice = `Connect the drive that holds ${away.map(({ path }) => path).join(" or ")}. Nothing has been forgotten.`;
+    return emptyState("folder", "Your pictures are offline", advice, button("Show folders", () => goTo("library")));
+  }
   const add = button("Add a folder", () => goTo("library"), "primary");
   return emptyState("folder", "Your library is empty", "Add a folder of pictures to begin. They stay where they are.", add);
 }

@@ -44,6 +44,11 @@ function folders() {
     if (await ask(`Remove ${name} from the library?`, text, "Remove")) await remove(`folders/${id}`).then(refreshStatus);
   }
 
+  async function forgetDrive({ path, name }) {
+    const text = "Your verdicts are kept. If the drive is connected again, the next scan takes it in.";
+    if (await ask(`Forget the pictures on ${name}?`, text, "Remove")) await post("drives/remove", { path }).then(refreshStatus);
+  }
+
   async function locate({ path, name }) {
     const moved = await pickFolder(`Where is ${name} now?`, "It is this folder");
     if (moved) await post("relocate", { old: path, new: moved }).then(refreshStatus);
@@ -60,9 +65,14 @@ function folders() {
           )
         : h("p.welcome", {}, "Add a folder of pictures to begin. Its subfolders are included, and nothing is moved or uploaded."),
   );
+  const driveRow = (drive) => {
+    const count = h("span.help", {}, counted(drive.files, "picture"));
+    return folderRow(drive.path, badge("Offline", "bad"), count, button("Remove", () => forgetDrive(drive), "quiet"));
+  };
+  const drives = following(({ drives_away }) => drives_away, ({ drives_away }) => drives_away.map(driveRow));
   const browse = button("Browse…", () => pickFolder("Add a folder", "Add this folder", typed.value).then((path) => path && add(path)));
   const onsubmit = (event) => (event.preventDefault(), add(typed.value));
-  return section("Folders", "", null, rows, h("form.row", { onsubmit }, typed, browse, h("button.button.primary", {}, "Add")), problem, unwatched);
+  return section("Folders", "", null, rows, drives, h("form.row", { onsubmit }, typed, browse, h("button.button.primary", {}, "Add")), problem, unwatched);
 }
 
 function progress() {
@@ -103,6 +113,11 @@ function shifts() {
   );
 }
 
+function ruleBadges({ rule, lost }) {
+  if (lost) return [badge("Not found", "bad"), h("span.help", {}, "Add its new place to the library, and the rule follows.")];
+  return badge(RULES[rule], "accent");
+}
+
 function rules() {
   const setRule = (path, rule) => post("rules", { path, rule }).then(refreshStatus);
   const adder = (rule, verb) =>
@@ -112,7 +127,7 @@ function rules() {
     });
   const rows = following(
     (latest) => latest.rules,
-    (latest) => latest.rules.map(({ path, rule }) => folderRow(path, badge(RULES[rule], "accent"), button("Clear", () => setRule(path, null), "quiet"))),
+    (latest) => latest.rules.map((folder) => folderRow(folder.path, ruleBadges(folder), button("Clear", () => setRule(folder.path, null), "quiet"))),
   );
   const help = h("p.help", {}, "Of equally good copies, the one in a preferred folder is kept. Nothing in a protected folder is ever moved.");
   return section("Keeping", "", [adder("prefer", "Prefer"), adder("protect", "Protect")], help, rows);

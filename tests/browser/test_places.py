@@ -1,0 +1,47 @@
+import os
+import shutil
+
+from drives import PretendDrive
+from outcomes import scan
+from photos import copy, pattern, save
+from playwright.sync_api import expect
+
+from simapp.records import FolderRule
+
+
+def test_the_page_says_which_drive_to_connect(visit, library, folder, tmp_path, monkeypatch, no_models):
+    drive = PretendDrive(monkeypatch, folder / "usb", tmp_path / "shelf")
+    save(pattern(1), drive.top / "a.png")
+    scan(library, folder)
+    drive.unplug()
+    library.folders.notice_drives()
+    page = visit(library, "Groups")
+    expect(page.get_by_text(f"Connect the drive that holds {drive.top}.").locator("visible=true")).to_be_visible()
+    expect(page.get_by_text("Your library is empty")).to_have_count(0)
+
+    page.get_by_role("button", name="Show folders").click()
+    row = page.locator(".folder", has_text="Offline")
+    expect(row).to_have_text(f"usb{drive.top}Offline1 pictureRemove")
+    row.get_by_role("button", name="Remove").click()
+    page.get_by_role("dialog").get_by_role("button", name="Remove").click()
+    expect(page.locator(".folder")).to_have_text([f"photos{folder}0 picturesRemove"])
+
+
+def test_a_rule_whose_folder_is_gone_is_not_called_protected(visit, library, folder, no_models):
+    late = copy(save(pattern(1), folder / "a.png"), folder / "late.png")
+    os.utime(late, (11e9, 11e9))
+    keep = save(pattern(2), folder / "keep" / "b.png").parent
+    scan(library, folder)
+    library.dupes()
+    library.folders.set_rule(keep, FolderRule.PROTECT)
+    page = visit(library, "Groups")
+    expect(page.locator("figcaption").get_by_text("late.png", exact=True)).to_be_visible()
+
+    page.get_by_role("tab", name="Library").click()
+    row = page.locator(".folder", has_text="Clear")
+    expect(row).to_contain_text("Protected")
+    shutil.rmtree(keep)
+    expect(row).to_contain_text("Not found")
+    expect(row).not_to_contain_text("Protected")
+    row.get_by_role("button", name="Clear").click()
+    expect(row).to_have_count(0)
