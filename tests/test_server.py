@@ -1,5 +1,6 @@
 """The guard and the routes, against our own server."""
 
+import gc
 import hashlib
 import json
 import re
@@ -7,6 +8,8 @@ import signal
 import socket
 import subprocess
 import sys
+import tracemalloc
+from itertools import product
 from urllib.parse import urlsplit
 
 import pytest
@@ -161,6 +164,23 @@ def test_bad_uploads_get_a_clear_answer(address):
         "That file cannot be used (not a picture in a supported format).",
     )
     assert ask(address, "/api/uploads", "POST", Content_Length=str(10**10))[0] == 413
+
+
+def test_a_refused_upload_is_freed_without_a_garbage_collection(address):
+    junk = b"\xff" + b"x" * (8 << 20)
+    routes = ("uploads", "check", "label-file", "check/report", "v1/uploads", "v1/check", "v1/search")
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for route, body in product(routes, (junk, junk.replace(b"\xff", b"x"))):
+            status, answer, _ = ask(address, f"/api/{route}", "POST", body, Content_Type="application/json")
+            assert status in (400, 409), route
+            assert list(json.loads(answer)) == ["error"]
+        del body
+        until(lambda: tracemalloc.get_traced_memory()[0] < len(junk))
+    finally:
+        tracemalloc.stop()
+        gc.enable()
 
 
 def test_five_thousand_copies_make_a_small_page(library, folder, address):

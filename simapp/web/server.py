@@ -12,6 +12,7 @@ import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from simapp.errors import NotFound, SimappError, WrongCall
@@ -20,6 +21,7 @@ from simapp.library.access import Role
 from simapp.library.background import Background
 from simapp.library.tuning.watched import WatchedJob
 from simapp.web import api
+from simapp.web.bodies import WholeBodies, drop_tracebacks
 from simapp.web.guard import Guard
 from simapp.web.routes import (
     boards,
@@ -53,13 +55,20 @@ def create_app(the_library: Library, background: Background, job: WatchedJob) ->
 
     @app.exception_handler(SimappError)
     def explain(_: Request, error: SimappError) -> Response:
+        drop_tracebacks(error)
         status = 404 if isinstance(error, NotFound) else 400 if isinstance(error, WrongCall) else 409
         return Json({"error": str(error)}, status)
 
     @app.exception_handler(RequestValidationError)
     def explain_request(_: Request, error: RequestValidationError) -> Response:
+        drop_tracebacks(error)
         first = error.errors()[0]
         return Json({"error": f"{first['loc'][-1]}: {first['msg']}"}, 400)
+
+    @app.exception_handler(HTTPException)
+    def explain_status(_: Request, error: HTTPException) -> Response:
+        drop_tracebacks(error)
+        return Json({"error": error.detail}, error.status_code, error.headers)
 
     return mount_page(app)
 
@@ -83,7 +92,7 @@ class Server:
                 access.serve_at(origin)
 
         os.environ.update(GRADIO_TEMP_DIR=self._scratch.name, GRADIO_ANALYTICS_ENABLED="False")
-        app = Guard(create_app(the_library, background, self._job), access, host)
+        app = Guard(WholeBodies(create_app(the_library, background, self._job)), access, host)
         config = uvicorn.Config(app, log_level="error", proxy_headers=False, timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([self._socket],), daemon=True)
