@@ -68,7 +68,6 @@ def large_catalog(data: Path, work: Path, size: int) -> tuple[Path, Path]:
     real = np.hstack([seed.contents.features(each.id, [row[0] for row in sources]) for each in (CLIP, DINO)])
     root.mkdir(exist_ok=True)
     folder_id = catalog.files.add_folder(root)
-    catalog.database.remember("proof_version", seed.database.setting("proof_version"))
     for start in range(1, size + 1, CHUNK):
         ids = list(range(start, min(size + 1, start + CHUNK)))
         features, origins = derived(real, len(ids), rng)

@@ -102,6 +102,10 @@ class SemanticModel(StrEnum):
 USUAL_LOSS = Loss.TRIPLET
 FORMATS = ("JPEG", "PNG", "HEIC", "WebP", "AVIF", "GIF", "TIFF", "BMP", "RAW", "JPEG XL", "PSD", "PPM")
 PALETTE_SIZE = 6
+# Raise this with any change to what reading a file records in `Details`. Every picture is then read again.
+DETAILS_VERSION = 1
+# Raise this with any change to what a proof says. Stored proofs of another version are made again.
+PROOF_VERSION = 3
 Pair = tuple[int, int]
 Box = tuple[int, int, int, int]  # left, top, width and height, in pixels of the upright picture
 Side = Literal["a", "b"]
@@ -154,8 +158,14 @@ class Details:
     transparent: bool = False
     taken: str | None = None
     camera: str | None = None
-    # What a copy may lack, by its name for the user: location, keywords, a rating...
+    # What a copy may lack, by its name for the user (a location, keywords...): a digest of each fact, between spaces.
     extras: dict[str, str] = field(default_factory=dict)
+    version: int = DETAILS_VERSION
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an earlier release recorded these details, so that the file may hold more than they say."""
+        return self.version < DETAILS_VERSION
 
     @property
     def pixels(self) -> int:

@@ -7,11 +7,11 @@ from dataclasses import asdict
 import numpy as np
 
 from simapp.catalog.database import IDS, Database, id_list
-from simapp.records import Content, Details, Fingerprint
+from simapp.records import DETAILS_VERSION, Content, Details, Fingerprint
 
 
 def content_from(id_: int, sha256: str, details: str) -> Content:
-    return Content(id_, sha256, Details(**json.loads(details)))
+    return Content(id_, sha256, Details(**{"version": 0, **json.loads(details)}))
 
 
 class Contents:
@@ -19,11 +19,33 @@ class Contents:
         self._db = database
 
     def add(self, sha256: str, found: Fingerprint) -> int:
+        """Store what reading a file gave, unless the catalog has it in the current version, and give the id."""
         with self._db.writing():
-            if known := self.by_sha256(sha256):
-                return known.id
-            insert = "INSERT INTO contents (sha256, details, hashes, look) VALUES (?, ?, ?, ?) RETURNING id"
-            return self._db.value(insert, sha256, json.dumps(asdict(found.details)), found.hashes, found.look)
+            known = self.by_sha256(sha256)
+            values = json.dumps(asdict(found.details)), found.hashes, found.look, sha256
+            if known is None:
+                insert = "INSERT INTO contents (details, hashes, look, sha256) VALUES (?, ?, ?, ?) RETURNING id"
+                return self._db.value(insert, *values)
+            if known.details.is_outdated:
+                self._db.rows("UPDATE contents SET details = ?, hashes = ?, look = ? WHERE sha256 = ?", *values)
+            return known.id
+
+    def is_current(self, sha256: str) -> bool:
+        """Whether this content is known, and need not be read again."""
+        known = self.by_sha256(sha256)
+        return known is not None and not known.details.is_outdated
+
+    def outdated(self) -> list[int]:
+        """The contents on connected drives whose details an earlier release recorded."""
+        return self._db.column(
+            """SELECT id FROM contents c WHERE coalesce(json_extract(details, '$.version'), 0) < ?
+               AND EXISTS (SELECT 1 FROM live_files WHERE content_id = c.id)""",
+            DETAILS_VERSION,
+        )
+
+    def look(self, content_id: int) -> bytes:
+        """The digest of the content's pixels."""
+        return self._db.value("SELECT look FROM contents WHERE id = ?", content_id)
 
     def by_sha256(self, sha256: str) -> Content | None:
         rows = self._db.rows("SELECT id, sha256, details FROM contents WHERE sha256 = ?", sha256)

@@ -6,57 +6,64 @@ from collections.abc import Iterable
 import numpy as np
 
 from simapp.catalog.database import IDS, Database, id_list
-from simapp.records import Edit, Pair, Proof, Relation
+from simapp.records import PROOF_VERSION, Edit, Pair, Proof, Relation
+
+LINKS = f"proofs WHERE relation != 'none' AND forms_groups AND version = {PROOF_VERSION}"
 
 
 class Proofs:
+    """The proofs of the current version. Those of another count as missing, and are replaced one by one."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def keep_only_version(self, version: int) -> None:
-        if self._db.setting("proof_version") != version:
-            with self._db.writing():
-                self._db.rows("DELETE FROM proofs")
-                self._db.rows("DELETE FROM nominated")
-                self._db.remember("proof_version", version)
-
-    def get(self, a: int, b: int) -> Proof | None:
-        columns = "relation, how, transform, source, a_covers_b, b_covers_a"
-        for relation, how, transform, source, *covers in self._db.rows(
-            f"SELECT {columns} FROM proofs WHERE a = ? AND b = ?", *sorted((a, b))
-        ):
+    def get(self, a: int, b: int, forming_groups: bool = False) -> Proof | None:
+        """How b relates to a. With `forming_groups`, a proof that is only cached does not count."""
+        rows = self._db.rows(
+            """SELECT relation, how, transform, source, a_covers_b, b_covers_a FROM proofs
+               WHERE a = ? AND b = ? AND version = ? AND forms_groups >= ?""",
+            *sorted((a, b)),
+            PROOF_VERSION,
+            forming_groups,
+        )
+        for relation, how, transform, source, *covers in rows:
             edits, matrix = tuple(map(Edit, how.split())), tuple(json.loads(transform) or ()) or None
             proof = Proof(Relation(relation), edits, matrix, source, *map(bool, covers))
             return proof if a < b else proof.reversed()
         return None
 
-    def store(self, a: int, b: int, proof: Proof) -> None:
+    def store(self, a: int, b: int, proof: Proof, forms_groups: bool = True) -> None:
+        """Store how b relates to a. Without `forms_groups` it is only cached, and joins no two groups."""
         if a > b:
             a, b, proof = b, a, proof.reversed()
         values = proof.relation, " ".join(proof.how), json.dumps(proof.transform), proof.source
         with self._db.writing():
-            insert = "INSERT OR REPLACE INTO proofs VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-            self._db.rows(insert, a, b, *values, proof.a_covers_b, proof.b_covers_a)
+            if forms_groups or not self.get(a, b):
+                insert = "INSERT OR REPLACE INTO proofs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                self._db.rows(insert, a, b, *values, proof.a_covers_b, proof.b_covers_a, PROOF_VERSION, forms_groups)
 
-    def copies(self, touching: Iterable[int] | None = None) -> list[tuple[int, int, Relation]]:
-        select = "SELECT a, b, relation FROM proofs WHERE relation != 'none'"
-        if touching is None:
-            rows = self._db.rows(select)
-        else:
-            ids = id_list(touching)
-            rows = self._db.rows(f"{select} AND a IN {IDS} UNION {select} AND b IN {IDS}", ids, ids)
+    def copies(self, touching: Iterable[int]) -> list[tuple[int, int, Relation]]:
+        """The links of the copy groups that have an end among these contents."""
+        select, ids = f"SELECT a, b, relation FROM {LINKS}", id_list(touching)
+        rows = self._db.rows(f"{select} AND a IN {IDS} UNION {select} AND b IN {IDS}", ids, ids)
         return [(a, b, Relation(relation)) for a, b, relation in rows]
 
     def linked(self) -> np.ndarray:
-        """One end of every proved copy."""
-        return self._db.numbers("SELECT a AS number FROM proofs WHERE relation != 'none'")
+        """One end of every link."""
+        return self._db.numbers(f"SELECT a AS number FROM {LINKS}")
 
     def refuted(self, start: int, limit: int) -> list[Pair]:
         """Pairs that proved to be no copies, from this content on and round to it again."""
-        select = "SELECT a, b FROM proofs WHERE relation = 'none' AND a"
+        select = f"SELECT a, b FROM proofs WHERE relation = 'none' AND version = {PROOF_VERSION} AND a"
         rows = self._db.rows(f"{select} >= ? LIMIT ?", start, limit)
         return rows + self._db.rows(f"{select} < ? LIMIT ?", start, limit - len(rows))
 
+    def nomination_key(self, method: str) -> str:
+        """The name under which a method's progress is stored. A new version of the proof starts afresh."""
+        return f"{method}:{PROOF_VERSION}"
+
     def mark_nominated(self, method: str, ids: Iterable[int]) -> None:
+        """Note that the candidates which this method proposes for these contents are proved."""
+        key = self.nomination_key(method)
         with self._db.writing():
-            self._db.many("INSERT OR IGNORE INTO nominated VALUES (?, ?)", [(method, each) for each in ids])
+            self._db.many("INSERT OR IGNORE INTO nominated VALUES (?, ?)", [(key, content_id) for content_id in ids])

@@ -43,6 +43,7 @@ from simapp.library.searching.searcher import Found, Searcher
 from simapp.library.searching.terms import Wishes
 from simapp.library.searching.wish import Wish
 from simapp.library.semantics import Semantics
+from simapp.library.stages import StageName
 from simapp.library.subjects import Subject, Subjects
 from simapp.library.surveys import Surveys
 from simapp.library.traits import Flawed, Traits, main_colours
@@ -93,7 +94,17 @@ class Library:
         self.subjects = Subjects(self.catalog, indexes, thresholds, pictures, prover, self.duplicates)
         self.checker = Checker(self.catalog, indexes, self.queries, ranker, thresholds)
         self.semantics = Semantics(self.catalog, indexes, features)
-        self.intake = Intake(self.catalog, scanner, features, self.encoders, indexes, self.semantics)
+        self.intake = Intake(
+            self.catalog,
+            scanner,
+            features,
+            self.encoders,
+            indexes,
+            self.semantics,
+            self._decoders,
+            self.duplicates,
+            self.traits,
+        )
         self.themes = Themes(indexes, self.duplicates, Namer(self.catalog, self.encoders))
         self.chains = Chains(self.catalog, indexes, self.queries, self.duplicates, self.traits)
         self.boards = Boards(self.catalog, pictures)
@@ -167,7 +178,7 @@ class Library:
 
     def flawed(self, flaws: Iterable[str] = tuple(Flaw), progress: Progress | None = None) -> list[Flawed]:
         wanted = [_one_of(Flaw, flaw) for flaw in flaws]
-        self.traits.measure_all(Effort.within(None, progress))
+        self.intake.run(progress or Progress(), StageName.QUALITY)
         return sorted(self.traits.flawed(wanted)[0], key=lambda each: each[0].path)
 
     def export_board(self, name: str, target: PathLike) -> Exported:
@@ -184,7 +195,10 @@ class Library:
         )
 
     def dupes(self, progress: Progress | None = None) -> list[CopyGroup]:
-        return self.duplicates.all(progress)
+        progress = progress or Progress()
+        self.duplicates.look_again()
+        self.intake.run(progress, StageName.DETAILS, StageName.COPIES)
+        return self.duplicates.current().groups
 
     def groups(self, level: str = Level.INSTANCE, progress: Progress | None = None) -> list[Subject]:
         """Sets of one subject at the instance level, and themes at the semantic level."""

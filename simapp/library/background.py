@@ -1,4 +1,4 @@
-"""The app's one background job: scan, prove, encode, and prove again."""
+"""The app's one background job: scan, and run every stage."""
 
 import gc
 import logging
@@ -11,7 +11,6 @@ from pathlib import Path
 from simapp.errors import Cancelled, SimappError
 from simapp.library import Library
 from simapp.library.progress import Progress
-from simapp.library.prover import Effort
 from simapp.library.watch import Watcher
 from simapp.records import Level
 
@@ -82,12 +81,13 @@ class Background:
             self.finished += 1
 
     def _work(self, folders: list[Path], progress: Progress) -> None:
-        library = self._library
-        library.intake.refresh(folders, [Level.PIXEL], progress)
-        library.duplicates.catch_up(progress)
-        self.problem = library.intake.encode(list(Level), progress)
-        library.intake.warm_up(progress)
-        library.traits.measure_all(Effort.within(None, progress))
-        library.duplicates.catch_up(progress)
+        intake = self._library.intake
+
+        def on_encoded(problem: str | None) -> None:
+            self.problem = problem
+            intake.warm_up(progress)
+
+        intake.refresh(folders, [Level.PIXEL], progress)
+        intake.complete(progress, on_encoded)
         gc.collect()
         gc.freeze()  # what is held now stays, and walking through it again would stall a search

@@ -68,12 +68,6 @@ class Duplicates:
         self._companions = Companions()  # shared by the batches of one run, or each would list the same folders
         self._noting, self._forming = threading.Lock(), threading.Lock()
 
-    def all(self, progress: Progress | None = None) -> list[CopyGroup]:
-        """Prove whatever is still unproved, however long it takes, and look at the disk afresh."""
-        self.look_again()
-        self.catch_up(progress or Progress())
-        return self._current().groups
-
     def look_again(self) -> None:
         """The catalog does not hear of a new sidecar or hard link."""
         with self._noting:
@@ -101,7 +95,7 @@ class Duplicates:
                     self._forming.release()
         if self._waiting():
             self._chores.start("copy groups", self._regroup_all)
-        return self._current()
+        return self.current()
 
     def around(self, ids: Iterable[int], effort: Effort, for_display: bool = False) -> list[CopyGroup]:
         """Only the groups that these contents could be in. For display, an earlier look at their folders will do."""
@@ -110,6 +104,11 @@ class Duplicates:
     def unchecked(self) -> int:
         """How many contents `so_far` may still lack copies of."""
         return self._nominator.count_waiting()
+
+    def count_pending(self) -> int:
+        """How many contents wait for their candidates to be proved, or for their group to be formed again."""
+        self._note_changes()
+        return self.unchecked() + self._waiting()
 
     def is_forming(self) -> bool:
         return self._waiting() > 0
@@ -120,7 +119,8 @@ class Duplicates:
     def _waiting(self) -> int:
         return len(self._changed) + len(self._backlog)
 
-    def _current(self) -> Snapshot:
+    def current(self) -> Snapshot:
+        """The groups as they were last formed."""
         with self._noting:
             self._snapshot = self._snapshot or Snapshot([group for groups in self._under.values() for group in groups])
             return self._snapshot
@@ -195,7 +195,7 @@ class Duplicates:
         files = self._catalog.files.of_contents(connected)
         keepers = Keepers(self._catalog, judgements.paths_kept_apart(), companions)
         apart = judgements.kept_apart(Level.PIXEL)
-        relate = partial(self._prover.relate, effort=effort)
+        relate = partial(self._prover.relate, effort=effort, forms_groups=True)
         jobs = [
             (live, *pairs_of[connected[min(members)]])
             for members in connected.subsets()

@@ -80,8 +80,9 @@ class Nominator:
     def _waiting(self) -> dict[Head | None, np.ndarray]:
         """Masks of the contents whose candidates are not proved yet, by the head that nominates; None for hashes."""
         heads = dict.fromkeys([None, self.nominating_head()])
+        keys = {head: self._catalog.proofs.nomination_key(_method(head)) for head in heads}
         return {
-            head: without(self._indexes.members(head), self._catalog.census.nominated(_method(head))) for head in heads
+            head: without(self._indexes.members(head), self._catalog.census.nominated(keys[head])) for head in heads
         }
 
     def _prove_chunk(self, head: Head | None, ids: list[int], effort: Effort) -> None:
@@ -114,7 +115,7 @@ class Nominator:
         fruitless, settled = 0, True
         for b in others:
             if fruitless < FRUITLESS_TRIES and not links.connect(a, b, as_resaves=by_hash):
-                proof = self._prover.relate(a, b, effort)
+                proof = self._prover.relate(a, b, effort, forms_groups=True)
                 settled &= proof is not None
                 fruitless += not (proof and links.add(a, b, proof.relation))
         return settled

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from simapp.catalog import Catalog
 from simapp.errors import Unreadable
 from simapp.imaging.keypoints import agreeing_points
-from simapp.imaging.proof.prove import VERSION, prove
+from simapp.imaging.proof.prove import prove
 from simapp.imaging.proof.specimen import Specimen
 from simapp.library.pictures import Pictures
 from simapp.library.progress import Progress
@@ -46,20 +46,26 @@ class Prover:
         self._specimens: OrderedDict[int, Specimen] = OrderedDict()
         self._recent: OrderedDict[int, Specimen] = OrderedDict()
         self._lock = threading.Lock()
-        catalog.proofs.keep_only_version(VERSION)
 
-    def relate(self, a: int, b: int, effort: Effort) -> Proof | None:
-        """None if the pair is not proved yet, and there is no time or a file cannot be read."""
+    def relate(self, a: int, b: int, effort: Effort, forms_groups: bool = False) -> Proof | None:
+        """How b relates to a. None if the pair is not proved yet, and there is no time or a file cannot be read.
+
+        Only the search for copies passes `forms_groups`, so that no other question changes the groups.
+        """
         if a == b:
             return SAME_BYTES
-        if (stored := self._catalog.proofs.get(a, b)) or not effort.allows_more():
+        if stored := self._catalog.proofs.get(a, b, forms_groups):
             return stored
         first, second = sorted((a, b))
-        try:
-            proof = prove(self.specimen(first), self.specimen(second))
-        except Unreadable:
-            return None
-        self._catalog.proofs.store(first, second, proof)
+        proof = self._catalog.proofs.get(first, second) if forms_groups else None
+        if proof is None:
+            if not effort.allows_more():
+                return None
+            try:
+                proof = prove(self.specimen(first), self.specimen(second))
+            except Unreadable:
+                return None
+        self._catalog.proofs.store(first, second, proof, forms_groups)
         return proof if a == first else proof.reversed()
 
     def agreeing_points(self, query: Specimen, content_id: int) -> int:

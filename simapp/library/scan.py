@@ -182,9 +182,9 @@ class Scanner:
             self._decoders.rest()
 
     def _read(self, found: tuple[str, Stamp]) -> Reading | Skipped:
-        path, stamp, by_sha256 = Path(found[0]), found[1], self._catalog.contents.by_sha256
+        path, stamp = Path(found[0]), found[1]
         try:
-            sha256, decoded = self._decoders.decode(path, is_known=by_sha256)
+            sha256, decoded = self._decoders.decode(path, is_known=self._catalog.contents.is_current)
         except Unreadable as error:
             return Skipped(path, str(error))
         if decoded is None:
