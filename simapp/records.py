@@ -26,6 +26,11 @@ class Relation(StrEnum):
     EDITED = "edited"
     NONE = "none"
 
+    @property
+    def is_same_picture(self) -> bool:
+        """Whether the two files differ at most in how they were saved."""
+        return self in (Relation.IDENTICAL, Relation.RESAVED)
+
 
 class Edit(StrEnum):
     ROTATED = "rotated"
@@ -282,6 +287,50 @@ class FolderRule(StrEnum):
     PROTECT = "protect"
 
 
+class BlockerKind(StrEnum):
+    """A reason not to remove a file in favour of a kept one. The trash stores the values."""
+
+    # The file is needed where it is.
+    PROTECTED = "protected"
+    OTHER_PROGRAM = "other_program"
+    KEEP_BOTH = "keep_both"
+    RAW_PAIR = "raw_pair"
+    LINK_TARGET = "link_target"
+    DELIVERABLE = "deliverable"
+    ALBUM = "album"
+    BOARD_EXPORT = "board_export"
+    # The kept file is not the one to keep.
+    CHOSEN = "chosen"
+    REJECTED = "rejected"
+    HARD_LINK = "hard_link"
+    KEPT_ON_REMOVABLE = "kept_on_removable"
+    KEPT_BY_OTHER_PROGRAM = "kept_by_other_program"
+    # The kept file is no copy of it.
+    NO_COPY = "no_copy"
+    OTHER_PICTURE = "other_picture"
+    EDIT = "edit"
+    ORIGINAL = "original"
+    VARIANT = "variant"
+    # The kept file is a copy that may hold less.
+    RAW_FILE = "raw_file"
+    KEPT_IS_RAW = "kept_is_raw"
+    BETTER = "better"
+    UNKNOWN_ORDER = "unknown_order"
+    RICHER = "richer"
+    METADATA = "metadata"
+    COMPANION = "companion"
+    OTHER_COMPANION = "other_companion"
+    VIDEO = "video"
+    OUTDATED = "outdated"
+
+
+class Blocker(NamedTuple):
+    """One reason not to remove a file. The subject names the field, file or edit that it is about."""
+
+    kind: BlockerKind
+    subject: str = ""
+
+
 class TrashState(StrEnum):
     MOVING = "moving"
     TRASHED = "trashed"
@@ -297,6 +346,8 @@ class Move:
 
 @dataclass(frozen=True)
 class Trashed:
+    """A picture in the trash, with its companions and the file that was kept in its place."""
+
     id: int
     cleanup_id: int
     time: str
@@ -305,6 +356,23 @@ class Trashed:
     kept_path: Path
     state: TrashState
     moves: list[Move]  # the picture, then its companions
+    relation: Relation | None  # to the kept file; an earlier release may not have recorded it
+    accepted: tuple[Blocker, ...]  # what a person overruled in moving it
+
+    @property
+    def kept(self) -> Path | None:
+        """The file that was kept in its place, if there was one."""
+        return None if self.is_last_copy else self.kept_path
+
+    @property
+    def companions(self) -> list[Path]:
+        """Where its companions came from."""
+        return [move.home for move in self.moves[1:]]
+
+    @property
+    def has_no_copy(self) -> bool:
+        """Whether what was kept in its place is another picture, an edit, or nothing."""
+        return self.relation is not None and not self.relation.is_same_picture
 
     @property
     def path(self) -> Path:

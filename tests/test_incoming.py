@@ -44,6 +44,6 @@ def test_already_there_is_said_only_of_what_the_disk_really_holds(folder, tmp_pa
         scan(library, folder)
         lost.write_bytes(b"overwritten")
         found = library.check([tmp_path / "card", thumbnail]).findings
-    assert (found[original].status, "poorer copy" in found[original].evidence) == ("edited", True)
+    assert (found[original].status, "poorer copy" in found[original].evidence) == ("better", True)
     assert found[only_copy].status == "new"
     assert found[thumbnail].status == "new"  # a file is no copy of itself

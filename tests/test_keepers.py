@@ -5,6 +5,8 @@ from outcomes import file_at, groups, on_disk, plan, scan, trashed
 from photos import KEYWORD, copy, exif, photo, save, scaled, write, written_on, xmp
 from PIL import Image, ImageDraw, ImageOps
 
+from simapp.library.cleaning.planner import suggestions
+from simapp.library.cleaning.wording import reasons
 from simapp.library.overview import GroupFilter, repeated_folders
 from simapp.records import FolderRule, Relation
 
@@ -21,7 +23,7 @@ def test_the_original_is_kept_before_an_export_an_enlargement_and_a_resave(libra
     os.utime(original, (2e9, 2e9))  # the newest, so that age cannot be what tells
     scan(library, folder)
     assert plan(library) == dict.fromkeys(copies, original)
-    assert library.dupes()[0].members[0].note
+    assert library.dupes()[0].reason
 
 
 def test_a_soft_original_is_not_taken_for_an_enlargement(library, folder):
@@ -57,7 +59,7 @@ def test_a_hard_link_frees_no_space(library, folder):
     assert (list(plan(library)), library.clean().bytes) == ([real_copy], picture.stat().st_size)
 
 
-@pytest.mark.parametrize("name", ["b.mov", "B.XMP", "b.aae", "b.jpg.json", "b.jpg.supplemental-metad.json"])
+@pytest.mark.parametrize("name", ["B.XMP", "b.aae", "b.jpg.json", "b.jpg.supplemental-metad.json"])
 def test_the_copy_with_a_companion_is_kept(library, folder, name):
     plain = save(photo(), folder / "a.jpg")
     accompanied = copy(plain, folder / "b.jpg")
@@ -87,8 +89,8 @@ def test_a_raw_pair_is_not_suggested_and_its_shared_sidecar_stays(library, folde
     save(photo(), folder / "large.jpg")
     scan(library, folder)
     assert plan(library) == {}
-    assert library.dupes()[0].members[1].note == "it pairs with IMG_1.dng"
-    library.cleaner.carry_out(library.cleaner.chosen([file_at(library, paired).id]))
+    assert reasons(library.dupes()[0].members[1].blockers)[0] == "it pairs with IMG_1.dng"
+    library.cleaner.carry_out(library.planner.copies([file_at(library, paired).id]))
     assert trashed(folder) == ["IMG_1.jpg"]
 
 
@@ -109,8 +111,8 @@ def test_a_copy_with_something_the_keeper_lacks_goes_only_by_choice(library, fol
         write(folder / lacked, b"edits")
     scan(library, folder)
     assert plan(library) == {}
-    assert library.dupes()[0].members[1].note == f"it has {lacked}, which the kept file lacks"
-    assert [each.file.path for each in library.cleaner.chosen([file_at(library, small).id]).remove] == [small]
+    assert reasons(library.dupes()[0].members[1].blockers)[0] == f"it has {lacked}, which the kept file lacks"
+    assert [each.file.path for each in library.planner.copies([file_at(library, small).id]).remove] == [small]
 
 
 def test_a_preferred_folder_decides_between_equals_and_never_for_a_thumbnail(library, folder):
@@ -129,7 +131,7 @@ def test_nothing_in_a_protected_folder_moves(library, folder):
     scan(library, folder)
     earlier_plan = library.clean()
     library.folders.set_rule(folder / "archive", FolderRule.PROTECT)
-    by_hand = library.cleaner.chosen([file_at(library, small).id])
+    by_hand = library.planner.copies([file_at(library, small).id])
     for attempt in (library.clean(), earlier_plan, by_hand):
         assert library.cleaner.carry_out(attempt).remove == []
     assert small.exists()
@@ -143,7 +145,7 @@ def test_a_chosen_keeper_stands_but_a_thumbnail_never_replaces_its_original(libr
     assert plan(library) == {original: twin, thumbnail: twin}
     library.duplicates.choose_keeper(file_at(library, thumbnail))
     assert (library.dupes()[0].keeper.path, plan(library)) == (thumbnail, {original: twin})
-    by_hand = library.cleaner.chosen([file_at(library, path).id for path in (original, twin)])
+    by_hand = library.planner.copies([file_at(library, path).id for path in (original, twin)])
     assert [each.reason for each in by_hand.refused] == ["only smaller copies of it would stay"]
 
 
@@ -197,5 +199,5 @@ def test_the_overview_filters_groups_and_finds_a_repeated_folder(library, folder
     assert (repeated.folder.name, repeated.original.name, repeated.files) == ("backup", "all", 2)
     for narrow in (GroupFilter(relation=Relation.RESAVED), GroupFilter(folder=folder / "mail")):
         assert [group.keeper.path.name for group in narrow.apply(found)] == ["rocket.jpg"]
-        assert [each.file.path.parent.name for each in narrow.narrow(library.clean()).remove] == ["mail"]
+        assert [each.file.path.parent.name for each in suggestions(found, narrow.passes).remove] == ["mail"]
     assert GroupFilter(least_bytes=10**7).apply(found) == []

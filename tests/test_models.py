@@ -72,13 +72,15 @@ def test_bursts_verdicts_moves_and_a_dead_encoder(album, library, folder, monkey
 
     library.dupes()
     (burst,) = map(library.subjects.described, library.surveys.bursts()[0])
-    assert names(file for file, _ in library.subjects.sharpest_first(burst)) == ["1.jpg", "2.jpg", "0.jpg"]
+    frames = [frame.file for frame in library.subjects.frames(burst)]
+    assert names(frames) == ["1.jpg", "2.jpg", "0.jpg"]
     assert library.clean().remove == []
-    library.cleaner.carry_out(library.cleaner.chosen([burst.files[0].id], burst))
-    assert [library.trash.has_no_copy(item) for item in library.trash.items()] == [True]
+    library.cleaner.carry_out(library.planner.shots([frames[2].id], frames))
+    assert [item.has_no_copy for item in library.trashed()] == [True]
     library.undo()
     (burst,) = map(library.subjects.described, library.surveys.bursts()[0])
-    every_shot = library.cleaner.chosen([file.id for file in burst.files], library.subjects.by_sharpness(burst))
+    frames = [frame.file for frame in library.subjects.frames(burst)]
+    every_shot = library.planner.shots([file.id for file in frames], frames)
     assert {(each.file.path.name, each.kept.path.name) for each in every_shot.remove} == {
         ("0.jpg", "1.jpg"),
         ("2.jpg", "1.jpg"),

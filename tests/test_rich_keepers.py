@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 from rich_files import PQ, dng, encoded, in_space, light_of, psd, with_further_picture
 
 from simapp.imaging.decode import decode
+from simapp.library.cleaning.wording import reasons
 
 SCENE = photo("coffee").resize((300, 200))
 
@@ -18,8 +19,8 @@ def test_a_raw_file_and_its_jpeg_are_shown_as_a_pair_and_both_stay(library, fold
     raw, jpeg = write(folder / "IMG_1.dng", dng(SCENE, preview)), save(SCENE, folder / "img_1.JPG")
     scan(library, folder)
     (group,) = library.dupes()
-    assert [(each.file.path, each.standing.raw_twin) for each in group.members] == [(raw, jpeg), (jpeg, raw)]
-    assert (group.members[1].note, plan(library)) == ("it pairs with IMG_1.dng", {})
+    assert [(each.file.path, each.facts.raw_twin) for each in group.members] == [(raw, jpeg), (jpeg, raw)]
+    assert (reasons(group.members[1].blockers)[0], plan(library)) == ("it pairs with IMG_1.dng", {})
 
 
 def test_a_sidecar_of_a_raw_pair_stays_while_either_file_does(library, folder):
@@ -29,7 +30,7 @@ def test_a_sidecar_of_a_raw_pair_stays_while_either_file_does(library, folder):
     before = on_disk(folder)
     scan(library, folder)
     for path, gone in zip(pair, (["IMG_1.dng"], ["IMG_1.dng", "IMG_1.jpg", "IMG_1.xmp"]), strict=True):
-        library.cleaner.carry_out(library.cleaner.chosen([file_at(library, path).id]))
+        library.cleaner.carry_out(library.planner.copies([file_at(library, path).id]))
         assert trashed(folder) == gone
     library.undo()
     library.undo()

@@ -80,22 +80,22 @@ def test_a_folder_swapped_for_a_link_to_the_other_loses_nothing(library, folder,
 
 
 def test_a_preview_that_a_verdict_has_overtaken_is_not_carried_out(library, pair):
-    previewed = [(each.file.id, each.kept.id) for each in library.clean().remove]
+    previewed = library.clean()
     library.judge(*pair, "pixel", "no")
-    now = library.cleaner.as_previewed(previewed)
+    now = library.cleaner.carry_out(previewed)
     assert (now.remove, len(now.refused)) == ([], 1)
 
 
 def test_a_choice_of_every_copy_leaves_one(library, pair):
-    done = library.cleaner.carry_out(library.cleaner.chosen([file_at(library, path).id for path in pair]))
+    done = library.cleaner.carry_out(library.planner.copies([file_at(library, path).id for path in pair]))
     assert [path.exists() for path in pair] == [True, False]
     assert [each.reason for each in done.refused] == ["one copy of a picture always stays"]
 
 
 def test_discard_step_back_and_discard_the_other(library, pair):
-    library.cleaner.carry_out(library.cleaner.chosen([file_at(library, pair[0]).id]))
+    library.cleaner.carry_out(library.planner.copies([file_at(library, pair[0]).id]))
     library.undo()
-    library.cleaner.carry_out(library.cleaner.chosen([file_at(library, pair[1]).id]))
+    library.cleaner.carry_out(library.planner.copies([file_at(library, pair[1]).id]))
     assert [path.exists() for path in pair] == [True, False]
 
 

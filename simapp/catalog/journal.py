@@ -1,12 +1,14 @@
 """The trash's journal. Each step is written here before a file is touched."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from simapp.catalog.contents import content_from
 from simapp.catalog.database import Database
 from simapp.catalog.files import to_path
-from simapp.records import File, Move, Trashed, TrashState, now
+from simapp.records import Blocker, BlockerKind, File, Move, Relation, Trashed, TrashState, now
 
 
 class Journal:
@@ -17,12 +19,22 @@ class Journal:
         with self._db.writing():
             return self._db.value("INSERT INTO cleanups (time) VALUES (?) RETURNING id", now())
 
-    def intend(self, cleanup_id: int, file: File, kept: File, moves: list[Move]) -> Trashed:
+    def intend(
+        self,
+        cleanup_id: int,
+        file: File,
+        kept: File,
+        relation: Relation,
+        accepted: Sequence[Blocker],
+        moves: list[Move],
+    ) -> Trashed:
+        """Record a move to the trash that is about to begin."""
         with self._db.writing():
             trash_id = self._db.value(
-                """INSERT INTO trash (cleanup_id, content_id, kept_content_id, kept_path, state)
-                   VALUES (?, ?, ?, ?, ?) RETURNING id""",
+                """INSERT INTO trash (cleanup_id, content_id, kept_content_id, kept_path, state, relation, accepted)
+                   VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id""",
                 *(cleanup_id, file.content.id, kept.content.id, bytes(kept.path), TrashState.MOVING),
+                *(relation, json.dumps(accepted)),
             )
             self._store_moves(trash_id, moves)
             return self._select("WHERE t.id = ?", trash_id)[0]
@@ -42,6 +54,37 @@ class Journal:
         """The newest first."""
         return self._select("WHERE state = ?", TrashState.TRASHED)
 
+    def items_of(self, content_id: int, after: int) -> list[Trashed]:
+        """The newest few files with this content that went to the trash later than the item `after`."""
+        newest = "SELECT id FROM trash WHERE content_id = ? AND id > ? AND state = ? ORDER BY id DESC LIMIT 8"
+        return self._select(f"WHERE t.id IN ({newest})", content_id, after, TrashState.TRASHED)
+
+    def pass_on_keeper(self, item: Trashed) -> None:
+        """An item that has no copy is being deleted, so neither have the files that were trashed in its favour."""
+        update = (
+            "UPDATE trash SET relation = ?, kept_content_id = {}, kept_path = {} WHERE id < ? AND kept_content_id = ?"
+        )
+        dependants = item.id, item.content.id, bytes(item.path)
+        with self._db.writing():
+            if item.is_last_copy:
+                own_home = "(SELECT home FROM trash_moves WHERE trash_id = trash.id AND position = 0)"
+                self._db.rows(f"{update.format('content_id', own_home)} AND kept_path = ?", item.relation, *dependants)
+            else:
+                kept = item.kept_content_id, bytes(item.kept_path)
+                self._db.rows(f"{update.format('?', '?')} AND kept_path = ?", item.relation, *kept, *dependants)
+
+    def last_traces(self, item: Trashed) -> list[str]:
+        """The SHA-256 of the item, and of the contents that it had succeeded, where no other file holds them."""
+        return self._db.column(
+            """WITH RECURSIVE line (id) AS (
+                   SELECT ? UNION SELECT content_id FROM successors JOIN line ON successor = line.id
+               )
+               SELECT sha256 FROM contents JOIN line USING (id)
+               WHERE NOT EXISTS (SELECT 1 FROM files WHERE content_id = line.id)
+               AND NOT EXISTS (SELECT 1 FROM trash WHERE content_id = line.id AND trash.id != ?)""",
+            *(item.content.id, item.id),
+        )
+
     def stored_paths(self, content_id: int) -> list[Path]:
         return [item.moves[0].stored for item in self._select("WHERE content_id = ?", content_id)]
 
@@ -54,14 +97,37 @@ class Journal:
 
     def _select(self, clause: str, *parameters: object) -> list[Trashed]:
         items: dict[int, Trashed] = {}
-        for id_, cleanup_id, time, kept_id, kept_path, state, home, stored, *content in self._db.rows(
-            f"""SELECT t.id, cleanup_id, time, kept_content_id, kept_path, state, home, stored, c.id, sha256, details
+        for (
+            id_,
+            cleanup_id,
+            time,
+            kept_id,
+            kept_path,
+            state,
+            relation,
+            accepted,
+            home,
+            stored,
+            *content,
+        ) in self._db.rows(
+            f"""SELECT t.id, cleanup_id, time, kept_content_id, kept_path, state, relation, accepted, home, stored,
+                       c.id, sha256, details
                 FROM trash t JOIN cleanups ON cleanups.id = cleanup_id JOIN contents c ON c.id = content_id
                 JOIN trash_moves ON trash_id = t.id {clause} ORDER BY t.id DESC, position""",
             *parameters,
         ):
             if id_ not in items:
-                kept = kept_id, to_path(kept_path)
-                items[id_] = Trashed(id_, cleanup_id, time, content_from(*content), *kept, TrashState(state), [])
+                items[id_] = Trashed(
+                    id_,
+                    cleanup_id,
+                    time,
+                    content_from(*content),
+                    kept_id,
+                    to_path(kept_path),
+                    TrashState(state),
+                    moves=[],
+                    relation=relation and Relation(relation),
+                    accepted=tuple(Blocker(BlockerKind(kind), subject) for kind, subject in json.loads(accepted)),
+                )
             items[id_].moves.append(Move(to_path(home), to_path(stored)))
         return list(items.values())

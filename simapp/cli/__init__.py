@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from simapp.cli import boards, cleaning, exploring, finding, folders, labels, searching, serving, tuning, upkeep
+from simapp.cli import boards, cleaning, exploring, finding, folders, labels, searching, serving, trash, tuning, upkeep
 from simapp.errors import SimappError, WrongCall
 
 app = typer.Typer(
@@ -43,12 +43,12 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "doctor": upkeep.doctor,
     "relocate": upkeep.relocate,
 }
+GROUPS = {"trash": trash.app, "folders": folders.app, "labels": labels.app, "boards": boards.app}
 OWN_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")
 for name, command in COMMANDS.items():
     app.command(name)(command)
-app.add_typer(labels.app, name="labels")
-app.add_typer(boards.app, name="boards")
-app.add_typer(folders.app, name="folders")
+for name, group in GROUPS.items():
+    app.add_typer(group, name=name)
 
 
 def with_command_first(arguments: list[str]) -> list[str]:
@@ -56,7 +56,7 @@ def with_command_first(arguments: list[str]) -> list[str]:
     start = 0
     while start < len(arguments) and arguments[start].partition("=")[0] in ("--catalog", "--json"):
         start += 2 if arguments[start] == "--catalog" else 1
-    options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, "labels", "boards", "folders"]
+    options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, *GROUPS]
     close = get_close_matches(rest[0], names, 1, 0.75) if rest and rest[0] not in names else []
     if close and not Path(rest[0]).exists():
         raise WrongCall(f"There is no command or folder {rest[0]}. Did you mean `simapp {close[0]}`?")

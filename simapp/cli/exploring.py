@@ -10,7 +10,14 @@ from simapp.cli.options import AsJson, AtLevel, Catalog, open_library, open_scan
 from simapp.cli.output import list_reasons, print_json, reasons_as_json, remark, say, shown_progress, write_file
 from simapp.records import Flaw, Level, SemanticModel
 
-STATUS_WORDS = {"present": "already there", "edited": "edited copy", "subject": "same subject", "new": "new"}
+STATUS_WORDS = {
+    "present": "already there",
+    "unknown": "drive away",
+    "better": "holds more",
+    "edited": "edited copy",
+    "subject": "same subject",
+    "new": "new",
+}
 
 
 def chain(a: str, b: str, level: AtLevel = Level.SEMANTIC, catalog: Catalog = None, as_json: AsJson = False) -> None:

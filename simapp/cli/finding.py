@@ -62,7 +62,7 @@ def dupes(catalog: Catalog = None, as_json: AsJson = False) -> None:
         rows = [
             {
                 "keeper": group.keeper.path,
-                "reason": group.members[0].note,
+                "reason": group.reason,
                 "members": [
                     {"path": m.file.path, "relation": m.relation, "how": m.how, "confirmed": m.confirmed}
                     for m in group.members
@@ -73,7 +73,7 @@ def dupes(catalog: Catalog = None, as_json: AsJson = False) -> None:
         print_json({"groups": rows})
         return
     for group in found:
-        say(f"{group.keeper.path}  (keeper: {group.members[0].note})")
+        say(f"{group.keeper.path}  (keeper: {group.reason})")
         for member in group.members[1:]:
             say(
                 f"  {member.file.path}  ({'confirmed' if member.confirmed else _in_words(member.relation, member.how)})"

@@ -12,7 +12,10 @@ from simapp.errors import SimappError, WrongCall
 from simapp.library import upkeep
 from simapp.library.access import Access
 from simapp.library.chores import Chores
-from simapp.library.cleanup import Cleaner, Plan, suggestions
+from simapp.library.cleaning.cleaner import Cleaner
+from simapp.library.cleaning.plan import Plan
+from simapp.library.cleaning.planner import Planner, suggestions
+from simapp.library.cleaning.trash import Outcome, Trash
 from simapp.library.compare import Comparer, Comparison
 from simapp.library.decoders import Decoders
 from simapp.library.doctor import Doctor
@@ -23,9 +26,10 @@ from simapp.library.exploring.chains import Chains
 from simapp.library.exploring.exports import Exported, export_to
 from simapp.library.exploring.naming import Namer
 from simapp.library.exploring.themes import Themes
+from simapp.library.findings import Checked
 from simapp.library.folders import Folders
 from simapp.library.grouping import CopyGroup
-from simapp.library.incoming import Checked, Checker
+from simapp.library.incoming import Checker
 from simapp.library.indexes import Indexes
 from simapp.library.intake import Intake
 from simapp.library.labels.exchange import Exchange, Imported
@@ -33,6 +37,8 @@ from simapp.library.labels.queue import Queue
 from simapp.library.labels.review import Review
 from simapp.library.labels.team import OWNER, Team
 from simapp.library.nominate import Nominator
+from simapp.library.offline_matches import OfflineMatches
+from simapp.library.overview import GroupFilter
 from simapp.library.pictures import Pictures, write_whole
 from simapp.library.progress import Progress
 from simapp.library.prover import Effort, Prover
@@ -47,7 +53,6 @@ from simapp.library.stages import StageName
 from simapp.library.subjects import Subject, Subjects
 from simapp.library.surveys import Surveys
 from simapp.library.traits import Flawed, Traits, main_colours
-from simapp.library.trash import Outcome, Trash
 from simapp.library.tuning.calibration import Calibrator
 from simapp.library.tuning.evaluation import Evaluation, Evaluator
 from simapp.library.tuning.pair_scores import PairScores
@@ -56,7 +61,7 @@ from simapp.library.tuning.thresholds import Thresholds
 from simapp.library.tuning.tuner import Recipe, Training, Tuner
 from simapp.library.tuning.versions import Versions
 from simapp.library.typed_paths import as_typed
-from simapp.records import USUAL_LOSS, Answer, Filter, Flaw, Level, Loss, PathLike, SemanticModel, Source, Term
+from simapp.records import USUAL_LOSS, Answer, Filter, Flaw, Level, Loss, PathLike, SemanticModel, Source, Term, Trashed
 
 Named = TypeVar("Named", bound=StrEnum)
 Paths = PathLike | Iterable[PathLike]
@@ -74,7 +79,6 @@ class Library:
         self.thresholds = Thresholds(self.catalog, self.versions)
         self.chores, self._decoders = Chores(), Decoders()
         self.indexes = Indexes(self.catalog, self.versions, self.chores)
-        self.trash = Trash(self.catalog)
         self.access = Access(self.catalog)
         self.team = Team(self.catalog)
 
@@ -84,6 +88,7 @@ class Library:
         scanner = Scanner(self.catalog, pictures, self._decoders)
         features = FeatureMaker(self.catalog, pictures, self.encoders)
         self.queries = Queries(self.catalog, pictures, prover, self.encoders)
+        self.trash = Trash(self.catalog, pictures, self.queries)
         self.duplicates = Duplicates(self.catalog, nominator, prover, self.chores)
         ranker = Ranker(indexes, self.queries, prover, nominator)
         self.traits = Traits(self.catalog, pictures)
@@ -92,7 +97,9 @@ class Library:
         )
         self.comparer = Comparer(self.queries, indexes)
         self.subjects = Subjects(self.catalog, indexes, thresholds, pictures, prover, self.duplicates)
-        self.checker = Checker(self.catalog, indexes, self.queries, ranker, thresholds)
+        self.checker = Checker(
+            self.catalog, indexes, self.queries, ranker, thresholds, OfflineMatches(self.catalog, prover)
+        )
         self.semantics = Semantics(self.catalog, indexes, features)
         self.intake = Intake(
             self.catalog,
@@ -109,11 +116,12 @@ class Library:
         self.chains = Chains(self.catalog, indexes, self.queries, self.duplicates, self.traits)
         self.boards = Boards(self.catalog, pictures)
         self.wishes = Wishes(self.queries, self.boards, indexes)
+        self.planner = Planner(self.catalog, self.duplicates, prover)
         self.surveys = Surveys(
-            self.catalog, self.chores, indexes, thresholds, self.duplicates, self.subjects, self.themes
+            self.catalog, self.chores, indexes, thresholds, self.duplicates, self.subjects, self.themes, self.planner
         )
         self.doctor = Doctor(self.catalog, indexes, self.trash, self.encoders)
-        self.cleaner = Cleaner(self.catalog, self.duplicates, prover, self.trash)
+        self.cleaner = Cleaner(self.catalog, self.duplicates, self.trash)
 
         pair_scores = PairScores(self.catalog, indexes, self.versions, prover)
         self.review = Review(self.catalog, self.queries, pictures, indexes, thresholds, pair_scores)
@@ -254,13 +262,32 @@ class Library:
     ) -> Evaluation:
         return self._evaluator.evaluate(folders, queries, _one_of(Level, level), ks, progress or Progress())
 
-    def clean(self, apply: bool = False, progress: Progress | None = None) -> Plan:
-        """What would go to the trash or, with `apply`, what went."""
-        plan = suggestions(self.dupes(progress))
+    def clean(self, apply: bool = False, progress: Progress | None = None, folder: PathLike | None = None) -> Plan:
+        """What would go to the trash or, with `apply`, what went. With a `folder`, only files inside it go."""
+        only = GroupFilter(folder=None if folder is None else self.folders.checked(folder))
+        plan = suggestions(self.dupes(progress), only.passes)
         return self.cleaner.carry_out(plan, progress) if apply else plan
 
     def undo(self, progress: Progress | None = None) -> Outcome:
+        """Restore the last clean-up that still has files in the trash."""
         return self.trash.undo(progress or Progress())
+
+    def trashed(self) -> list[Trashed]:
+        """What is in the trash, the newest first."""
+        return self.trash.items()
+
+    def restore(self, paths: Paths, progress: Progress | None = None) -> Outcome:
+        """Bring back the trashed files that were at these paths, or inside these folders."""
+        places = [as_typed(path) for path in _listed(paths)]
+        homes = [item.path for item in self.trashed()]
+        for place in places:
+            if not any(home.is_relative_to(place) for home in homes):
+                raise WrongCall(f"Nothing from {place} is in the trash.")
+        return self.trash.restore(lambda item: any(map(item.path.is_relative_to, places)), progress or Progress())
+
+    def empty_trash(self, anyway: bool = False, progress: Progress | None = None) -> Outcome:
+        """Delete what is in the trash for good. Without `anyway`, a file whose deletion would lose something stays."""
+        return self.trash.empty([item.id for item in self.trashed()], progress or Progress(), anyway)
 
     def back_up(self, folder: PathLike | None = None) -> Path:
         return upkeep.back_up(self.catalog, folder)

@@ -15,11 +15,11 @@ from simapp.encoders.inspection import downloaded, inspect_weights
 from simapp.errors import SimappError
 from simapp.imaging.views import MODEL_SIDE
 from simapp.library import kept_index
+from simapp.library.cleaning.trash import Trash
 from simapp.library.folders import Folders
 from simapp.library.indexes import Indexes
 from simapp.library.locks import turn_if_free
 from simapp.library.progress import Progress
-from simapp.library.trash import Trash
 from simapp.records import Level
 from simapp.settings import TRASH_FOLDER
 

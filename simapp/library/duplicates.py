@@ -13,14 +13,14 @@ import numpy as np
 from simapp.catalog import Catalog
 from simapp.catalog.census import mask_of
 from simapp.library.chores import Chores
-from simapp.library.companions import Companions
+from simapp.library.cleaning.facts import FactReader
 from simapp.library.grouping import CopyGroup, Grouper, confirmed_pairs
 from simapp.library.judgements import Judgements
-from simapp.library.keeper import Keepers
 from simapp.library.nominate import Nominator
 from simapp.library.parallel import in_parallel, one_thread_each
 from simapp.library.progress import Progress
 from simapp.library.prover import Effort, Prover
+from simapp.library.surroundings.companions import Companions
 from simapp.records import File, Level, Pair
 
 BATCH = 200
@@ -193,7 +193,7 @@ class Duplicates:
                 pairs_of[connected[pair[0]]][kind].append(pair)
 
         files = self._catalog.files.of_contents(connected)
-        keepers = Keepers(self._catalog, judgements.paths_kept_apart(), companions)
+        facts = FactReader(self._catalog, judgements, companions)
         apart = judgements.kept_apart(Level.PIXEL)
         relate = partial(self._prover.relate, effort=effort, forms_groups=True)
         jobs = [
@@ -202,7 +202,7 @@ class Duplicates:
             if sum(map(len, (live := {each: files[each] for each in members if each in files}).values())) > 1
         ]
         with one_thread_each():
-            found = in_parallel(lambda job: Grouper(job[0], relate, keepers, apart).groups(*job[1:]), jobs)
+            found = in_parallel(lambda job: Grouper(job[0], relate, facts, apart).groups(*job[1:]), jobs)
             return [group for groups in found for group in groups]
 
 

@@ -1,29 +1,43 @@
 """Arrange proved copies into versions and copy groups."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from simapp.library.cleaning.blockers import place_blockers, removal_blockers
+from simapp.library.cleaning.facts import FactReader, FileFacts
+from simapp.library.cleaning.keeper import merit, why_better
+from simapp.library.cleaning.plan import bytes_freed
 from simapp.library.judgements import Judgements
-from simapp.library.keeper import Keepers, Standing, merit, why_better
 from simapp.library.stars import stars
-from simapp.records import SAME_BYTES, UNRELATED, Answer, Edit, File, Level, Proof, Relation
+from simapp.records import SAME_BYTES, UNRELATED, Answer, Blocker, Edit, File, Level, Proof, Relation
+
+# How many of a version's files that stay anyway are tried as the stand-in for another, besides an identical one.
+MAX_STAND_INS = 4
 
 
 @dataclass(frozen=True)
 class Member:
-    standing: Standing
+    """A file of a copy group, with the advice on removing it."""
+
+    file: File
+    facts: FileFacts
     proof: Proof  # from the group's keeper to this file
     version: int  # the content that its version is kept as
-    kept: File | None = None  # the file that reproduces it, if it is suggested for removal
-    note: str | None = None  # why a keeper is kept, or why a copy is not suggested
-    confirmed: bool = False  # it is here by a verdict, not by a proof
+    kept: File | None = None  # the file that it would go for; None for the group's keeper
+    proof_from_kept: Proof = SAME_BYTES
+    blockers: tuple[Blocker, ...] = ()
 
     @property
-    def file(self) -> File:
-        return self.standing.file
+    def is_suggested(self) -> bool:
+        return self.kept is not None and not self.blockers
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether it is here by a verdict, not by a proof."""
+        return not self.proof.is_copy
 
     @property
     def relation(self) -> Relation:
@@ -36,23 +50,23 @@ class Member:
 
 @dataclass(frozen=True)
 class CopyGroup:
+    """The files of one picture and of its edits."""
+
     members: list[Member]  # the keeper first
 
     @property
     def keeper(self) -> File:
         return self.members[0].file
 
+    @property
+    def reason(self) -> str:
+        """Why the keeper leads the group."""
+        first, second = self.members[:2]
+        return why_better(first.facts, second.facts, second.proof) or "its copies are no better"
+
     @cached_property
     def bytes_to_win(self) -> int:
-        return bytes_freed(member.standing for member in self.members if member.kept)
-
-
-def bytes_freed(removed: Iterable[Standing]) -> int:
-    """A file with hard links frees its space only when all of them go."""
-    by_inode = defaultdict(list)
-    for each in removed:
-        by_inode[each.inode or each.file.path].append(each)
-    return sum(links[0].file.details.size for links in by_inode.values() if len(links) >= links[0].links)
+        return bytes_freed(member.facts for member in self.members if member.is_suggested)
 
 
 class Grouper:
@@ -62,15 +76,15 @@ class Grouper:
         self,
         files: Mapping[int, list[File]],
         relate: Callable[[int, int], Proof | None],
-        keepers: Keepers,
+        facts: FactReader,
         apart: Mapping[int, set[int]],
     ) -> None:
         self._relate = relate
         self._proofs: dict[tuple[int, int], Proof] = {}
-        self._keepers = keepers
+        self._facts = facts
         self._apart = apart
         self._files = {
-            content_id: sorted(map(keepers.standing, found), key=merit, reverse=True)
+            content_id: sorted(found, key=lambda file: merit(facts.of(file)), reverse=True)
             for content_id, found in files.items()
         }
 
@@ -95,43 +109,48 @@ class Grouper:
         return [group for group in groups if len(group.members) > 1]
 
     def _describe(self, versions: list[list[int]]) -> CopyGroup:
-        keeper = versions[0][0]
+        keeper = self._files[versions[0][0]][0]
         members: list[Member] = []
         for version in versions:
-            to_version = self._proof(keeper, version[0])
-            for content_id in version:
-                proof = self._proof(keeper, content_id) if version is versions[0] else to_version
-                for standing, kept, note in self._advice(version[0], content_id):
-                    members.append(Member(standing, proof, version[0], kept, note, confirmed=not proof.is_copy))
-        if len(members) > 1:
-            first, second = members[:2]
-            reason = why_better(first.standing, second.standing, second.proof) or "its copies are no better"
-            members[0] = Member(first.standing, SAME_BYTES, keeper, note=reason)
+            # Those that may have to stay come before those that could go for them.
+            contents = [version[0], *sorted(version[1:], key=lambda other: merit(self._best(other)), reverse=True)]
+            staying: list[File] = []
+            for content_id in contents:
+                proof = self._proof(keeper.content.id, content_id if version is versions[0] else version[0])
+                identical: list[File] = []
+                for file in self._files_of(content_id):
+                    member = Member(file, self._facts.of(file), proof, version[0])
+                    if file is not keeper:
+                        member = self._advised(member, [*staying[:MAX_STAND_INS], *identical[:1]] or [keeper])
+                    if not member.is_suggested:
+                        staying.append(file)
+                        identical.append(file)
+                    members.append(member)
         return CopyGroup(members)
 
-    def _advice(self, keeper: int, content_id: int) -> list[tuple[Standing, File | None, str | None]]:
-        """For each file of a content: the file that it may go for, or else why it stays."""
-        advice: list[tuple[Standing, File | None, str | None]] = []
+    def _files_of(self, content_id: int) -> Iterator[File]:
+        """The best first. Of two identical files that are both to be kept, only the better is in the group."""
         present: set[Path] = set()
-        stays = None
-        for it in self._files[content_id]:
-            if self._keepers.kept_apart.get(it.file.path, set()) & present:
-                continue
-            present.add(it.file.path)
-            if it is self._best(keeper):
-                advice.append((it, None, it.pairing))
-                continue
-            kept = self._best(keeper)
-            hold = self._keepers.hold(it, kept, self._proof(keeper, content_id))
-            # What the keeper cannot stand in for, an identical file that stays may.
-            if hold and stays and not self._keepers.hold(it, stays, SAME_BYTES):
-                kept, hold = stays, None
-            stays = stays or (it if hold else None)
-            advice.append((it, None if hold else kept.file, hold))
-        return advice
+        for file in self._files[content_id]:
+            if present.isdisjoint(self._facts.of(file).kept_apart):
+                present.add(file.path)
+                yield file
 
-    def _best(self, content_id: int) -> Standing:
-        return self._files[content_id][0]
+    def _advised(self, member: Member, staying: list[File]) -> Member:
+        """The member with the first of these files that it can go for, or else with its blockers against the first."""
+        options = []
+        for kept in staying:
+            proof = self._proof(kept.content.id, member.file.content.id)
+            blockers = tuple(removal_blockers(member.facts, self._facts.of(kept), proof))
+            options.append(replace(member, kept=kept, proof_from_kept=proof, blockers=blockers))
+            if not blockers:
+                return options[-1]
+            if any(place_blockers(member.facts)):
+                break
+        return options[0]
+
+    def _best(self, content_id: int) -> FileFacts:
+        return self._facts.of(self._files[content_id][0])
 
     def _proof(self, a: int, b: int) -> Proof:
         if (a, b) not in self._proofs:

@@ -1,10 +1,9 @@
-"""Compare new files with the library, without adding them."""
+"""Compare new files with the library, without adding them. People wipe a card on the answer."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 
@@ -12,148 +11,185 @@ from simapp.catalog import Catalog
 from simapp.errors import ModelsUnavailable, Unreadable, WrongCall
 from simapp.imaging.decode import read_file
 from simapp.library import scores
+from simapp.library.cleaning.blockers import LOSSES, removal_blockers
+from simapp.library.cleaning.facts import FactReader, FileFacts
+from simapp.library.cleaning.wording import reason
+from simapp.library.findings import Checked, Finding, Status
+from simapp.library.folders import Folders
 from simapp.library.indexes import Indexes
 from simapp.library.judgements import Judgements
 from simapp.library.moves import holds
+from simapp.library.offline_matches import OfflineMatches
 from simapp.library.parallel import in_parallel, one_thread_each
 from simapp.library.progress import Progress
 from simapp.library.queries import Queries
 from simapp.library.query import Query
 from simapp.library.searching.ranking import Ranker
-from simapp.library.spreadsheet import to_csv
 from simapp.library.tuning.thresholds import Thresholds
 from simapp.library.typed_paths import as_typed
+from simapp.library.volumes import is_removable
 from simapp.library.walk import walk
-from simapp.records import SAME_BYTES, File, Level, PathLike, Proof, Relation, Skipped
+from simapp.records import SAME_BYTES, Edit, File, Level, PathLike, Proof, Relation, Skipped
 
 BATCH = 8
-COLUMNS = ["path", "status", "match", "relation", "how", "score", "evidence"]
-
-
-class Status(StrEnum):
-    PRESENT = "present"
-    EDITED = "edited"
-    SUBJECT = "subject"
-    NEW = "new"
+# After one of these, the edited picture lacks a part of the original.
+LOSSY_EDITS = frozenset({Edit.CROPPED, Edit.MARKED, Edit.DAMAGED})
 
 
 @dataclass(frozen=True)
-class Finding:
-    status: Status
-    match: File | None = None
-    proof: Proof | None = None  # from the library's picture to the new one
-    score: float | None = None
-    evidence: str = ""
+class _Incoming:
+    """One picture that is being checked."""
 
-    def row(self, path: PathLike) -> dict[str, object]:
-        relation, how = (self.proof.relation, self.proof.how) if self.proof else (Relation.NONE, ())
-        score = self.score and round(self.score, 4)
-        values = path, self.status, self.match and self.match.path, relation, how, score, self.evidence
-        return dict(zip(COLUMNS, values, strict=True))
-
-
-@dataclass(frozen=True)
-class Checked:
-    findings: dict[Path, Finding]
-    skipped: list[Skipped]
-    notes: list[str]
-
-    def rows(self) -> list[dict[str, object]]:
-        return [finding.row(path) for path, finding in self.findings.items()]
-
-    def as_csv(self) -> bytes:
-        unread = [{"path": each.path, "status": "skipped", "evidence": each.reason} for each in self.skipped]
-        return findings_as_csv([*self.rows(), *unread])
-
-
-def findings_as_csv(rows: Iterable[Mapping[str, object]]) -> bytes:
-    def cell(value: object) -> object:
-        return " ".join(value) if isinstance(value, tuple | list) else "" if value is None else value
-
-    return to_csv(COLUMNS, ([cell(row.get(name)) for name in COLUMNS] for row in rows))
+    query: Query
+    facts: FileFacts
+    sources: list[Path]  # all that is being checked, and may be erased together with it
+    reader: FactReader
 
 
 class Checker:
+    """Says of pictures from outside whether the library holds them, with all their metadata and companions."""
+
     def __init__(
-        self, catalog: Catalog, indexes: Indexes, queries: Queries, ranker: Ranker, thresholds: Thresholds
+        self,
+        catalog: Catalog,
+        indexes: Indexes,
+        queries: Queries,
+        ranker: Ranker,
+        thresholds: Thresholds,
+        offline: OfflineMatches,
     ) -> None:
         self._catalog = catalog
         self._indexes = indexes
         self._queries = queries
         self._ranker = ranker
         self._thresholds = thresholds
+        self._offline = offline
+        self._folders = Folders(catalog)
 
     def notes(self) -> list[str]:
+        """What limits the findings at present."""
+        notes = [f"{path} is offline, so edits of its pictures may pass as new." for path in self._folders.offline()]
         if self._indexes.ready(Level.INSTANCE) < self._indexes.ready(Level.PIXEL):
-            return ["The instance level is not wholly scanned, so crops and other shots may pass as new."]
-        return []
+            notes.append("The instance level is not wholly scanned, so crops and other shots may pass as new.")
+        return notes
 
     def check_paths(self, typed: Iterable[PathLike], progress: Progress) -> Checked:
-        """Files, and folders with their subfolders."""
-        checked, paths = Checked({}, [], self.notes()), []
-        others: list[str] = []
-        for top in map(as_typed, typed):
-            if not top.exists():
-                raise WrongCall(f"There is no folder {top}.")
-            for found in walk(top, [top], self._catalog.folder, others.append) if top.is_dir() else [(str(top), None)]:
-                if isinstance(found, Skipped):
-                    checked.skipped.append(found)
-                else:
-                    paths.append(Path(found[0]))
-        if others:  # before anyone wipes a card that also holds videos
-            kinds = ", ".join(suffix for suffix, _ in Counter(others).most_common(5) if suffix.startswith("."))
-            checked.notes.append(f"Files that are no pictures were not checked: {len(others):,} ({kinds or 'other'}).")
+        """Check files, and folders with their subfolders. None of them counts as the match of another."""
+        self._folders.notice_drives()
+        sources = [as_typed(path) for path in typed]
+        checked = Checked({}, [], self.notes())
+        paths = self._pictures_in(sources, checked)
+        reader = FactReader(self._catalog)
+
+        def check(path: Path, query: Query) -> Finding:
+            return self._check(_Incoming(query, reader.at(path, query.details), sources, reader))
+
         progress.begin("Checking pictures", len(paths))
-        waiting = iter(sorted(set(paths)))
+        waiting = iter(paths)
         while batch := list(islice(waiting, BATCH)):
             read = dict(zip(batch, in_parallel(self._read, batch), strict=True))
-            checked.skipped.extend(each for each in read.values() if isinstance(each, Skipped))
-            queries = {path: each for path, each in read.items() if isinstance(each, Query)}
+            checked.skipped.extend(result for result in read.values() if isinstance(result, Skipped))
+            queries = {path: result for path, result in read.items() if isinstance(result, Query)}
             self._encode_together([*queries.values()])
             with one_thread_each():
-                findings = in_parallel(lambda item: self.check(item[1], item[0]), queries.items())
+                findings = in_parallel(lambda item: check(*item), queries.items())
                 checked.findings.update(zip(queries, findings, strict=True))
             progress.advance(len(batch))
         return checked
 
-    def check(self, query: Query, own: Path | None = None) -> Finding:
-        """The file at `own` is never its own match."""
-        known = self._queries.content_id(query) or 0
-        if file := self._on_disk(known, own):
-            return Finding(Status.PRESENT, file, SAME_BYTES, 1, "the same bytes")
-        judgements = Judgements(self._catalog.verdicts.touching([known]))
-        copies = [
-            _as_copy(file, proof.reversed(), score)
-            for each, score in self._ranker.by_proofs([query])
-            if each not in judgements.kept_apart(Level.PIXEL).get(known, ())
-            and (proof := self._queries.relate(query, each))
-            and (file := self._on_disk(each, own))
-        ]
-        if copies:
-            return max(
-                copies, key=lambda it: (it.status is Status.PRESENT, it.score, it.match and it.match.details.pixels)
-            )
-        return self._same_subject(query, own, judgements.kept_apart(Level.INSTANCE).get(known, set()))
+    def check_upload(self, query: Query, name: str = "", companions: Iterable[Path] = ()) -> Finding:
+        """Check a picture that came as bytes, with any companions that were saved for it."""
+        self._folders.notice_drives()
+        facts = FileFacts(Path(name), query.details, companions=tuple(companions))
+        return self._check(_Incoming(query, facts, [], FactReader(self._catalog)))
 
-    def _same_subject(self, query: Query, own: Path | None, rejected: set[int]) -> Finding:
+    def _pictures_in(self, sources: list[Path], checked: Checked) -> list[Path]:
+        """What cannot be checked is noted in `checked`."""
+        paths: set[Path] = set()
+        other_suffixes: list[str] = []
+        for source in sources:
+            if not source.exists():
+                raise WrongCall(f"There is no folder {source}.")
+            if not source.is_dir():
+                paths.add(source)
+                continue
+            for found in walk(source, [source], self._catalog.folder, other_suffixes.append):
+                if isinstance(found, Skipped):
+                    checked.skipped.append(found)
+                else:
+                    paths.add(Path(found[0]))
+        if other_suffixes:
+            commonest = [suffix for suffix, _ in Counter(other_suffixes).most_common(5) if suffix.startswith(".")]
+            checked.notes.append(
+                f"Files that are no pictures were not checked, unless they belong to one: {len(other_suffixes):,} "
+                f"({', '.join(commonest) or 'other'})."
+            )
+        return sorted(paths)
+
+    def _check(self, incoming: _Incoming) -> Finding:
+        known = self._queries.content_id(incoming.query) or 0
+        judgements = Judgements(self._catalog.verdicts.touching([known]))
+        findings = []
+        for finding in self._copies(incoming, known, judgements.kept_apart(Level.PIXEL).get(known, set())):
+            if finding.status is Status.PRESENT:
+                return finding
+            findings.append(finding)
+        if file := self._offline.find(incoming.query):
+            alike = "the same bytes" if file.content.id == known else "a picture that looks the same"
+            return Finding(Status.UNKNOWN, file, evidence=f"the library has {alike} on a drive that is away")
+        if findings:
+            return min(findings, key=_rank)
+        return self._same_subject(incoming, judgements.kept_apart(Level.INSTANCE).get(known, set()))
+
+    def _copies(self, incoming: _Incoming, known: int, rejected: set[int]) -> Iterator[Finding]:
+        """A finding for each content that is a copy of the incoming picture, the identical one first."""
+        if finding := self._against(incoming, known, SAME_BYTES, 1):
+            yield finding
+        proved = self._ranker.by_proofs([incoming.query])
+        for content_id, score in sorted(proved, key=lambda hit: -self._catalog.contents.get(hit[0]).details.pixels):
+            proof = self._queries.relate(incoming.query, content_id)
+            if proof is None or content_id == known or content_id in rejected:
+                continue
+            if finding := self._against(incoming, content_id, proof.reversed(), score):
+                yield finding
+
+    def _against(self, incoming: _Incoming, content_id: int, proof: Proof, score: float) -> Finding | None:
+        """The best finding that a file with this content gives."""
+        findings = [self._judged(incoming, file, proof, score) for file in self._stand_ins(incoming, content_id)]
+        return next((finding for finding in sorted(findings, key=_rank) if _is_on_disk(finding.match)), None)
+
+    def _judged(self, incoming: _Incoming, file: File, proof: Proof, score: float) -> Finding:
+        kept = incoming.reader.at(file.path, self._queries.current_details(file.content))
+        losses = [blocker for blocker in removal_blockers(incoming.facts, kept, proof) if blocker.kind in LOSSES]
+        if not losses:
+            evidence = "the same bytes" if proof.relation is Relation.IDENTICAL else "the same picture, saved again"
+            return Finding(Status.PRESENT, file, proof, score, evidence)
+        is_original = proof.source == "b"
+        if proof.relation.is_same_picture or (is_original and (incoming.facts.is_raw or LOSSY_EDITS & {*proof.how})):
+            return Finding(Status.BETTER, file, proof, score, reason(losses, kept="the library's file"))
+        whose = "the library's picture is this one, " if is_original else ""
+        return Finding(Status.EDITED, file, proof, score, whose + ", ".join(proof.how))
+
+    def _same_subject(self, incoming: _Incoming, rejected: set[int]) -> Finding:
+        if not self._indexes.ready(Level.INSTANCE):
+            return Finding(Status.NEW)
         head = self._indexes.head(Level.INSTANCE)
-        if self._indexes.ready(Level.INSTANCE):
-            vector, least = (
-                self._queries.vectors([query], head)[0],
-                self._thresholds.scale(Level.INSTANCE, head).threshold,
-            )
-            hits = self._ranker.with_geometry(
-                self._ranker.by_vector(vector, head, scores.TRADING), [query], vector, head
-            )
-            for each, score in hits:
-                if score >= least and each not in rejected and (file := self._on_disk(each, own)):
-                    return Finding(Status.SUBJECT, file, None, score, "it looks alike, and is no copy")
+        vector = self._queries.vectors([incoming.query], head)[0]
+        threshold = self._thresholds.scale(Level.INSTANCE, head).threshold
+        hits = self._ranker.by_vector(vector, head, scores.TRADING)
+        for content_id, score in self._ranker.with_geometry(hits, [incoming.query], vector, head):
+            if score < threshold or content_id in rejected:
+                continue
+            if file := next(filter(_is_on_disk, self._stand_ins(incoming, content_id)), None):
+                return Finding(Status.SUBJECT, file, None, score, "it looks alike, and is no copy")
         return Finding(Status.NEW)
 
-    def _on_disk(self, content_id: int, own: Path | None) -> File | None:
-        """People wipe a card on this answer, so the library's file must really be there, unchanged."""
+    def _stand_ins(self, incoming: _Incoming, content_id: int) -> list[File]:
+        """The library's files with this content that would outlast erasing what is being checked."""
         files = self._catalog.files.of_contents([content_id]).get(content_id, [])
-        return next((file for file in files if file.path != own and holds(file.path, file.content.sha256)), None)
+        outside = (file for file in files if not any(map(file.path.is_relative_to, incoming.sources)))
+        # An upload does not say where it came from, and a card may have been added as a library folder.
+        return [file for file in outside if not ("DCIM" in file.path.parts and is_removable(file.path))]
 
     def _read(self, path: Path) -> Query | Skipped:
         try:
@@ -167,10 +203,10 @@ class Checker:
                 self._queries.vectors(queries, self._indexes.head(Level.INSTANCE))
 
 
-def _as_copy(file: File, proof: Proof, score: float) -> Finding:
-    if proof.relation is Relation.EDITED:
-        whose = "the library's picture is this one, " if proof.source == "b" else ""
-        return Finding(Status.EDITED, file, proof, score, whose + ", ".join(proof.how))
-    if proof.a_covers_b:
-        return Finding(Status.PRESENT, file, proof, score, "the same picture, saved again")
-    return Finding(Status.EDITED, file, proof, score, "the library has only a smaller or poorer copy of it")
+def _rank(finding: Finding) -> tuple[int, float]:
+    """The finding by which the library holds the most of a file comes first."""
+    return list(Status).index(finding.status), -(finding.score or 0)
+
+
+def _is_on_disk(file: File | None) -> bool:
+    return file is not None and holds(file.path, file.content.sha256)

@@ -24,13 +24,26 @@ def holds(path: Path, sha256: str) -> bool:
 
 def is_unchanged(path: Path, sha256: str) -> bool:
     """As `holds`, but a file that is there and cannot be read is an error."""
+    return sha256_at(path) == sha256
+
+
+def sha256_at(path: Path) -> str | None:
+    """The SHA-256 of a real file, or None if a link or nothing is there."""
     try:
         if not stat.S_ISREG(path.lstat().st_mode):
-            return False
+            return None
     except (FileNotFoundError, NotADirectoryError):
-        return False
+        return None
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def size_of(path: Path) -> int:
+    """A file's size in bytes, or 0 if it is not there."""
+    try:
+        return path.lstat().st_size
+    except OSError:
+        return 0
 
 
 def why_failed(error: OSError) -> str:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from simapp.library.cleanup import Plan
-from simapp.library.grouping import CopyGroup
+from simapp.library.grouping import CopyGroup, Member
 from simapp.records import File, Relation
 
 Order = Literal["space", "size", "copies", "folder", "relation"]
@@ -30,11 +29,9 @@ class GroupFilter:
     def apply(self, groups: list[CopyGroup]) -> list[CopyGroup]:
         return sorted(filter(self._admits, groups), key=ORDERS[self.order])
 
-    def narrow(self, plan: Plan) -> Plan:
-        """A filtered clean-up moves only files that pass the filter themselves."""
-        return Plan(
-            [each for each in plan.remove if self._passes(each.file) and self.relation in (None, each.relation)]
-        )
+    def passes(self, member: Member) -> bool:
+        """A filtered clean-up takes only the files that pass the filter themselves."""
+        return self._passes(member.file) and self.relation in (None, member.proof_from_kept.relation)
 
     def _passes(self, file: File) -> bool:
         return file.details.size >= self.least_bytes and (self.folder is None or file.path.is_relative_to(self.folder))
@@ -63,7 +60,7 @@ def repeated_folders(groups: list[CopyGroup], count_pictures: Callable[[Path], i
 
     found: dict[Path, RepeatedFolder] = {}
     # Of two folders that repeat each other, name the one with more to remove.
-    for folder, inside in sorted(members.items(), key=lambda item: (-sum(bool(m.kept) for m in item[1]), item[0])):
+    for folder, inside in sorted(members.items(), key=lambda item: (-sum(m.is_suggested for m in item[1]), item[0])):
         if len(inside) > 1 and len(inside) == count_pictures(folder):
             others = (other for other in places[inside[0].version] if other != folder and other not in found)
             if original := next((other for other in others if all(other in places[m.version] for m in inside)), None):

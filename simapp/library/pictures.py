@@ -80,6 +80,10 @@ class Pictures:
         with suppress(SimappError):  # only a cache
             write_whole(self._thumbnail_path(sha256), thumbnail)
 
+    def delete_thumbnail(self, sha256: str) -> None:
+        with suppress(OSError):
+            self._thumbnail_path(sha256).unlink()
+
     def kept_query_path(self, sha256: str) -> Path:
         return self._catalog.folder / "queries" / sha256
 

@@ -1,5 +1,6 @@
 """Make queries of files, uploads and boxes, and get their vectors and proofs."""
 
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -21,7 +22,7 @@ from simapp.library.prover import Effort, Prover
 from simapp.library.query import Query
 from simapp.library.typed_paths import as_typed
 from simapp.library.uploads import Uploads
-from simapp.records import SAME_BYTES, Box, File, PathLike, Proof
+from simapp.records import SAME_BYTES, Box, Content, Details, File, PathLike, Proof
 
 PARTS_KEPT = 8
 
@@ -86,6 +87,13 @@ class Queries:
             query.inner = inner_box(opened(query.thumbnail), (query.details.width, query.details.height))
             query.untrimmed = False
         return self.part(query, query.inner)
+
+    def current_details(self, content: Content) -> Details:
+        """A content's details, read from its file if an earlier release stored them."""
+        if content.details.is_outdated:
+            with suppress(Unreadable):
+                return self.from_bytes(self._pictures.read(content)).details
+        return content.details
 
     def content_id(self, query: Query) -> int | None:
         content = self._catalog.contents.by_sha256(query.sha256)

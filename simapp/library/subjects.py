@@ -20,6 +20,7 @@ from simapp.library.neighbours import NearPairs
 from simapp.library.pictures import Pictures
 from simapp.library.progress import Progress
 from simapp.library.prover import Prover
+from simapp.library.surroundings.companions import Companions
 from simapp.library.tuning.thresholds import Thresholds
 from simapp.records import Answer, File, Level, Pair
 
@@ -36,6 +37,16 @@ class Subject:
     @property
     def files(self) -> list[File]:
         return [file for copies in self.pictures for file in copies]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One file of a burst."""
+
+    file: File
+    shot: int  # its shot's place in the burst, which a RAW pair shares
+    sharpness: float  # as a share of the best
+    other_copies: int  # how many further files of this shot the library has
 
 
 class Subjects:
@@ -86,13 +97,15 @@ class Subjects:
         pictures = sorted(found.values(), key=lambda copies: copies[0].path)
         return Subject(f"{pictures[0][0].path.parent.name} / {pictures[0][0].path.stem}", pictures)
 
-    def sharpest_first(self, burst: Subject) -> list[tuple[File, float]]:
-        """Each shot with its sharpness, as a share of the best."""
-        shots = [copies[0] for copies in self.by_sharpness(burst).pictures]
-        return [(file, self._sharpness(file) / (self._sharpness(shots[0]) or 1)) for file in shots]
-
-    def by_sharpness(self, burst: Subject) -> Subject:
-        return Subject(burst.name, sorted(burst.pictures, key=lambda copies: -self._sharpness(copies[0])))
+    def frames(self, burst: Subject) -> list[Frame]:
+        """The files that show a burst's shots, the sharpest first: each shot's keeper, and its RAW or JPEG twin."""
+        shots = sorted(burst.pictures, key=lambda copies: -self._sharpness(copies[0]))
+        companions, frames = Companions(), []
+        for number, (keeper, *others) in enumerate(shots):
+            sharpness = self._sharpness(keeper) / (self._sharpness(shots[0][0]) or 1)
+            twins = [file for file in others if file.path == companions.raw_twin(keeper.path)]
+            frames += [Frame(file, number, sharpness, len(others) - len(twins)) for file in (keeper, *twins)]
+        return frames
 
     def _sharpness(self, file: File) -> float:
         value = self._catalog.contents.sharpness(file.content.id)

@@ -90,7 +90,7 @@ def volume_of(path: Path) -> Volume | None:
 
 def mounted_volumes() -> list[Volume]:
     """Every volume that is mounted now."""
-    import psutil  # type: ignore[import-untyped]
+    import psutil
 
     return [
         Volume(Path(mount.mountpoint), mount.device, mount.fstype.lower(), tuple(mount.opts.split(",")))

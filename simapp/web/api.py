@@ -7,8 +7,8 @@ from fastapi.openapi.utils import get_openapi
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
+from simapp.library.findings import Status
 from simapp.library.grouping import CopyGroup
-from simapp.library.incoming import Status
 from simapp.library.overview import GroupFilter
 from simapp.records import Answer, Edit, File, Flaw, Level, Relation
 from simapp.web.routes.common import Fields, TheLibrary, Uploaded
@@ -140,7 +140,7 @@ def compare(a: str, b: str, library: TheLibrary, level: Annotated[list[Level] | 
 @router.post("/check", openapi_extra=PICTURE_BODY)
 def check(query: Uploaded, library: TheLibrary) -> Finding:
     """Whether the library has this picture. Nothing of it is kept."""
-    found = library.checker.check(query)
+    found = library.checker.check_upload(query)
     more = {"match": found.match and _picture(found.match), "notes": library.checker.notes()}
     return Finding.model_validate(found.row("") | more)
 

@@ -20,7 +20,7 @@ def test_preview_clean_restore_and_empty(visit, cluttered, folder):
     page = visit(cluttered, "Clean up")
     page.get_by_role("button", name="Preview the clean-up").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Export as CSV").click()
+        page.get_by_role("button", name="Export as CSV").click()
     assert download.value.path().read_text().count("\n") == 3
     assert trashed(folder) == []
     page.get_by_role("button", name="Move 2 files to the trash").click()

@@ -123,7 +123,7 @@ def test_a_board_is_filled_ordered_renamed_exported_and_searched_with(visit, own
     page.get_by_label("Folder", exact=True).fill(str(tmp_path))
     page.get_by_role("button", name="Make a folder here").click()
     expect(page.get_by_text("Copied 2 files")).to_be_visible()
-    assert sorted(path.name for path in (tmp_path / "-Chrome").iterdir()) == ["01 coins.jpg", "02 motorcycle.jpg"]
+    assert sorted(path.name for path in (tmp_path / "-Chrome").glob("[!.]*")) == ["01 coins.jpg", "02 motorcycle.jpg"]
     page.get_by_role("button", name="More like this board").click()
     expect(page.locator(".results .tile").first).to_have_attribute("data-name", "motorcycle2.jpg")
 

@@ -22,4 +22,5 @@ UPDATE trash SET relation = CASE
     ELSE 'identical'
 END;
 CREATE INDEX trash_by_content ON trash (content_id);
+CREATE INDEX trash_by_keeper ON trash (kept_content_id);
 CREATE INDEX successors_by_successor ON successors (successor);

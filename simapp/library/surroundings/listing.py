@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from simapp.imaging.formats import RAW_SUFFIXES, SUFFIXES
@@ -20,13 +20,17 @@ from simapp.library.surroundings.names import (
     split_name,
 )
 
+# Gives the sorted names of a folder's files, and those of its subfolders.
+ListFolder = Callable[[Path], tuple[list[str], list[str]]]
+
 
 class Listing:
     """The files of a folder at one moment. A folder that cannot be read is empty."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, list_folder: ListFolder | None = None) -> None:
+        self._list = list_folder or _list_on_disk
         self.folder = folder
-        self.files, self.subfolders = _list(folder)
+        self.files, self.subfolders = self._list(folder)
         self.pictures: list[str] = []
         self._raws: dict[str, str] = {}
         self._developed: dict[str, str] = {}
@@ -105,17 +109,17 @@ class Listing:
             if name.lower() == "nksc_param":
                 places.append(name)
             elif name.lower() == "captureone":
-                _, inner = _list(self.folder / name)
+                _, inner = self._list(self.folder / name)
                 places += [f"{name}/{version}" for version in inner if version.lower().startswith("settings")]
         return [
             f"{place}/{name}"
             for place in places
-            for name in _list(self.folder / place)[0]
+            for name in self._list(self.folder / place)[0]
             if split_name(name)[1] in SIDECAR_SUFFIXES and not name.startswith(".")
         ]
 
 
-def _list(folder: Path) -> tuple[list[str], list[str]]:
+def _list_on_disk(folder: Path) -> tuple[list[str], list[str]]:
     """The sorted names of the files, and those of the subfolders. A link is a file, so none leads out of the folder."""
     files: list[str] = []
     subfolders: list[str] = []

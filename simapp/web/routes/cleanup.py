@@ -1,46 +1,41 @@
-"""The overview, the plan, and carrying it out."""
+"""The clean-up: its overview, previews of what would move, and carrying a preview out."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
-from simapp.errors import NotFound
 from simapp.library import Library
-from simapp.library.cleanup import Plan, suggestions
+from simapp.library.cleaning.plan import HeldCopy, Plan, Removal
+from simapp.library.cleaning.planner import suggestions
 from simapp.library.prover import Effort
 from simapp.records import Flaw
-from simapp.web.routes.common import Json, TheLibrary, file_json, find_file, reasons_json
-from simapp.web.routes.groups import CopyPage
+from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json, reasons_json
+from simapp.web.routes.groups import CopyFilter, advice_json
 
 router = APIRouter()
-FOLDERS_SHOWN, PICTURES_PER_PAGE = 20, 120
+FOLDERS_SHOWN = 20
+PICTURES_PER_PAGE = 120
+HELD_COPIES_SHOWN = 2000
 SECONDS_FOR_TRAITS = 1
 
 
-class Previewed(BaseModel):
-    pairs: list[tuple[int, int]]
+class Marks(CopyFilter):
+    """The ids of the files that a person has marked for the trash, and of the suggested ones that they unmarked."""
+
+    marked: frozenset[int] = frozenset()
+    spared: frozenset[int] = frozenset()
 
 
-class Chosen(BaseModel):
-    files: list[int]
-    in_burst: bool = False
+class Ticked(BaseModel):
+    """The ids of the files of a preview that are still ticked."""
+
+    files: set[int]
 
 
-def _plan(library: Library, asked: CopyPage) -> Plan:
-    return asked.filter.narrow(suggestions(library.surveys.copies(asked.filter)[0]))
-
-
-def _carried_out(library: Library, plan: Plan) -> Json:
-    done = library.cleaner.carry_out(plan)
-    return Json(
-        {"moved": len(done.remove), "bytes": done.bytes, "refused": reasons_json(done.refused), "cleanup": done.id}
-    )
-
-
-@router.get("/cleanup")
-def overview(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
-    savings, final = library.surveys.savings(asked.filter)
+@router.post("/cleanup/overview")
+def overview(marks: Marks, library: TheLibrary) -> Json:
+    savings, final = library.surveys.savings(marks.filter, marks.marked, marks.spared)
     return Json(vars(savings) | {"folders": list(map(vars, savings.folders[:FOLDERS_SHOWN])), "final": final})
 
 
@@ -48,49 +43,61 @@ def overview(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
 def flawed(library: TheLibrary, flaw: Flaw | None = None, offset: Annotated[int, Query(ge=0)] = 0) -> Json:
     library.traits.measure_all(effort := Effort.within(SECONDS_FOR_TRAITS))
     found, total = library.traits.flawed([flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
-    is_protected = library.cleaner.protection()
-    rows = [file_json(file) | {"flaws": flaws, "protected": is_protected(file)} for file, flaws in found]
+    facts = library.planner.fact_reader()
+    rows = [file_json(file) | advice_json(facts.of(file), facts) | {"flaws": flaws} for file, flaws in found]
     return Json({"pictures": rows, "total": total, "next": offset + PICTURES_PER_PAGE, "final": effort.complete})
 
 
-@router.post("/cleanup/flawed")
-def discard_flawed(chosen: Chosen, library: TheLibrary) -> Json:
-    return _carried_out(library, library.cleaner.unwanted(chosen.files))
+@router.post("/cleanup/preview/{scope}")
+def preview(scope: Literal["all", "copies", "bursts", "flawed"], marks: Marks, library: TheLibrary) -> Json:
+    """Plan the marked files of one view or, for `all`, the marked files and the suggestions together."""
+    plan = _plan(library, scope, marks)
+    held = [copy for copy in plan.stay if not copy.is_edit]
+    return Json(
+        {
+            "preview": library.cleaner.previews.hold(plan),
+            "remove": list(map(_removal_json, plan.remove)),
+            "stay": list(map(_held_json, held[:HELD_COPIES_SHOWN])),
+            "staying": len(held),
+            "refused": reasons_json(plan.refused),
+        }
+    )
 
 
-@router.get("/cleanup/plan")
-def preview(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
-    plan = _plan(library, asked)
-    rows = [
-        {"file": file_json(each.file), "kept": file_json(each.kept), "relation": each.relation} for each in plan.remove
-    ]
-    return Json({"remove": rows, "bytes": plan.bytes})
+@router.post("/cleanup/{preview}/csv")
+def export(preview: str, ticked: Ticked, library: TheLibrary) -> Response:
+    return Response(library.cleaner.previews.ticked(preview, ticked.files).as_csv(), media_type="text/csv")
 
 
-@router.get("/cleanup/plan.csv")
-def export(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Response:
-    headers = {"Content-Disposition": 'attachment; filename="simapp-plan.csv"'}
-    return Response(_plan(library, asked).as_csv(), media_type="text/csv", headers=headers)
+@router.post("/cleanup/{preview}/apply")
+def apply(preview: str, ticked: Ticked, library: TheLibrary) -> Json:
+    done = library.cleaner.carry_out(library.cleaner.previews.ticked(preview, ticked.files))
+    counts = {"moved": len(done.remove), "companions": done.companions, "bytes": done.bytes}
+    return Json(counts | {"refused": reasons_json(done.refused), "cleanup": done.id})
 
 
-@router.post("/cleanup/plan")
-def apply(previewed: Previewed, library: TheLibrary) -> Json:
-    return _carried_out(library, library.cleaner.as_previewed(previewed.pairs))
+def _plan(library: Library, scope: str, marks: Marks) -> Plan:
+    if scope == "copies":
+        return library.planner.copies(marks.marked)
+    if scope == "bursts":
+        return library.planner.shots(marks.marked, library.surveys.burst_with(marks.marked))
+    if scope == "flawed":
+        return library.planner.unwanted(marks.marked)
+    groups, _ = library.surveys.copies(marks.filter)
+    return library.planner.amended(suggestions(groups, marks.filter.passes), marks.marked, marks.spared)
 
 
-@router.post("/cleanup/chosen")
-def discard(chosen: Chosen, library: TheLibrary) -> Json:
-    burst = None
-    if chosen.in_burst:
-        wanted = {file.content.id for file in library.catalog.files.by_ids(chosen.files).values()}
-        contents = next((each for each in library.surveys.bursts()[0] if wanted and wanted.issubset(each)), None)
-        burst = library.subjects.described(contents) if contents else None
-        if burst is None:
-            raise NotFound("That burst has changed. Look at it again.")
-        burst = library.subjects.by_sharpness(burst)
-    return _carried_out(library, library.cleaner.chosen(chosen.files, burst))
+def _removal_json(removal: Removal) -> Fields:
+    return {
+        "file": file_json(removal.file),
+        "kept": removal.kept and file_json(removal.kept),
+        "proof": proof_json(removal.proof),
+        "with": [path.name for path in removal.companions],
+        "bytes": removal.file.details.size + removal.companion_bytes,
+        "has_no_copy": removal.has_no_copy,
+        "warnings": removal.warnings,
+    }
 
 
-@router.post("/keepers/{file_id}")
-def choose_keeper(file_id: int, library: TheLibrary) -> None:
-    library.duplicates.choose_keeper(find_file(library, file_id))
+def _held_json(copy: HeldCopy) -> Fields:
+    return {"file": file_json(copy.file), "kept": file_json(copy.kept), "reasons": copy.reasons}

@@ -1,16 +1,21 @@
 """Copy groups, sets of one subject, and bursts, a page at a time."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from simapp.library.cleaning.blockers import NOT_A_COPY, locks
+from simapp.library.cleaning.facts import FactReader, FileFacts
+from simapp.library.cleaning.wording import reason, reasons
 from simapp.library.grouping import CopyGroup
 from simapp.library.overview import GroupFilter, Order
+from simapp.library.prover import Effort
 from simapp.library.typed_paths import as_typed
 from simapp.records import Level, Relation
-from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json
+from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, find_file, proof_json
 
 router = APIRouter()
 GROUPS_PER_PAGE = 20
@@ -23,7 +28,7 @@ class Page(BaseModel):
     members: int = Field(24, ge=1)
 
 
-class CopyPage(Page):
+class CopyFilter(BaseModel):
     relation: Relation | None = None
     folder: str = ""
     least_bytes: int = 0
@@ -36,6 +41,37 @@ class CopyPage(Page):
         )
 
 
+class CopyPage(Page, CopyFilter):
+    pass
+
+
+def advice_json(file: FileFacts, reader: FactReader) -> Fields:
+    """What a tile says about marking its file: whether it can move at all, and what would move with it."""
+    return {
+        "locked": reason(locks(file)),
+        "protected": file.is_protected,
+        "with": [path.name for path in reader.companions.travelling_with(file.path)],
+        "raw_twin": file.raw_twin and file.raw_twin.name,
+    }
+
+
+def _copy_group_json(group: CopyGroup, asked: CopyPage, reader: FactReader) -> Fields:
+    only = asked.filter
+    members = [
+        file_json(member.file)
+        | advice_json(member.facts, reader)
+        | {
+            "proof": proof_json(member.proof),
+            "confirmed": member.confirmed,
+            "suggested": member.is_suggested and only.passes(member),
+            "kept": member.kept.path.name if member.kept and member.kept != group.keeper else None,
+            "reasons": reasons(blocker for blocker in member.blockers if blocker.kind not in NOT_A_COPY),
+        }
+        for member in group.members[: asked.members]
+    ]
+    return {"members": members, "count": len(group.members), "reason": group.reason}
+
+
 def _paged(groups: Sequence[Group], asked: Page, to_json: Callable[[Group], Fields], **more: object) -> Json:
     pages = max(1, -(-len(groups) // GROUPS_PER_PAGE))
     page = min(asked.page, pages - 1)
@@ -46,38 +82,37 @@ def _paged(groups: Sequence[Group], asked: Page, to_json: Callable[[Group], Fiel
 
 @router.get("/groups/copies")
 def copies(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
-    def to_json(group: CopyGroup) -> Fields:
-        members = [
-            file_json(each.file)
-            | {
-                "proof": proof_json(each.proof),
-                "suggested": each.kept is not None,
-                "kept": each.kept.path.name if each.kept and each.kept != group.keeper else None,
-                "note": each.note,
-                "confirmed": each.confirmed,
-                "protected": each.standing.protected,
-                "companions": each.standing.companions,
-                "raw_twin": each.standing.raw_twin and each.standing.raw_twin.name,
-            }
-            for each in group.members[: asked.members]
-        ]
-        return {"members": members, "count": len(group.members), "bytes": group.bytes_to_win}
-
     groups, final = library.surveys.copies(asked.filter)
+    to_json = partial(_copy_group_json, asked=asked, reader=library.planner.fact_reader())
     return _paged(groups, asked, to_json, final=final, unchecked=library.duplicates.unchecked())
+
+
+@router.post("/keepers/{file_id}")
+def choose_keeper(file_id: int, asked: CopyPage, library: TheLibrary) -> Json:
+    """Give the group that the file now leads, so that the page can show it in its old place."""
+    file = find_file(library, file_id)
+    library.duplicates.choose_keeper(file)
+    groups = library.duplicates.around([file.content.id], Effort.within(None))
+    group = next((group for group in groups if any(member.file == file for member in group.members)), None)
+    return Json(group and _copy_group_json(group, asked, library.planner.fact_reader()))
 
 
 @router.get("/groups/bursts")
 def bursts(asked: Annotated[Page, Query()], library: TheLibrary) -> Json:
-    is_protected = library.cleaner.protection()
+    reader = library.planner.fact_reader()
 
     def to_json(contents: list[int]) -> Fields:
         burst = library.subjects.described(contents)
-        shots = library.subjects.sharpest_first(burst)[: asked.members]
+        frames = library.subjects.frames(burst)
         members = [
-            file_json(file) | {"sharpness": sharpness, "protected": is_protected(file)} for file, sharpness in shots
+            file_json(frame.file)
+            | advice_json(reader.of(frame.file), reader)
+            | {"shot": frame.shot, "sharpness": frame.sharpness, "other_copies": frame.other_copies}
+            for frame in frames
+            if frame.shot < asked.members
         ]
-        return {"members": members, "count": len(burst.pictures)}
+        shots = len(burst.pictures)
+        return {"members": members, "count": len(frames) if shots > 1 else shots, "shots": shots}
 
     found, final = library.surveys.bursts()
     return _paged(found, asked, to_json, final=final)

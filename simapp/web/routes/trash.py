@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from simapp.library.cleaning.trash import Outcome
 from simapp.library.progress import Progress
-from simapp.library.trash import Outcome
-from simapp.web.routes.common import Json, TheLibrary, picture_json, reasons_json
+from simapp.web.routes.common import Fields, Json, TheLibrary, picture_json, reasons_json
 
 router = APIRouter()
 
@@ -13,10 +13,11 @@ router = APIRouter()
 class Items(BaseModel):
     ids: list[int] = []
     cleanup: int | None = None
+    anyway: bool = False
 
 
-def _outcome_json(outcome: Outcome) -> Json:
-    return Json({"done": len(outcome.done), "refused": reasons_json(outcome.refused)})
+def _outcome_json(outcome: Outcome) -> Fields:
+    return {"done": len(outcome.done), "refused": reasons_json(outcome.refused)}
 
 
 @router.get("/trash")
@@ -30,9 +31,10 @@ def items(library: TheLibrary) -> Json:
                 "time": item.time,
                 "name": item.path.name,
                 "folder": item.path.parent,
-                "kept": None if item.is_last_copy else item.kept_path,
-                "has_no_copy": library.trash.has_no_copy(item),
-                "companions": len(item.moves) - 1,
+                "kept": item.kept,
+                "has_no_copy": item.has_no_copy,
+                "with": [path.name for path in item.companions],
+                "bytes": library.trash.size_of(item),
             }
             for item in library.trash.items()
         ]
@@ -42,11 +44,14 @@ def items(library: TheLibrary) -> Json:
 @router.post("/trash/restore")
 def restore(asked: Items, library: TheLibrary) -> Json:
     ids = set(asked.ids)
-    return _outcome_json(
-        library.trash.restore(lambda item: item.id in ids or item.cleanup_id == asked.cleanup, Progress())
-    )
+    outcome = library.trash.restore(lambda item: item.id in ids or item.cleanup_id == asked.cleanup, Progress())
+    return Json(_outcome_json(outcome))
 
 
 @router.post("/trash/empty")
 def empty(asked: Items, library: TheLibrary) -> Json:
-    return _outcome_json(library.trash.empty(asked.ids, Progress()))
+    """The answer gives the reason for each item that was held back, by its id."""
+    outcome = library.trash.empty(asked.ids, Progress(), asked.anyway)
+    reasons = {refusal.path: refusal.reason for refusal in outcome.refused}
+    left = (item for item in library.trash.items() if item.path in reasons)
+    return Json(_outcome_json(outcome) | {"held": {item.id: reasons[item.path] for item in left}})

@@ -2,12 +2,13 @@ export class Refused extends Error {}
 
 async function request(method, path, body) {
   const isFile = body instanceof Blob;
+  const isForm = body instanceof FormData; // the browser sets its type, which names the boundary
   let response;
   try {
     response = await fetch(`api/${path}`, {
       method,
-      body: isFile ? body : JSON.stringify(body),
-      headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+      body: isFile || isForm ? body : JSON.stringify(body),
+      headers: isForm ? {} : { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     });
   } catch {
     throw new Error("simapp does not answer. Is it still running?");

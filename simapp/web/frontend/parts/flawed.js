@@ -2,34 +2,44 @@
 import { get, post } from "./api.js";
 import { button, emptyState, fill, h, iconButton, pagedGrid, select } from "./dom.js";
 import { memberCaption, unfinishedNotice } from "./group-card.js";
+import { reviewPlan } from "./plan.js";
 import { openPreview } from "./preview.js";
-import { ask } from "./shell.js";
 import { badge, tile } from "./tile.js";
-import { counted, FLAWS, flawWords } from "./words.js";
+import { counted, filesAndCompanions, FLAWS, flawWords } from "./words.js";
 
 export function flawedPanel(onapplied) {
   let flaw = "";
-  const marked = new Set();
+  const marked = new Map();
+  const shown = new Map();
   const count = h("span.help.spacer");
   const notice = h("div");
   const list = h("div");
   const move = button("", apply, "primary");
 
   function tally() {
-    move.textContent = `Move ${counted(marked.size, "file")} to the trash`;
+    const companions = [...marked.values()].flatMap((picture) => picture.with).length;
+    move.textContent = `Move ${filesAndCompanions(marked.size, companions)} to the trash`;
     move.disabled = !marked.size;
   }
 
+  function setMark(picture, isMarked) {
+    if (isMarked) marked.set(picture.id, shown.get(picture.id).picture);
+    else marked.delete(picture.id);
+    shown.get(picture.id).element.classList.toggle("marked", isMarked);
+    tally();
+  }
+
   async function apply() {
-    const warning = "No other copy is kept in their place. They can be restored until you empty the trash.";
-    if (await ask(`${move.textContent}?`, warning, "Move to the trash")) onapplied(await post("cleanup/flawed", { files: [...marked] }));
+    const outcome = await reviewPlan(await post("cleanup/preview/flawed", { marked: [...marked.keys()] }), setMark);
+    if (outcome) onapplied(outcome);
   }
 
   function flawedTile(pictures, index) {
     const picture = pictures[index];
-    const toggle = () => (marked.delete(picture.id) || marked.add(picture.id), element.classList.toggle("marked"), tally());
-    const actions = !picture.protected && [h(".spacer"), iconButton("trash", "Mark for the trash", toggle)];
+    const toggle = () => setMark(picture, !marked.has(picture.id));
+    const actions = !picture.locked && [h(".spacer"), iconButton("trash", "Mark for the trash", toggle)];
     const element = tile(picture, { open: () => openPreview(pictures, index), corner: badge(flawWords(picture.flaws)), actions, caption: memberCaption(picture) });
+    shown.set(picture.id, { picture, element });
     return element;
   }
 
@@ -42,6 +52,7 @@ export function flawedPanel(onapplied) {
 
   function load() {
     marked.clear();
+    shown.clear();
     tally();
     fill(list, pagedGrid(page, flawedTile, ".small"));
   }

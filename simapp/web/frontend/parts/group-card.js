@@ -4,7 +4,7 @@ import { button, h } from "./dom.js";
 import { isShown } from "./shell.js";
 import { refreshStatus, status } from "./status.js";
 import { badge } from "./tile.js";
-import { bytes, capitalised, counted, dimensions, lastPart, relation } from "./words.js";
+import { bytes, counted, dimensions, lastPart, relation, sentence, withCompanions } from "./words.js";
 
 const REFRESH_MS = 2500;
 
@@ -15,6 +15,7 @@ export function memberCaption(member) {
     h("span", { title: member.folder }, `in ${lastPart(member.folder)}`),
     member.protected && h("span", {}, "Protected"),
     member.raw_twin && h("span", {}, `Paired with ${member.raw_twin}`),
+    member.with?.length > 0 && h("em", {}, withCompanions(member.with)),
   ];
 }
 
@@ -23,12 +24,13 @@ export function relationBadge(member, index) {
   return badge(member.confirmed ? "Confirmed by you" : relation(member.proof));
 }
 
-export const keeperReason = ({ members, count }) => `${counted(count, "file")} · Keeper because ${members[0].note}`;
+export const keeperReason = ({ count, reason }) => `${counted(count, "file")} · Keeper because ${reason}`;
 
-export const holdNote = (member, index) => {
-  const note = member.kept ? `a copy of ${member.kept}` : index > 0 && member.note;
-  return note && h("em", {}, `${capitalised(note)}.`);
-};
+// Why a copy is not suggested, or which file other than the keeper it goes for.
+export function holdNote({ kept, suggested, reasons = [] }) {
+  const notes = suggested && kept ? [`a copy of ${kept}`] : reasons;
+  return notes.map((note) => h("em", {}, sentence(note)));
+}
 
 export function card(group, title, summary, tiles, showMore, ...actions) {
   const hidden = group.count - group.members.length;

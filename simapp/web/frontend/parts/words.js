@@ -11,6 +11,10 @@ export const flawWords = (flaws) => capitalised(flaws.map((flaw) => FLAWS[flaw].
 
 export const counted = (number, noun, plural = `${noun}s`) => `${number.toLocaleString()} ${number === 1 ? noun : plural}`;
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+export const sentence = (clause) => `${capitalised(clause)}.`;
+export const withCompanions = (names) => `With ${names.join(", ")}`;
+export const filesAndCompanions = (files, companions) =>
+  counted(files, "file") + (companions ? ` and ${counted(companions, "companion")}` : "");
 export const dimensions = (picture) => `${picture.width} × ${picture.height}`;
 export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const lastPart = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
@@ -45,7 +49,7 @@ export function facts(picture) {
     Taken: picture.taken && moment(picture.taken),
     Modified: picture.modified && moment(picture.modified),
     Camera: picture.camera,
-    "Also has": [...picture.extras, picture.raw_twin, picture.companions && counted(picture.companions, "companion file")]
+    "Also has": [...picture.extras, picture.raw_twin, ...(picture.with ?? [])]
       .filter(Boolean)
       .join(", "),
   };

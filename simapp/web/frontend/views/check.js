@@ -7,9 +7,31 @@ import { badge } from "../parts/tile.js";
 import { upload } from "../parts/uploads.js";
 import { bytes, capitalised, counted, dimensions } from "../parts/words.js";
 
-const STATUS = { present: ["Already there", "good"], edited: ["Edited copy", "accent"], subject: ["Same subject", "plain"], new: ["New", "new"], skipped: ["Not checked", "bad"] };
+const STATUS = {
+  present: ["Already there", "good"],
+  better: ["Holds more", "bad"],
+  unknown: ["Drive away", "bad"],
+  edited: ["Edited copy", "accent"],
+  subject: ["New, same subject", "new"],
+  new: ["New", "new"],
+  skipped: ["Not checked", "bad"],
+};
+// Another shot of a known subject is a new picture too.
+const FILTERS = { all: "All", present: "Already there", better: "Holds more", unknown: "Drive away", edited: "Edited copy", new: "New", skipped: "Not checked" };
+const passes = (filter, status) => filter === "all" || filter === status || (filter === "new" && status === "subject");
+// A larger companion is sent by name alone, and so counts as one that the library lacks.
+const MAX_COMPANION_BYTES = 200e6;
 const AT_ONCE = 3;
 const isClutter = (path) => /(^|\/)(\.|@eaDir|Thumbs\.db$|desktop\.ini$)/i.test(path);
+
+function send(path, file, companions) {
+  if (file.type.startsWith("video/")) return Promise.reject(new Refused("Videos are not checked."));
+  if (!companions.length) return post(withQuery("check", { name: path }), file);
+  const form = new FormData();
+  form.append("picture", file);
+  for (const each of companions) form.append("companions", each.size > MAX_COMPANION_BYTES ? new Blob() : each, each.name);
+  return post(withQuery("check/with-companions", { name: path }), form);
+}
 
 function findingRow({ row, picture, thumbnail, match }, file) {
   const shown = thumbnail ? h("img.small-picture", { src: thumbnail, alt: "" }) : h("span.small-picture");
@@ -28,13 +50,14 @@ export function mount(root) {
   const list = h(".findings");
   const notes = h("div");
   const progress = h("span.help.spacer", { role: "status" });
-  const kinds = choices("Show", { all: "", ...Object.fromEntries(Object.keys(STATUS).map((each) => [each, ""])) }, shown, (kind) => ((shown = kind), [...list.children].forEach(sift)));
-  const sift = (element) => (element.hidden = shown !== "all" && element.dataset.status !== shown);
+  const kinds = choices("Show", FILTERS, shown, (kind) => ((shown = kind), [...list.children].forEach(sift)));
+  const sift = (element) => (element.hidden = !passes(shown, element.dataset.status));
 
   function tally() {
     for (const each of kinds.children) {
-      const count = rows.filter(({ status }) => each.value === "all" || status === each.value).length;
-      fill(each, `${STATUS[each.value]?.[0] ?? "All"} ${count}`);
+      const count = rows.filter(({ status }) => passes(each.value, status)).length;
+      fill(each, `${FILTERS[each.value]} ${count}`);
+      each.hidden = each.value === "unknown" && !count;
     }
     progress.textContent = rows.length < total ? `Checking ${rows.length + 1} of ${total}` : `${counted(total, "file")} checked`;
     report.hidden = !total;
@@ -43,10 +66,9 @@ export function mount(root) {
 
   async function work() {
     for (working++; waiting.length; ) {
-      const [[path, file], batch] = [waiting.shift(), rows];
+      const [[path, file, companions], batch] = [waiting.shift(), rows];
       const unread = (error) => ({ row: { path, status: "skipped", evidence: error instanceof Refused ? error.message : "It could not be sent." }, notes: [] });
-      const sent = file.type.startsWith("video/") ? Promise.reject(new Refused("Videos are not checked.")) : post(withQuery("check", { name: path }), file);
-      const answer = await sent.catch(unread);
+      const answer = await send(path, file, companions).catch(unread);
       if (batch !== rows) continue; // the report was cleared meanwhile
       rows.push(answer.row);
       list.append(findingRow(answer, file));
@@ -57,8 +79,13 @@ export function mount(root) {
     working--;
   }
 
-  function take(files) {
-    const wanted = files.filter(([path]) => !isClutter(path));
+  async function take(files) {
+    const dropped = files.filter(([path]) => !isClutter(path));
+    const byPath = new Map(dropped);
+    const companions = new Map(await post("check/companions", { paths: [...byPath.keys()] }));
+    const sentAlong = new Set([...companions.values()].flat());
+    const withCompanions = ([path, file]) => [path, file, (companions.get(path) ?? []).map((each) => byPath.get(each))];
+    const wanted = dropped.filter(([path]) => !sentAlong.has(path)).map(withCompanions);
     waiting = waiting.concat(wanted);
     total += wanted.length;
     tally();

@@ -1,15 +1,16 @@
-import { get, latestOnly } from "../parts/api.js";
+import { get, latestOnly, post } from "../parts/api.js";
 import { Chooser } from "../parts/chooser.js";
 import { button, choices, emptyState, fill, h, icon, select } from "../parts/dom.js";
 import { pickFolder } from "../parts/folder-picker.js";
 import { flawedPanel } from "../parts/flawed.js";
 import { pager, uncheckedNotice, unfinishedNotice } from "../parts/group-card.js";
 import { CLEANUP_KEYS } from "../parts/keys.js";
-import { announce, previewPlan } from "../parts/plan.js";
-import { onKeys, whenShown } from "../parts/shell.js";
+import { announce, reviewPlan } from "../parts/plan.js";
+import { savingsCard } from "../parts/savings.js";
+import { notify, onKeys, whenShown } from "../parts/shell.js";
 import { nothingYet, onScanStep, refreshStatus, status } from "../parts/status.js";
 import { allSaved } from "../parts/verdicts.js";
-import { bytes, counted, lastPart } from "../parts/words.js";
+import { lastPart } from "../parts/words.js";
 
 const MEMBERS = 24;
 const RELATIONS = [["", "Any relation"], ["identical", "Identical"], ["resaved", "Re-saved"], ["edited", "Edited"]];
@@ -20,6 +21,7 @@ export function mount(root) {
   let kind = "copies";
   let paging = { page: 0, members: MEMBERS };
   let pages = 1;
+  let isOtherList = true;
   const filter = {};
   const undos = [];
   const summary = h("div");
@@ -31,14 +33,23 @@ export function mount(root) {
       paging = { ...paging, ...change };
       await allSaved();
       if (kind === "flawed") return null;
-      return { answer: await get(`groups/${kind}`, { ...paging, ...filter }), overview: await get("cleanup", filter) };
+      return { answer: await get(`groups/${kind}`, { ...paging, ...filter }), overview: await getOverview() };
     },
     (answers) => (answers ? show(answers) : showFlawed()),
     (error) => fill(list, emptyState("copies", "Cannot show the groups", error.message)),
   );
   const reload = () => (refreshStatus(), load());
   const onapplied = (outcome) => (undos.push(announce(outcome, reload)), reload());
-  const chooser = new Chooser({ reload, onapplied, showMore: () => load({ members: paging.members * 5 }), turnPage });
+  const chosenFilter = () => Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
+  const getOverview = () => post("cleanup/overview", { ...chosenFilter(), ...chooser.copyMarks });
+  const loadOverview = latestOnly(getOverview, showOverview, (error) => notify(error.message));
+  const chooser = new Chooser({
+    onapplied,
+    onmarks: () => kind === "copies" && loadOverview(),
+    showMore: () => load({ members: paging.members * 5 }),
+    turnPage,
+    query: () => ({ ...chosenFilter(), members: paging.members }),
+  });
   const flawed = flawedPanel(onapplied);
 
   function showFlawed() {
@@ -48,9 +59,14 @@ export function mount(root) {
     flawed.load();
   }
 
+  function showPage(page) {
+    isOtherList = true;
+    return load({ page, members: MEMBERS });
+  }
+
   async function turnPage(by) {
     if (kind === "flawed" || paging.page + by < 0 || paging.page + by >= pages) return;
-    await chooser.working(load({ page: paging.page + by, members: MEMBERS }));
+    await chooser.working(showPage(paging.page + by));
     chooser.moveTo(by > 0 ? 0 : chooser.groups.length - 1, 1);
   }
 
@@ -58,34 +74,31 @@ export function mount(root) {
     Object.assign(filter, change);
     const pick = async () => narrow({ folder: (await pickFolder("Show one folder", "Show this folder", status.folders[0]?.path)) ?? filter.folder });
     fill(folderFilter, filter.folder ? button([`In ${lastPart(filter.folder)}`, icon("no")], () => narrow({ folder: "" })) : button("Any folder", pick));
-    return load({ page: 0, members: MEMBERS });
+    return showPage(0);
   }
 
-  function headline({ files, bytes: size, folders, final }) {
-    const scope = filter.relation || filter.folder || filter.least_bytes ? " with these filters" : "";
-    const title = files ? `${final ? "" : "At least "}${bytes(size)} can be freed${scope}` : `Nothing to clear in one go${scope}`;
-    const text = files ? `${counted(files, "file is", "files are")} identical to a kept file, or a re-save of one.` : "Edited copies go only when you mark them.";
-    const repeated = ({ folder, original, files: count, bytes: held }) =>
-      h(
-        ".row.repeated",
-        {},
-        icon("folder"),
-        h("span.spacer", {}, `All ${count} pictures (${bytes(held)}) in `, h("b", { title: folder }, lastPart(folder)), " are also in ", h("b", { title: original }, lastPart(original))),
-        button("Show", () => narrow({ folder }), "quiet"),
-      );
-    const clear = files > 0 && button("Preview the clean-up", () => previewPlan(filter, chooser.isSpared, onapplied), "primary");
-    const words = h(".spacer", {}, h("h2", {}, title), h("p.help", {}, text, status.step && " The scan is still running."));
-    return h("section.card.headline", {}, h(".row", {}, words, clear), folders.map(repeated));
+  async function preview() {
+    const plan = await post("cleanup/preview/all", { ...chosenFilter(), ...chooser.copyMarks });
+    const outcome = await reviewPlan(plan, (file, isMarked) => chooser.setMark(file, isMarked));
+    if (outcome) onapplied(outcome);
+  }
+
+  function showOverview(overview) {
+    const isFiltered = Boolean(filter.relation || filter.folder || filter.least_bytes);
+    const showFolder = (folder) => narrow({ folder });
+    fill(summary, status.files > 0 && savingsCard(overview, { isFiltered, preview, showFolder }));
   }
 
   function show({ answer, overview }) {
     ({ pages, page: paging.page } = answer);
     filters.hidden = summary.hidden = kind === "bursts";
-    fill(summary, status.files > 0 && headline(overview));
+    showOverview(overview);
+    if (isOtherList) chooser.forgetGroups();
+    isOtherList = false;
     chooser.show(answer.groups, kind === "bursts");
     const legend = h("p.help.legend", {}, Object.entries(CLEANUP_KEYS).map(([key, meaning]) => h("span", {}, h("kbd", {}, key), meaning)));
     const none = emptyState("yes", kind === "bursts" ? "No bursts" : "No copies", status.step ? "None so far." : null);
-    fill(list, uncheckedNotice(answer), unfinishedNotice({ final: answer.final && overview.final }, load, () => kind === "bursts" && !chooser.marks.size), answer.total ? [legend, chooser.element, pager(answer, (page) => load({ page, members: MEMBERS }))] : (nothingYet() ?? none));
+    fill(list, uncheckedNotice(answer), unfinishedNotice({ final: answer.final && overview.final }, load, () => kind === "bursts" && !chooser.marks.size), answer.total ? [legend, chooser.element, pager(answer, showPage)] : (nothingYet() ?? none));
   }
 
   const filters = h(
@@ -105,5 +118,5 @@ export function mount(root) {
   fill(root, h(".toolbar", {}, kinds, h(".spacer"), filters), summary, list);
   onKeys(root, { ...chooser.keys, z: () => undos.pop()?.() });
   whenShown(root, () => narrow({}));
-  onScanStep(root, () => kind === "flawed" || load()); // marks on poor shots would be lost;
+  onScanStep(root, () => kind === "flawed" || load()); // marks on poor shots would be lost
 }

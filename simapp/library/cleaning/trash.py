@@ -5,26 +5,29 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from simapp.catalog import Catalog
 from simapp.errors import SimappError
 from simapp.library import moves
-from simapp.library.companions import Companions
+from simapp.library.cleaning.deletion import DeletionCheck
+from simapp.library.cleaning.plan import Removal
+from simapp.library.cleaning.restored_names import with_free_names
 from simapp.library.locks import taking_turn, turn_if_free
+from simapp.library.pictures import Pictures
 from simapp.library.progress import Progress
-from simapp.library.spelling import folded
+from simapp.library.queries import Queries
 from simapp.records import File, Move, Skipped, Stamp, Trashed, TrashState
 
 LOCK = "clean-up"
 KEEPER_GONE = "{}, which was to be kept, has gone or changed since the scan"
 SAME_FILE = "it is the kept file under another name"
-LONGEST_NAME_BYTES = 255
 
 
 @dataclass
 class Outcome:
+    """The pictures that a job moved or deleted, and those that it left, with the reasons."""
+
     done: list[Path] = field(default_factory=list)
     refused: list[Skipped] = field(default_factory=list)
     cleanup_id: int | None = None
@@ -35,32 +38,40 @@ class Refusal(Exception):
 
 
 class Trash:
-    def __init__(self, catalog: Catalog) -> None:
+    """Moves files to the trash folders and back, and deletes them."""
+
+    def __init__(self, catalog: Catalog, pictures: Pictures, queries: Queries) -> None:
         self._catalog = catalog
         self._journal = catalog.journal
+        self._pictures = pictures
+        self._queries = queries
 
     def items(self) -> list[Trashed]:
+        """What is in the trash, the newest first."""
         return self._journal.items()
 
-    def has_no_copy(self, item: Trashed) -> bool:
-        """A poor shot, or a frame of a burst: whatever was kept in its place is another picture."""
-        if item.content.id == item.kept_content_id:
-            return item.is_last_copy
-        proof = self._catalog.proofs.get(item.content.id, item.kept_content_id)
-        return not (proof and proof.is_copy)
+    @staticmethod
+    def size_of(item: Trashed) -> int:
+        """The bytes of a trashed picture and its companions."""
+        return item.content.details.size + sum(moves.size_of(move.stored) for move in item.moves[1:])
 
-    def put(self, removals: Sequence[tuple[File, File | None]], progress: Progress) -> Outcome:
-        """Move each first file to the trash in favour of the second, if there is one, as one clean-up."""
-        outcome, companions = Outcome(), Companions()
+    def put(self, removals: Sequence[Removal], check: Callable[[Removal], None], progress: Progress) -> Outcome:
+        """Move these to the trash as one clean-up. `check` may raise a `Refusal` just before each move."""
+        outcome = Outcome()
         with self._turn(progress):
             outcome.cleanup_id = cleanup_id = self._journal.begin_cleanup()
             batch = f"{cleanup_id}-{secrets.token_hex(3)}"  # two catalogs may share a folder
             progress.begin("Moving to the trash", len(removals))
-            for file, kept in removals:
+            for removal in removals:
+                file, kept = removal.file, removal.kept
                 with _noting(outcome, file.path):
                     _check_both(file, kept)
-                    paths = [file.path, *companions.travelling_with(file.path)]
-                    self._move_in(self._journal.intend(cleanup_id, file, kept or file, self._places(paths, batch)))
+                    check(removal)
+                    steps = self._places([file.path, *removal.companions], batch)
+                    item = self._journal.intend(
+                        cleanup_id, file, kept or file, removal.relation, removal.accepted, steps
+                    )
+                    self._move_in(item)
                     outcome.done.append(file.path)
                 progress.advance()
         return outcome
@@ -85,16 +96,21 @@ class Trash:
         last = max(present, default=None)
         return self.restore(lambda item: item.cleanup_id == last, progress)
 
-    def empty(self, ids: Iterable[int], progress: Progress) -> Outcome:
-        """Delete for good. The ids are those that the user saw, so that nothing newer goes with them."""
+    def empty(self, ids: Iterable[int], progress: Progress, anyway: bool = False) -> Outcome:
+        """Delete these items for good. They are those that the user saw, so that nothing newer goes with them.
+
+        An item whose deletion would lose something that the user has not accepted is held back, unless `anyway` is set.
+        """
         outcome, wanted = Outcome(), set(ids)
         with self._turn(progress):
-            items = [item for item in self.items() if item.id in wanted]
+            # The oldest first, since a later one may be the file that was kept in its place.
+            items = [item for item in reversed(self.items()) if item.id in wanted]
+            check = DeletionCheck(self._catalog, self._queries, items)
             progress.begin("Emptying the trash", len(items))
             for item in items:
-                with _noting(outcome, item.path):
-                    if not _was_deleted_by_hand(item):
-                        self._check_before_deleting(item)
+                with _noting(outcome, item.path, "deleted"):
+                    if not (anyway or _was_deleted_by_hand(item)) and (objection := check.objection(item)):
+                        raise Refusal(objection)
                     self._delete(self._journal.update(item, TrashState.DELETING))
                     outcome.done.append(item.path)
                 progress.advance()
@@ -147,7 +163,7 @@ class Trash:
         for step in item.moves:
             if moves.is_same_file(step.home, step.stored):  # it has both names
                 moves.delete_from_trash(step.stored)
-        before, steps = item, _with_free_names(item.moves)
+        before, steps = item, with_free_names(item.moves)
         if item.state is TrashState.TRASHED or steps != item.moves:
             item = self._journal.update(item, TrashState.RESTORING, steps)
         returned: list[Move] = []
@@ -171,35 +187,31 @@ class Trash:
         moves.prune(steps[0].stored)
         return item.path
 
-    def _check_before_deleting(self, item: Trashed) -> None:
-        if not moves.holds(item.moves[0].stored, item.content.sha256):
-            raise Refusal("it has changed in the trash, or its drive is not connected")
-        if item.is_last_copy:
-            return
-        kept = self._catalog.contents.get(item.kept_content_id)
-        for content in (kept, item.content):
-            places = [item.kept_path, *self._catalog.files.paths_of(content.id)]
-            if any(moves.holds(path, content.sha256) and path.resolve() == path for path in places):
-                return
-        raise Refusal(
-            f"{item.kept_path.name}, kept in its place, is gone. Rescan if it was only moved, or restore this"
-        )
-
     def _delete(self, item: Trashed) -> None:
-        for step in item.moves:
-            moves.delete_from_trash(step.stored)
-        self._journal.forget(item)
+        try:
+            for step in item.moves:
+                moves.delete_from_trash(step.stored)
+        except OSError:
+            if all(os.path.lexists(step.stored) for step in item.moves):  # nothing is deleted, so it can be restored
+                self._journal.update(item, TrashState.TRASHED)
+            raise
+        for sha256 in self._journal.last_traces(item):
+            self._pictures.delete_thumbnail(sha256)
+        with self._catalog.database.writing():
+            if item.has_no_copy:
+                self._journal.pass_on_keeper(item)
+            self._journal.forget(item)
         moves.prune(item.moves[0].stored)
 
 
 @contextmanager
-def _noting(outcome: Outcome, path: Path) -> Iterator[None]:
+def _noting(outcome: Outcome, path: Path, verb: str = "moved") -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
         outcome.refused.append(Skipped(path, str(refusal)))
     except OSError as error:
-        outcome.refused.append(Skipped(path, f"it cannot be moved: {moves.why_failed(error)}"))
+        outcome.refused.append(Skipped(path, f"it cannot be {verb}: {moves.why_failed(error)}"))
 
 
 def _check_both(file: File, kept: File | None) -> None:
@@ -220,28 +232,3 @@ def _was_deleted_by_hand(item: Trashed) -> bool:
         and (any(item.path.parent.glob("*")) if item.is_last_copy else os.path.lexists(item.kept_path))
         and (os.path.lexists(item.path.parent))
     )
-
-
-def _with_free_names(steps: list[Move]) -> list[Move]:
-    """If a name has been taken meanwhile, the picture and its companions get a new one together."""
-    stem = steps[0].home.stem
-    waiting = [step for step in steps if os.path.lexists(step.stored)]
-
-    endings = {step.home: _after_stem(step.home, stem) for step in steps}
-    room = LONGEST_NAME_BYTES - max(len(os.fsencode(ending)) for ending in endings.values())
-
-    def renamed(home: Path, attempt: int) -> Path:
-        mark = " (restored)" if attempt == 1 else f" (restored {attempt})"
-        start = home.name.removesuffix(endings[home])
-        while start and len(os.fsencode(start + mark)) > room:
-            start = start[:-1]
-        return home.with_name(start + mark + endings[home]) if attempt else home
-
-    attempt = next(n for n in count() if not any(os.path.lexists(renamed(step.home, n)) for step in waiting))
-    return [Move(renamed(step.home, attempt), step.stored) if step in waiting else step for step in steps]
-
-
-def _after_stem(path: Path, stem: str) -> str:
-    """What a companion's name adds to its picture's stem, which it may spell in another case or Unicode form."""
-    cuts = (cut for cut in range(len(path.name)) if folded(path.name[:cut]) == folded(stem))
-    return path.name[next(cuts, len(path.stem)) :]
