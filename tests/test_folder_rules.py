@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from drives import PretendDrive
@@ -159,13 +160,16 @@ def test_a_deleted_folders_rule_goes_to_no_other_folder(library, folder, keep, m
     shutil.copytree(keep, folder / "backup" / "keep")
     scan(library)
     library.folders.set_rule(keep, PROTECT)
-    identity = moved_folders.identity_of(keep)
+    real = moved_folders.identity_of
+    identity = real(keep)
     for path in keep.glob("*.png"):  # poured into a folder that has other pictures
         path.rename(folder / path.name)
     shutil.rmtree(keep)
     unrelated = save(pattern(4), folder / "unrelated" / "c.png").parent
     # The disk gives the deleted folder's number to the next one.
-    monkeypatch.setattr(moved_folders, "identity_of", lambda path: identity if str(path) == str(unrelated) else None)
+    monkeypatch.setattr(
+        moved_folders, "identity_of", lambda path: identity if str(path) == str(unrelated) else real(path)
+    )
     scan(library)
     assert library.folders.lost_rules() == list(library.folders.rules()) == [keep]
 
@@ -180,6 +184,21 @@ def test_a_rule_stays_with_a_drive_that_is_away(library, folder, keep, tmp_path,
     drive.plug_in()
     scan(library)
     assert library.folders.rules()[keep] == PROTECT
+
+
+def test_a_card_that_inherits_anothers_numbers_does_not_take_its_rule(library, tmp_path, monkeypatch):
+    first, second = tmp_path / "first card", tmp_path / "second card"
+    real = moved_folders.identity_of
+    monkeypatch.setattr(
+        moved_folders,
+        "identity_of",
+        lambda path: real(path) and ("7:1" if Path(path) in (first, second) else real(path)),
+    )
+    scan(library, save(pattern(1), first / "IMG_0001.png").parent)
+    library.folders.set_rule(first, PROTECT)
+    first.rename(tmp_path / "pocket")
+    scan(library, save(pattern(2), second / "IMG_0001.png").parent)
+    assert library.folders.rules() == {first: PROTECT}
 
 
 def test_a_rule_above_a_relocated_folder_follows(library, tmp_path):

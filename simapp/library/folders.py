@@ -32,6 +32,7 @@ class Folders:
         self._catalog = catalog
 
     def all(self) -> list[Folder]:
+        """The library's folders, in order of path."""
         return self._catalog.files.folders()
 
     def listed(self) -> list[FolderStatus]:
@@ -57,6 +58,7 @@ class Folders:
         return path
 
     def add(self, typed: PathLike) -> Path:
+        """Add a folder to the library, without scanning it. Give its path."""
         path = self.checked(typed)
         for inner in self.all():
             # The catalog lets a folder take over those inside it, but it compares bytes.
@@ -91,6 +93,7 @@ class Folders:
         return offline_places(self._catalog.files)
 
     def rules(self) -> dict[Path, FolderRule]:
+        """Each protected or preferred folder, in the library or not."""
         return self._catalog.choices.folder_rules()
 
     def lost_rules(self) -> list[Path]:

@@ -71,7 +71,7 @@ class RuleFollower:
         in_place = is_in_place(folder)
         if in_place and signature.identity and signature.identity == identity_of(folder):
             return
-        if same := self._by_link(folder) or self._by_identity(signature):
+        if same := self._by_link(folder) or self._by_identity(folder, signature):
             self._move(folder, same, progress)
             return
         # Device numbers change when a drive is plugged in again, and a folder is new after a restore.
@@ -93,9 +93,9 @@ class RuleFollower:
         """Where the folder is, if a link has been left in its place."""
         return folder.resolve() if os.path.isdir(folder) and not is_in_place(folder) else None  # noqa: PTH112
 
-    def _by_identity(self, signature: Signature) -> Path | None:
+    def _by_identity(self, folder: Path, signature: Signature) -> Path | None:
         """A disk gives a deleted folder's number to the next one, so one of the pictures must be there too."""
-        if signature.identity is None:
+        if signature.identity is None or not _is_on_its_volume(folder, signature.identity):
             return None
         places = {place for _, place in self._sightings(signature)}
         for place in places:  # such a place may lie above the folders that were walked
@@ -166,6 +166,12 @@ class RuleFollower:
             if new_root:
                 return root[1], new_root
         return old, new
+
+
+def _is_on_its_volume(folder: Path, identity: str) -> bool:
+    """Whether a folder's volume is still where it was. The next drive inherits the number of an unplugged one."""
+    nearest = next(filter(None, map(identity_of, (folder, *folder.parents))), "")
+    return nearest.partition(":")[0] == identity.partition(":")[0]
 
 
 def _count_present(samples: list[Sample], folder: Path) -> int:

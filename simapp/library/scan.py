@@ -61,6 +61,8 @@ Reader = Callable[[list[tuple[str, Stamp]]], Generator[Reading | Skipped, None, 
 
 
 class Scanner:
+    """Walks folders, reads the pictures that are new or changed, and enters them in the catalog."""
+
     def __init__(self, catalog: Catalog, pictures: Pictures, decoders: Decoders) -> None:
         self._catalog = catalog
         self._pictures = pictures
@@ -74,7 +76,7 @@ class Scanner:
         read: Reader | None = None,
         again: Collection[Path] = (),
     ) -> ScanReport:
-        """`on_new` is called once, at the first picture that the catalog has never seen.
+        """Scan folders of the library. `on_new` is called once, at the first picture that the catalog has never seen.
 
         The files in `again` are read even if they have not changed.
         """

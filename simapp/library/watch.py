@@ -22,6 +22,8 @@ logging.getLogger("watchfiles").setLevel(logging.ERROR)
 
 
 class Watcher:
+    """Calls `scan` with the folders in which something has changed."""
+
     def __init__(self, catalog: Catalog, scan: Callable[[Iterable[Path]], None]) -> None:
         self._catalog = catalog
         self._folders = Folders(catalog)

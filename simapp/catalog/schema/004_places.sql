@@ -7,9 +7,7 @@ ALTER TABLE files ADD COLUMN away INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX files_away ON files (path) WHERE away;
 DROP VIEW live_files;
 CREATE VIEW live_files AS SELECT files.* FROM files JOIN folders ON folders.id = folder_id WHERE online AND NOT away;
-CREATE VIEW offline_files AS
-    SELECT files.* FROM folders CROSS JOIN files ON folders.id = folder_id WHERE NOT online AND NOT away
-    UNION ALL SELECT * FROM files WHERE away;
+CREATE VIEW offline_files AS SELECT files.* FROM files JOIN folders ON folders.id = folder_id WHERE NOT online OR away;
 CREATE TRIGGER drive_switched AFTER UPDATE OF online ON drives BEGIN
     INSERT INTO changes VALUES (NULL, 'files', NULL), (NULL, 'measures', NULL);
 END;
