@@ -1,9 +1,11 @@
 import csv
 import json
 
+from clips import motion_clip
 from outcomes import scan
-from photos import copy, cropped, pattern, photo, save, scaled, write
+from photos import KEYWORD, copy, cropped, exif, pattern, photo, save, scaled, write
 from PIL import ImageOps
+from rich_files import dng
 
 from simapp import Library
 
@@ -47,3 +49,60 @@ def test_already_there_is_said_only_of_what_the_disk_really_holds(folder, tmp_pa
     assert (found[original].status, "poorer copy" in found[original].evidence) == ("better", True)
     assert found[only_copy].status == "new"
     assert found[thumbnail].status == "new"  # a file is no copy of itself
+
+
+def statuses(library, *paths):
+    return {path.name: finding.status for path, finding in library.check(paths).findings.items()}
+
+
+def test_a_file_that_holds_more_than_the_librarys_is_better(library, folder, tmp_path):
+    card = tmp_path / "card"
+    kept = save(photo(), folder / "p.jpg", exif=exif())
+    write(folder / "p.xmp", b"edits")
+    save(photo(), card / "place.jpg", exif=exif(gps=True))
+    save(photo(), card / "rating.jpg", exif=exif(Rating=5))
+    save(photo(), card / "keyword.jpg", xmp=KEYWORD)
+    write(copy(kept, card / "other sidecar.jpg").with_suffix(".xmp"), b"other edits")
+    motion_clip(copy(kept, card / "clip.jpg").with_suffix(".mov"))
+    write(card / "negative.dng", dng(photo(), photo()))
+    write(copy(kept, card / "same sidecar.jpg").with_suffix(".xmp"), b"edits")
+    save(photo(), card / "stripped.jpg")
+    scan(library, folder)
+
+    found = {path.name: finding for path, finding in library.check(card).findings.items()}
+    assert {name for name, finding in found.items() if finding.status == "present"} == {
+        "same sidecar.jpg",
+        "stripped.jpg",
+    }
+    assert [finding.status for finding in found.values()].count("better") == 6
+    assert found["place.jpg"].evidence == "it has a location, which the library's file lacks"
+
+
+def test_any_one_library_file_that_holds_all_of_it_makes_it_present(library, folder, tmp_path):
+    plain = save(photo(), folder / "a.jpg")
+    for path in (folder / "z" / "p.jpg", tmp_path / "card" / "p.jpg"):
+        write(copy(plain, path).with_suffix(".xmp"), b"edits")
+    scan(library, folder)
+    (finding,) = library.check(tmp_path / "card").findings.values()
+    assert (finding.status, finding.match.path) == ("present", folder / "z" / "p.jpg")
+
+
+def test_a_card_that_is_in_the_library_does_not_vouch_for_itself(library, folder, tmp_path):
+    card = tmp_path / "card"
+    copy(save(photo(), card / "a.jpg"), card / "backup" / "b.jpg")
+    copy(save(photo("coffee"), card / "c.jpg"), folder / "c.jpg")
+    scan(library, folder, card)
+    assert statuses(library, card) == {"a.jpg": "new", "b.jpg": "new", "c.jpg": "present"}
+
+
+def test_a_picture_whose_match_is_on_a_drive_that_is_away_is_unknown(library, folder, tmp_path):
+    card = tmp_path / "card"
+    copy(save(photo(), folder / "a.jpg"), card / "same.jpg")
+    save(scaled(photo(), 0.6), card / "small.jpg")
+    save(photo("coffee"), card / "other.jpg")
+    scan(library, folder)
+    folder.rename(tmp_path / "unplugged")
+    assert statuses(library, card) == {"same.jpg": "unknown", "small.jpg": "unknown", "other.jpg": "new"}
+    assert str(folder) in library.check(card).notes[0]
+    (tmp_path / "unplugged").rename(folder)
+    assert statuses(library, card) == {"same.jpg": "present", "small.jpg": "present", "other.jpg": "new"}

@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from outcomes import on_disk, scan
 from photos import photo, scaled, write
 from PIL import ImageOps
 
 from simapp import Library
 from simapp.library.clusters import SPREAD, cluster
-from simapp.library.progress import Progress
 from simapp.library.stars import stars
 
 ITEMS = range(9)
@@ -79,7 +78,7 @@ class Household(RuleBasedStateMachine):
         self.folder = self.home / "photos"
         write(self.folder / "notes.txt", b"keeps the folder from looking unplugged")
         self.library = Library(self.home / "catalog")
-        self.preview = None
+        self.preview = self.marked_preview = None
 
     def teardown(self):
         self.library.close()
@@ -90,10 +89,15 @@ class Household(RuleBasedStateMachine):
         present = (saves()[data] for data, *_ in on_disk(self.folder).values() if data in saves())
         return dict(sorted(present))
 
-    @initialize(files=st.dictionaries(places, contents, min_size=6))
-    def fill(self, files):
+    def sidecars(self):
+        return {data for path, (data, *_) in on_disk(self.folder).items() if path.suffix == ".xmp"}
+
+    @initialize(files=st.dictionaries(places, contents, min_size=6), with_sidecar=st.sets(places))
+    def fill(self, files, with_sidecar):
         for place, data in files.items():
             write(self.folder / place, data)
+        for place in with_sidecar:
+            write((self.folder / place).with_suffix(".xmp"), b"edits")
         self.rescan()
 
     @rule(place=places, data=st.none() | contents)
@@ -107,6 +111,13 @@ class Household(RuleBasedStateMachine):
         if (self.folder / a).exists():
             (self.folder / b).parent.mkdir(exist_ok=True)
             (self.folder / a).replace(self.folder / b)
+
+    @rule(place=places, suffix=st.sampled_from([".xmp", ".mp4"]), data=st.sampled_from([None, b"edits", b"others"]))
+    def change_a_file_beside(self, place, suffix, data):
+        path = (self.folder / place).with_suffix(suffix)
+        path.unlink(missing_ok=True)
+        if data:
+            write(path, data)
 
     @rule()
     def rescan(self):
@@ -127,34 +138,65 @@ class Household(RuleBasedStateMachine):
     def look_at_the_plan(self):
         self.preview = self.library.clean()
 
-    @rule(stale=st.booleans(), undone=st.booleans())
-    def clean(self, stale, undone):
-        versions, files = self.versions(), on_disk(self.folder)
-        done = self.library.cleaner.carry_out((stale and self.preview) or self.library.clean())
-        assert self.versions() == versions
+    @rule(marked=st.sets(places), spared=st.sets(places))
+    def look_at_a_plan_with_marks(self, marked, spared):
+        marked, spared = ({file.id for file in self.files_at(some)} for some in (marked - spared, spared))
+        suggested = self.library.clean()
+        self.marked_preview = self.library.planner.amended(suggested, marked, spared)
+        wanted = marked | {removal.file.id for removal in suggested.remove} - spared
+        assert {removal.file.id for removal in self.marked_preview.remove} <= wanted
+
+    def files_at(self, some_places):
+        return filter(None, (self.library.catalog.files.at(self.folder / place) for place in some_places))
+
+    def carry_out(self, plan, undone):
+        """Exactly the files that the plan shows move, but for those that it refuses by name."""
+        files = on_disk(self.folder)
+        done = self.library.cleaner.carry_out(plan)
+        refused = {refusal.path for refusal in done.refused}
+        assert done.remove == [removal for removal in plan.remove if removal.file.path not in refused]
+        shown = {path for removal in done.remove for path in (removal.file.path, *removal.companions)}
+        assert on_disk(self.folder) == {path: file for path, file in files.items() if path not in shown}
+        assert not any(path.suffix == ".mp4" for path in shown)
         if undone and done.remove:
             self.library.undo()
             assert on_disk(self.folder) == files
+
+    @rule(stale=st.booleans(), undone=st.booleans())
+    def clean(self, stale, undone):
+        versions, sidecars = self.versions(), self.sidecars()
+        self.carry_out((stale and self.preview) or self.library.clean(), undone)
+        assert (self.versions(), self.sidecars()) == (versions, sidecars)
+
+    @precondition(lambda self: self.marked_preview)
+    @rule()
+    def clean_with_marks_and_undo(self):
+        self.carry_out(self.marked_preview, undone=True)
 
     @rule()
     def undo(self):
         files = on_disk(self.folder)
         restored = self.library.undo().done
         assert on_disk(self.folder).items() >= files.items()
-        assert len(on_disk(self.folder)) == len(files) + len(restored)
+        assert {path for path in on_disk(self.folder).keys() - files.keys() if path.suffix == ".jpg"} == set(restored)
 
     @rule()
     def empty_the_trash(self):
-        items = {item.path: saves()[item.moves[0].stored.read_bytes()] for item in self.library.trash.items()}
-        ids = {item.path: item.id for item in self.library.trash.items()}
-        for path in self.library.trash.empty(ids.values(), Progress()).done:
-            version, size = items[path]
-            assert self.versions()[version] >= size
+        stored = {move.stored: move.stored.read_bytes() for item in self.library.trashed() for move in item.moves}
+        self.library.empty_trash()
+        left = {data for data, *_ in on_disk(self.folder).values()} | {stored[p] for p in stored if p.exists()}
+        largest = dict(sorted(saves()[data] for data in left if data in saves()))
+        for data in stored.values():
+            if data in saves():
+                version, size = saves()[data]
+                assert largest[version] >= size
+            else:
+                assert data in left
 
     @invariant()
     def the_journal_matches_the_trash(self):
-        listed = {item.moves[0].stored for item in self.library.trash.items()}
-        assert listed == set(self.folder.glob(".simapp-trash/**/*.jpg"))
+        listed = {move.stored for item in self.library.trashed() for move in item.moves}
+        assert listed == set(filter(Path.is_file, self.folder.glob(".simapp-trash/**/*")))
 
 
 TestHousehold = Household.TestCase

@@ -45,6 +45,12 @@ class _Incoming:
     sources: list[Path]  # all that is being checked, and may be erased together with it
     reader: FactReader
 
+    def would_erase(self, file: File) -> bool:
+        """Whether a library file may be erased along with this picture, so that it cannot vouch for it."""
+        # An upload does not say where it came from, and its card may have been added as a library folder.
+        is_on_a_card = "DCIM" in file.path.parts and is_removable(file.path)
+        return is_on_a_card or any(map(file.path.is_relative_to, self.sources))
+
 
 class Checker:
     """Says of pictures from outside whether the library holds them, with all their metadata and companions."""
@@ -74,7 +80,7 @@ class Checker:
         return notes
 
     def check_paths(self, typed: Iterable[PathLike], progress: Progress) -> Checked:
-        """Check files, and folders with their subfolders. None of them counts as the match of another."""
+        """Check files, and folders with their subfolders. None of them makes another `present`."""
         self._folders.notice_drives()
         sources = [as_typed(path) for path in typed]
         checked = Checked({}, [], self.notes())
@@ -155,8 +161,12 @@ class Checker:
 
     def _against(self, incoming: _Incoming, content_id: int, proof: Proof, score: float) -> Finding | None:
         """The best finding that a file with this content gives."""
-        findings = [self._judged(incoming, file, proof, score) for file in self._stand_ins(incoming, content_id)]
-        return next((finding for finding in sorted(findings, key=_rank) if _is_on_disk(finding.match)), None)
+        findings = [self._judged(incoming, file, proof, score) for file in self._files_of(content_id, incoming)]
+        for finding in sorted(findings, key=_rank):
+            file = finding.match
+            if file and not (finding.status is Status.PRESENT and incoming.would_erase(file)) and _is_on_disk(file):
+                return finding
+        return None
 
     def _judged(self, incoming: _Incoming, file: File, proof: Proof, score: float) -> Finding:
         kept = incoming.reader.at(file.path, self._queries.current_details(file.content))
@@ -180,16 +190,14 @@ class Checker:
         for content_id, score in self._ranker.with_geometry(hits, [incoming.query], vector, head):
             if score < threshold or content_id in rejected:
                 continue
-            if file := next(filter(_is_on_disk, self._stand_ins(incoming, content_id)), None):
-                return Finding(Status.SUBJECT, file, None, score, "it looks alike, and is no copy")
+            for file in self._files_of(content_id, incoming):
+                if not incoming.would_erase(file) and _is_on_disk(file):
+                    return Finding(Status.SUBJECT, file, None, score, "it looks alike, and is no copy")
         return Finding(Status.NEW)
 
-    def _stand_ins(self, incoming: _Incoming, content_id: int) -> list[File]:
-        """The library's files with this content that would outlast erasing what is being checked."""
+    def _files_of(self, content_id: int, incoming: _Incoming) -> list[File]:
         files = self._catalog.files.of_contents([content_id]).get(content_id, [])
-        outside = (file for file in files if not any(map(file.path.is_relative_to, incoming.sources)))
-        # An upload does not say where it came from, and a card may have been added as a library folder.
-        return [file for file in outside if not ("DCIM" in file.path.parts and is_removable(file.path))]
+        return [file for file in files if file.path != incoming.facts.path]
 
     def _read(self, path: Path) -> Query | Skipped:
         try:
@@ -208,5 +216,5 @@ def _rank(finding: Finding) -> tuple[int, float]:
     return list(Status).index(finding.status), -(finding.score or 0)
 
 
-def _is_on_disk(file: File | None) -> bool:
-    return file is not None and holds(file.path, file.content.sha256)
+def _is_on_disk(file: File) -> bool:
+    return holds(file.path, file.content.sha256)

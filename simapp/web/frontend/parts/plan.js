@@ -8,7 +8,7 @@ import { bytes, counted, dimensions, filesAndCompanions, relation, sentence, wit
 
 export function fileLine(file, ...notes) {
   const facts = h("span", {}, `${dimensions(file)} · ${bytes(file.size)}`);
-  const text = [h("b", {}, file.name), facts, h("span", { title: file.folder }, file.folder), notes];
+  const text = [h("b", {}, file.name), facts, h("span", { title: file.folder }, file.folder), ...notes];
   return h(".file-line", {}, smallPicture(file), h("div", {}, text));
 }
 
@@ -48,7 +48,7 @@ const reasonLine = (reason, kind = "") => h(`em${kind}`, {}, sentence(reason));
 
 function heldRow({ file, kept, reasons }) {
   const notes = reasons.map((reason) => reasonLine(reason));
-  return comparisonRow(fileLine(file, notes), h("span.help", {}, "A copy of"), file, kept);
+  return comparisonRow(fileLine(file, ...notes), h("span.help", {}, "A copy of"), file, kept);
 }
 
 function heldSection({ stay, staying, remove }) {
