@@ -120,7 +120,8 @@ def test_a_photoshop_file_without_a_merged_picture_says_so():
 @pytest.mark.parametrize("compressed", [False, True])
 def test_jpeg_xl_gives_its_metadata(compressed):
     details = decode(encoded(SMALL, "JXL", exif=exif().tobytes(), xmp=KEYWORD, compress_metadata=compressed)).details
-    assert (details.format, details.camera, list(details.extras)) == ("JPEG XL", "Acme One", ["keywords"])
+    assert (details.format, details.camera) == ("JPEG XL", "Acme One")
+    assert set(details.extras) == {"camera data", "a capture time", "keywords"}
 
 
 @pytest.mark.parametrize("size", [(64, 64), (120, 80), (160, 90), (601, 37), (9000, 8)])

@@ -71,6 +71,33 @@ def test_a_size_beyond_the_limit_is_refused_from_the_header(kind):
     assert not is_heavy(data, 400)
 
 
+# Small files whose headers claim the given width and height.
+STRIP_CLAIMS = {
+    "png": lambda *size: patched(png_of(1), b"IHDR", 4, ">II", *size),
+    "bmp": lambda *size: patched(encoded(SEED, "BMP"), b"BM", 18, "<ii", *size),
+    "tiff": lambda width, height: patched(
+        tiff_of(encoded(SEED, "TIFF"), height), struct.pack("<HHI", 256, 4, 1), 8, "<I", width
+    ),
+    "webp": lambda *size: patched(webp_of(1), b"VP8X", 12, "3s3s", *((n - 1).to_bytes(3, "little") for n in size)),
+    "avif": lambda *size: patched(encoded(SEED, "AVIF"), b"ispe", 8, ">II", *size),
+    "psd": lambda *size: patched(psd(SEED), b"8BPS", 14, ">II", *size),
+    "ppm": lambda *size: "P6 {} {} 255\n".format(*size).encode(),
+}
+
+
+@pytest.mark.parametrize("kind", STRIP_CLAIMS)
+@pytest.mark.parametrize("size", [(1, 16_000_000), (16_000_000, 1)])
+def test_a_side_beyond_the_limit_is_refused_from_the_header(kind, size):
+    with pytest.raises(Unreadable, match="limit of 1,000,000 pixels on a side"):
+        decode(STRIP_CLAIMS[kind](*size), 400)
+
+
+@pytest.mark.parametrize("size", [(30_000, 200), (100, 200_000), (1, 1_000_000)])
+def test_a_long_strip_within_the_limit_is_read(size):
+    details = decode(encoded(Image.new("L", size, 99), "PNG", compress_level=1), 400).details
+    assert (details.width, details.height) == size
+
+
 @pytest.mark.parametrize("kind", ["tiff", "ppm", "psd"])
 def test_a_large_file_beyond_the_limit_is_not_read(folder, kind):
     with write(folder / "large", CLAIMS[kind](40_000)).open("r+b") as file:

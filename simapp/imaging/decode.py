@@ -1,5 +1,6 @@
 """The one decoder: scans, uploads, previews and proofs all see a file through it."""
 
+import stat
 import threading
 import warnings
 from collections.abc import Iterator
@@ -10,11 +11,15 @@ from pathlib import Path
 from PIL import Image, UnidentifiedImageError
 
 from simapp.errors import Unreadable
-from simapp.imaging import colour, metadata
-from simapp.imaging.limits import TooManyPixels
+from simapp.imaging import colour
+from simapp.imaging.limits import TooManyPixels, check_size
+from simapp.imaging.metadata import tags
+from simapp.imaging.metadata.facts import summarize
+from simapp.imaging.metadata.gamut import colour_facts
 from simapp.imaging.readers import open_source
-from simapp.imaging.readers.source import JpegRecipe
+from simapp.imaging.readers.source import JpegRecipe, Source
 from simapp.imaging.reduction import Reduction
+from simapp.imaging.spaces import Space
 from simapp.records import Details
 from simapp.settings import MAX_FILE_BYTES
 
@@ -40,6 +45,8 @@ LARGE_FILE_BYTES, HEADER_BYTES = 32 << 20, 4 << 20
 
 @dataclass(frozen=True)
 class Picture:
+    """A decoded file: its upright sRGB pixels, and what it says about itself."""
+
     image: Image.Image  # RGB; anything transparent lies on a backdrop
     alpha: Image.Image | None
     details: Details
@@ -52,8 +59,13 @@ class Picture:
 
 
 def read_file(path: Path) -> bytes:
+    """The bytes of a file that is to be decoded. Raises `Unreadable` if it is no ordinary file, or too large."""
     try:
-        size = path.stat().st_size
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for a writer, and a device may never end
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, a socket or a device"
+            raise Unreadable(f"it is {kind}, not a file")
+        size = status.st_size
         if size > MAX_FILE_BYTES:
             raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES >> 30} GB")
         if size > LARGE_FILE_BYTES:
@@ -65,18 +77,10 @@ def read_file(path: Path) -> bytes:
 
 def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame: int = 0) -> Picture:
     """Decode in full, or reduced as far as `long_side` and `short_side` allow."""
-    reduction = Reduction(long_side, short_side)
     with _explained_failures(data):
         source = open_source(data, frame)
-        with _huge_turn if source.prepare(reduction) > HUGE_PIXELS else nullcontext():
-            image = source.load(reduction)
-            profile = source.described.info.get("icc_profile")
-            space = colour.governing_space(source.space or metadata.named_space(source.tags), profile)
-            image, alpha = colour.to_srgb(image, profile, space)
-
-        orientation = source.orientation
-        if (turn := UPRIGHT.get(orientation)) is not None:
-            image, alpha = image.transpose(turn), alpha and alpha.transpose(turn)
+        image, alpha = _upright_pixels(source, Reduction(long_side, short_side))
+        orientation, profile = source.orientation, source.described.info.get("icc_profile")
         details = Details(
             *(source.size[::-1] if orientation >= 5 else source.size),
             source.format,
@@ -84,12 +88,18 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame
             source.frames,
             source.depth,
             transparent=bool(alpha),
-            taken=metadata.taken(source.tags),
-            camera=metadata.camera(source.tags),
-            extras=metadata.extras(source.described, source.tags, source.unshown, space),
+            taken=tags.taken(source.tags),
+            camera=tags.camera(source.tags),
+            extras=summarize([*source.facts(), *colour_facts(profile, _governing_space(source))]),
         )
         further = b"" if long_side else source.further_pictures()
         return Picture(image, alpha, details, source.recipe, orientation, profile, further)
+
+
+def decode_pixels(data: bytes, long_side: int | None = None, short_side: int = 1) -> Image.Image:
+    """The image that `decode` gives, without the cost of reading all the metadata."""
+    with _explained_failures(data):
+        return _upright_pixels(open_source(data), Reduction(long_side, short_side))[0]
 
 
 def is_heavy(data: bytes, long_side: int) -> bool:
@@ -99,12 +109,27 @@ def is_heavy(data: bytes, long_side: int) -> bool:
     return False
 
 
+def _upright_pixels(source: Source, reduction: Reduction) -> tuple[Image.Image, Image.Image | None]:
+    with _huge_turn if source.prepare(reduction) > HUGE_PIXELS else nullcontext():
+        image = source.load(reduction)
+        image, alpha = colour.to_srgb(image, source.described.info.get("icc_profile"), _governing_space(source))
+    turn = UPRIGHT.get(source.orientation)
+    if turn is None:
+        return image, alpha
+    return image.transpose(turn), alpha and alpha.transpose(turn)
+
+
+def _governing_space(source: Source) -> Space | None:
+    named = source.space or tags.named_space(source.tags)
+    return colour.governing_space(named, source.described.info.get("icc_profile"))
+
+
 def _check_header(path: Path) -> None:
     """Only the size counts here: the start of a sound file looks damaged."""
     with path.open("rb") as file:
         start = file.read(HEADER_BYTES)
         # A TIFF's header may be anywhere in it.
-        for attempt in (lambda: open_source(start), lambda: Image.open(file, formats=["TIFF"])):
+        for attempt in (lambda: open_source(start), lambda: check_size(Image.open(file, formats=["TIFF"]).size)):
             try:
                 with _explained_failures(start):
                     attempt()

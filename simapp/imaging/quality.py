@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simapp.imaging.decode import decode
+from simapp.imaging.decode import decode_pixels
 from simapp.imaging.fingerprint import fitted
 from simapp.imaging.proof.overlay import band, cell_means
 
@@ -11,7 +11,7 @@ SIDE = 1400
 
 def sharpness(data: bytes) -> float:
     """Fine against broad detail at the strongest edges, where grain counts least. Comparable within one scene."""
-    grey = np.asarray(fitted(decode(data, SIDE).image, SIDE).convert("L"))
+    grey = np.asarray(fitted(decode_pixels(data, SIDE), SIDE).convert("L"))
     fine, broad = (cell_means(band(grey, *scales) ** 2, 32) for scales in ((0.8, 1.6), (4, 8)))
     edges = broad >= np.quantile(broad, 0.8)
     return float(np.sqrt(fine[edges].sum() / (broad[edges].sum() + 1e-6)))

@@ -1,23 +1,31 @@
 """JPEG XL."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from simapp.imaging import metadata
-from simapp.imaging.readers.boxes import boxes
+from simapp.imaging.metadata import names
+from simapp.imaging.metadata.exif import exif_facts
+from simapp.imaging.metadata.facts import Fact, opaque_facts
+from simapp.imaging.metadata.xmp import xmp_facts
+from simapp.imaging.readers.boxes import boxes, exif_in_box, other_box_facts
 from simapp.imaging.readers.jpeg import JpegSource
 from simapp.imaging.readers.jxl_header import HEADER_BYTES, read_header
-from simapp.imaging.readers.source import Source, reduced_to_eight_bits
+from simapp.imaging.readers.source import Source, metadata_carrier, reduced_to_eight_bits
 from simapp.imaging.reduction import Reduction
 
 COPIES_HELD = 4
-MOST_METADATA_BYTES = 16 << 20
+MAX_METADATA_BYTES = 16 << 20
+METADATA_BOXES = (b"Exif", b"xml ")
+KNOWN_BOXES = (b"JXL ", b"ftyp", b"jxll", b"jxli", b"jxlc", b"jxlp", b"jbrd", b"jhgm", b"brob", *METADATA_BOXES)
 
 
 class JxlSource(Source):
+    """A JPEG XL file, which may be a JPEG that was packed without loss."""
+
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._boxes = [(b"jxlc", memoryview(data))] if data.startswith(b"\xff") else list(boxes(data))
@@ -27,9 +35,7 @@ class JxlSource(Source):
         super().__init__("JPEG XL", self._header.size, self._header.depth)
         self._jpeg: JpegSource | None = None
         if self._header.animated:
-            self.unshown.add(metadata.ANIMATION)
-        if any(kind == b"jhgm" for kind, _ in self._boxes):
-            self.unshown.add(metadata.FURTHER_PICTURES)
+            self.unshown.add(names.ANIMATION)
 
     def prepare(self, reduction: Reduction) -> int:
         return self.size[0] * self.size[1] * COPIES_HELD
@@ -39,18 +45,13 @@ class JxlSource(Source):
         if was_jpeg:
             self._jpeg = jpeg = JpegSource(bytes(decoded))
             self.size, self.described, self.recipe = jpeg.size, jpeg.described, jpeg.recipe
-            self.unshown |= jpeg.unshown
             jpeg.prepare(reduction)
             return jpeg.load(reduction)
 
         image = _as_image(decoded, shape.mode, (shape.width, shape.height))
         if self._header.extra_channels > image.has_transparency_data:
-            self.unshown.add(metadata.LAYERS)
-        exif = self._metadata(b"Exif")
-        if not exif.startswith((b"II", b"MM")):  # the standard puts an offset first, which some writers leave out
-            exif = exif[4 + int.from_bytes(exif[:4]) :]
-        self.described = Image.new(image.mode, (0, 0))
-        self.described.info = {"exif": exif, "xmp": self._metadata(b"xml "), "icc_profile": bytes(profile) or None}
+            self.unshown.add(names.LAYERS)
+        self.described = metadata_carrier(exif=exif_in_box(self._metadata(b"Exif")), icc_profile=bytes(profile))
         return reduced_to_eight_bits(image, reduction)
 
     @property
@@ -61,6 +62,17 @@ class JxlSource(Source):
     def further_pictures(self) -> bytes:
         return self._jpeg.further_pictures() if self._jpeg else self._metadata(b"jhgm")
 
+    def recorded_facts(self) -> Iterator[Fact]:
+        if self._jpeg:
+            yield from self._jpeg.recorded_facts()
+        yield from exif_facts(exif_in_box(self._metadata(b"Exif")))
+        yield from xmp_facts(self._metadata(b"xml "))
+        for kind, body in self._boxes:
+            if kind == b"brob" and bytes(body[:4]) not in METADATA_BOXES:
+                yield from opaque_facts(names.OTHER, body)
+        if not self._data.startswith(b"\xff"):
+            yield from other_box_facts(self._data, KNOWN_BOXES)
+
     def _metadata(self, wanted: bytes) -> bytes:
         for kind, body in self._boxes:
             if kind == wanted:
@@ -69,7 +81,8 @@ class JxlSource(Source):
                 import brotli
 
                 with suppress(brotli.error):
-                    return brotli.Decompressor().process(bytes(body[4:]), output_buffer_limit=MOST_METADATA_BYTES)
+                    return brotli.Decompressor().process(bytes(body[4:]), output_buffer_limit=MAX_METADATA_BYTES)
+                return bytes(body)
         return b""
 
 

@@ -2,25 +2,31 @@
 
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 from PIL import Image
 
 from simapp.errors import Unreadable
-from simapp.imaging import colour, formats, metadata, spaces
-from simapp.imaging.readers.source import Source
+from simapp.imaging import colour, formats, spaces
+from simapp.imaging.metadata import names, photoshop
+from simapp.imaging.metadata.exif import exif_facts
+from simapp.imaging.metadata.facts import Fact
+from simapp.imaging.metadata.trailer import trailer_facts
+from simapp.imaging.readers.damage import check_packbits
+from simapp.imaging.readers.source import Source, metadata_carrier
 from simapp.imaging.reduction import Reduction, strip_rows
 
 HEADER = struct.Struct(">4sH6xHIIHH")
 # A duotone or multichannel file is shown by its first channel.
 MODES = {0: "L", 1: "L", 2: "P", 3: "RGB", 4: "CMYK", 7: "L", 8: "L", 9: "LAB"}
-RESOURCES = {"icc_profile": 1039, "exif": 1058, "xmp": 1060}
-VERSION_INFO = 1057
 UNCOMPRESSED, RUN_LENGTH = 0, 1
 DEEP_LAYERS, DEEP_TRANSPARENCY = (b"8BIMLr16", b"8BIMLr32", b"8B64Lr"), (b"8BIMMt16", b"8BIMMt32", b"8B64Mt")
 
 
 class PsdSource(Source):
+    """A PSD or PSB file."""
+
     def __init__(self, data: bytes) -> None:
         if len(data) < HEADER.size:
             raise EOFError("truncated")
@@ -30,18 +36,24 @@ class PsdSource(Source):
             raise ValueError("its header makes no sense")
         self._data, self._position, self._mode = data, HEADER.size, MODES[mode]
         self._count_bytes = 2 * version  # a PSB's counts and lengths are twice as wide
+        self._resource_section = memoryview(b"")
 
     def prepare(self, reduction: Reduction) -> int:
         return reduction.pixels_held_for_strips(self.size)
 
     def load(self, reduction: Reduction) -> Image.Image:
-        palette, resources = self._section(4), dict(_resources(self._section(4)))
-        if resources.get(VERSION_INFO, b"")[4:5] == b"\0":
+        palette, self._resource_section = self._section(4), self._section(4)
+        resources = {}
+        with suppress(ValueError):  # the picture does not depend on them
+            for number, body in photoshop.resources(self._resource_section):
+                resources[number] = bytes(body)
+        if resources.get(photoshop.VERSION_INFO, b"")[4:5] == b"\0":
             raise Unreadable("it holds layers but no merged picture; save it with Maximize Compatibility")
-        self.described = Image.new(self._mode, (0, 0))
-        self.described.info = {name: bytes(resources[key]) for name, key in RESOURCES.items() if key in resources}
-        if self._mode == "LAB" or self._bits == 32:  # these are converted here
-            self.described.info.pop("icc_profile", None)
+        is_converted_here = self._mode == "LAB" or self._bits == 32
+        self.described = metadata_carrier(
+            exif=resources.get(photoshop.EXIF),
+            icc_profile=None if is_converted_here else resources.get(photoshop.ICC_PROFILE),
+        )
 
         colours = Image.getmodebands(self._mode)
         transparent = self._read_layers() and self._channels > colours and self._mode in ("L", "RGB")
@@ -52,6 +64,11 @@ class PsdSource(Source):
             for rows in strip_rows(self.size)
         )
         return reduction.apply_to_strips(strips, self.size)
+
+    def recorded_facts(self) -> Iterator[Fact]:
+        yield from photoshop.resource_facts(self._resource_section)
+        yield from exif_facts(self.described.info.get("exif", b""))
+        yield from trailer_facts(memoryview(self._data)[self._position :])
 
     @property
     def orientation(self) -> int:
@@ -78,7 +95,7 @@ class PsdSource(Source):
             return self._bits > 8 and any(self._data.find(key, start, self._position) >= 0 for key in keys)
 
         if count or has(DEEP_LAYERS):
-            self.unshown.add(metadata.LAYERS)
+            self.unshown.add(names.LAYERS)
         return count < 0 or has(DEEP_TRANSPARENCY)
 
     def _row_starts(self, compression: int) -> np.ndarray:
@@ -100,6 +117,8 @@ class PsdSource(Source):
 
     def _plane(self, starts: np.ndarray, compression: int, channel: int, top: int, bottom: int) -> np.ndarray:
         first, last = (starts[channel * self.size[1] + row] for row in (top, bottom))
+        if compression == RUN_LENGTH:
+            check_packbits(self._data[first:last], self.size[0])
         codec = "packbits" if compression == RUN_LENGTH else "raw"
         rows = np.asarray(Image.frombytes("L", (self._row_bytes(), bottom - top), self._data[first:last], codec, "L"))
         if self._bits == 1:
@@ -120,13 +139,3 @@ class PsdSource(Source):
         if mode == "P":
             bands[0].putpalette(np.frombuffer(palette, np.uint8).reshape(3, -1).T.tobytes())
         return colour.to_eight_bits(Image.merge(mode, bands) if len(bands) > 1 else bands[0])
-
-
-def _resources(section: memoryview) -> Iterator[tuple[int, memoryview]]:
-    start = 0
-    while start + 12 <= len(section):
-        key, name_length = struct.unpack_from(">HB", section, start + 4)
-        body = start + 6 + (name_length + 2) // 2 * 2 + 4  # names and bodies are padded to an even length
-        length = int.from_bytes(section[body - 4 : body])
-        yield key, section[body : body + length]
-        start = body + length + length % 2

@@ -1,6 +1,7 @@
 """Camera RAW: the preview that the camera put in it, or else LibRaw's development of the sensor's data."""
 
 import io
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -8,8 +9,11 @@ import rawpy
 from PIL import Image
 
 from simapp.errors import Unreadable
-from simapp.imaging import formats, metadata
+from simapp.imaging import formats
 from simapp.imaging.limits import check_size
+from simapp.imaging.metadata.exif import exif_facts
+from simapp.imaging.metadata.facts import Fact
+from simapp.imaging.metadata.tags import Tags, tags_of
 from simapp.imaging.readers import raw_layout
 from simapp.imaging.readers.jpeg import JpegSource
 from simapp.imaging.readers.source import PillowSource, Source
@@ -57,15 +61,21 @@ class RawSource(Source):
             return reduction.apply(self._developed(reduction))
 
     @cached_property
-    def tags(self) -> metadata.Tags:
-        return metadata.tags_of(self.described) | raw_layout.camera_tags(self._data)
+    def tags(self) -> Tags:
+        return tags_of(self.described) | raw_layout.camera_tags(self._data)
 
     @property
     def orientation(self) -> int:
         return self._orientation
 
+    def recorded_facts(self) -> Iterator[Fact]:
+        if self._preview:
+            yield from self._preview.recorded_facts()
+        for block in raw_layout.exif_blocks(self._data):
+            yield from exif_facts(block)
+
     def _embedded_preview(self) -> Source | None:
-        with suppress(rawpy.LibRawError, NotImplementedError, OSError):
+        with suppress(rawpy.LibRawError, NotImplementedError, OSError, EOFError):
             preview = self._raw.extract_thumb().data
             if isinstance(preview, bytes):
                 return JpegSource(preview)

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from PIL import Image
 from PIL.ExifTags import Base
 from PIL.TiffImagePlugin import ImageFileDirectory_v2 as Directory
 
-from simapp.imaging import metadata
+from simapp.imaging.metadata.tags import Tags, tags_of
 from simapp.imaging.readers.boxes import box
+from simapp.imaging.readers.source import metadata_carrier
 
 MOST_DIRECTORIES = 16
 SENSOR_LAYOUTS = (32803, 34892)  # a colour filter array, or linear values
@@ -55,18 +55,23 @@ def seems_cut_short(data: bytes) -> bool:
     )
 
 
-def camera_tags(data: bytes) -> metadata.Tags:
+def camera_tags(data: bytes) -> Tags:
+    """The tags that name the camera and the capture time."""
+    return {tag: value for block in exif_blocks(data) for tag, value in tags_of(metadata_carrier(exif=block)).items()}
+
+
+def exif_blocks(data: bytes) -> list[bytes]:
+    """The parts of the file that can be read as EXIF."""
+    parts = [data]
     if data.startswith(b"ftyp", 4):  # a CR3 keeps the main tags and those of the shot as two small TIFFs
-        header = bytes(box(data, b"moov"))
-        return _tiff_tags(header.partition(b"CMT1")[2]) | _tiff_tags(header.partition(b"CMT2")[2])
-    return _tiff_tags(data)
-
-
-def _tiff_tags(data: bytes) -> metadata.Tags:
-    header = _plain_header(data)
-    carrier = Image.new("L", (0, 0))
-    carrier.info["exif"] = data if data.startswith(header) else header + data[len(header) : TAGS_BYTES]
-    return metadata.tags_of(carrier)
+        movie = bytes(box(data, b"moov"))
+        parts = [movie.partition(b"CMT1")[2], movie.partition(b"CMT2")[2]]
+    blocks = []
+    for part in parts:
+        header = _plain_header(part)
+        if part.startswith((b"II", b"MM")):
+            blocks.append(part if part.startswith(header) else header + part[len(header) : TAGS_BYTES])
+    return blocks
 
 
 def _plain_header(data: bytes) -> bytes:

@@ -2,17 +2,21 @@
 
 import io
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from PIL import Image, ImageFile
 
-from simapp.imaging import colour, metadata
+from simapp.imaging import colour
 from simapp.imaging.limits import check_size
+from simapp.imaging.metadata import names
+from simapp.imaging.metadata.facts import Fact
+from simapp.imaging.metadata.tags import Tags, bit_depth, frame_count, orientation, tags_of
 from simapp.imaging.reduction import STRIP_PIXELS, Reduction, Size, strip_rows
 from simapp.imaging.spaces import Space
 
-FORMAT_NAMES = {"MPO": "JPEG", "HEIF": "HEIC", "WEBP": "WebP"}
+FORMAT_NAMES = {"HEIF": "HEIC", "WEBP": "WebP"}
 # Copies of the picture that these codecs hold while they work, with Pillow's own.
 COPIES_HELD = {"HEIF": 2, "AVIF": 3, "WEBP": 4}
 
@@ -35,8 +39,8 @@ class Source(ABC):
         self.recipe: JpegRecipe | None = None
         # Names of what the file holds and `load` does not show.
         self.unshown: set[str] = set()
-        # Its `info` and tags are the file's metadata. Its pixels mean nothing.
-        self.described = Image.new("RGB", (0, 0))
+        # It has the file's profile in `info`, and its EXIF tags. Its pixels mean nothing.
+        self.described = metadata_carrier()
 
     @abstractmethod
     def prepare(self, reduction: Reduction) -> int:
@@ -47,24 +51,38 @@ class Source(ABC):
         """L, RGB, RGBA or CMYK, in the file's own colours and not yet turned upright."""
 
     @cached_property
-    def tags(self) -> metadata.Tags:
-        return metadata.tags_of(self.described)
+    def tags(self) -> Tags:
+        return tags_of(self.described)
 
     @property
     def orientation(self) -> int:
-        return metadata.orientation(self.tags)
+        return orientation(self.tags)
 
     def further_pictures(self) -> bytes:
         """The bytes of a second eye, a depth map or a gain map, where the format keeps them apart."""
         return b""
 
+    def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in the file's metadata, and in anything appended to it."""
+        return iter(())
+
+    def facts(self) -> Iterator[Fact]:
+        """Everything that the file holds beside the picture that `load` gives, except what is routine."""
+        yield from self.recorded_facts()
+        for name in self.unshown:
+            yield Fact(name, "present")
+        if further := self.further_pictures():
+            yield Fact(names.FURTHER_PICTURES, further)
+
 
 class PillowSource(Source):
+    """A picture that Pillow has opened."""
+
     def __init__(self, image: Image.Image, frame: int = 0) -> None:
         if frame:
             image.seek(frame)
         name = FORMAT_NAMES.get(image.format or "", image.format or "")
-        super().__init__(name, image.size, metadata.bit_depth(image), metadata.frame_count(image))
+        super().__init__(name, image.size, bit_depth(image), frame_count(image))
         self.described = self._image = image
 
     def prepare(self, reduction: Reduction) -> int:
@@ -75,6 +93,13 @@ class PillowSource(Source):
     def load(self, reduction: Reduction) -> Image.Image:
         self._image.load()
         return reduced_to_eight_bits(self._image, reduction)
+
+
+def metadata_carrier(**blocks: bytes | None) -> Image.Image:
+    """An empty image from which Pillow reads these blocks: `exif`, `xmp` and `icc_profile`."""
+    carrier = Image.new("L", (0, 0))
+    carrier.info = {name: block for name, block in blocks.items() if block}
+    return carrier
 
 
 def open_with_pillow(data: bytes, *formats: str) -> ImageFile.ImageFile:

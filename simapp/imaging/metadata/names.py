@@ -1,0 +1,27 @@
+"""The keys of `Details.extras`. Each is stored, and completes "it has ..., which the kept file lacks"."""
+
+KEYWORDS = "keywords"
+RATING = "a rating"
+CAPTION = "a caption"  # titles and comments too, since programs move a text from one of these to another
+TEXT_NOTES = "text notes"
+CREDIT = "a credit"
+LOCATION = "a location"
+PEOPLE = "face tags"
+CAPTURE_TIME = "a capture time"
+CAMERA_DATA = "camera data"
+DEVELOP_SETTINGS = "develop settings"
+PANORAMA = "panorama data"
+MAP_COORDINATES = "map coordinates"
+CLIPPING_PATH = "a clipping path"
+CONTENT_CREDENTIALS = "content credentials"
+MOTION_CLIP = "a motion clip"
+APPENDED = "appended data"
+OTHER = "other metadata"
+UNREADABLE = "unreadable metadata"
+
+# These are part of the picture, though no comparison of pixels sees them.
+LAYERS = "layers"
+ANIMATION = "an animation"
+HDR = "a high dynamic range"
+FURTHER_PICTURES = "depth or HDR data"
+WIDE_COLOURS = "a wide colour range"
