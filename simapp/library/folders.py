@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simapp.catalog import Catalog
+from simapp.catalog.reserve import allow_reserve
 from simapp.errors import WrongCall
 from simapp.library.drives import notice_drives, offline_places
 from simapp.library.moved_folders import is_in_place, update_signature
@@ -86,7 +87,8 @@ class Folders:
 
     def notice_drives(self) -> None:
         """Bring the catalog in line with which drives are connected."""
-        notice_drives(self._catalog.files)
+        with allow_reserve():  # the trash must open on a full disk
+            notice_drives(self._catalog.files)
 
     def offline(self) -> list[Path]:
         """The library's folders that are offline, and the drives inside the others that are."""

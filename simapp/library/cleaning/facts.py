@@ -111,15 +111,16 @@ class FactReader:
 
     def _of_place(self, path: Path, details: Details, content_id: int | None) -> FileFacts:
         rules = {rule for folder, rule in self._rules if folded_path(path).is_relative_to(folder)}
+        library_folder = next(filter(path.is_relative_to, self._library_folders), None)
         return FileFacts(
             path,
             details,
             content_id,
             is_protected=FolderRule.PROTECT in rules,
             is_preferred=FolderRule.PREFER in rules,
-            is_in_bundle=in_bundle(path),
+            is_in_bundle=in_bundle(path, library_folder),
             collection=self.companions.collection_of(path),
-            linked_from=self._link_targets.get(path),
+            linked_from=self._link_targets.get(folded_path(path)) if self._link_targets else None,
             rejected=frozenset(self._rejected.get(content_id or 0, ())),
         )
 
@@ -129,9 +130,14 @@ class FactReader:
         return [(folded_path(folder), rule) for folder, rule in self._catalog.choices.folder_rules().items()]
 
     @cached_property
+    def _library_folders(self) -> list[Path]:
+        return [folder.path for folder in self._catalog.files.folders()]
+
+    @cached_property
     def _chosen(self) -> dict[int, tuple[int, Path]]:
         return self._catalog.choices.keepers()
 
     @cached_property
     def _link_targets(self) -> dict[Path, Path]:
-        return self._catalog.files.link_targets()
+        """A link may spell its target in another case, where the disk allows that."""
+        return {folded_path(target): link for target, link in self._catalog.files.link_targets().items()}
