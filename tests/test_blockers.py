@@ -4,27 +4,17 @@ import json
 import os
 
 import pytest
+from drives import pretend_card
 from outcomes import plan, scan
 from photos import KEYWORD, copy, photo, save, scaled, write, xmp
 from rich_files import psd
 
-from simapp.library import volumes
 from simapp.library.cleaning.wording import LACKED, SENTENCES
 from simapp.records import BlockerKind
 
 
 def staying(library):
     return {held.file.path: held.reasons for held in library.clean().stay}
-
-
-@pytest.fixture
-def card(tmp_path, monkeypatch):
-    """A folder that the system reports as a removable volume."""
-    top = tmp_path / "card"
-    top.mkdir()
-    fixed, removable = volumes.Volume(tmp_path.parents[-1]), volumes.Volume(top, options=("removable",))
-    monkeypatch.setattr(volumes, "volume_of", lambda path: removable if path.is_relative_to(top) else fixed)
-    return top
 
 
 def test_every_blocker_has_words():
@@ -78,7 +68,8 @@ def test_deliverables_stay_and_their_stray_copies_go(library, folder):
     }
 
 
-def test_a_card_never_supplies_the_keeper_of_a_file_on_a_fixed_drive(library, folder, card):
+def test_a_card_never_supplies_the_keeper_of_a_file_on_a_fixed_drive(library, folder, tmp_path, monkeypatch):
+    pretend_card(monkeypatch, card := tmp_path / "card")
     on_card = [save(photo(name), card / "DCIM" / f"{name}.jpg") for name in ("cat", "coffee")]
     imported = copy(on_card[0], folder / "cat.jpg")
     chat = save(scaled(photo("coffee"), 0.5), folder / "chat.jpg")
@@ -115,3 +106,26 @@ def test_a_copy_that_the_keeper_cannot_stand_in_for_goes_for_another_that_stays(
     smaller = save(scaled(photo(), 0.4), folder / "c.jpg", xmp=KEYWORD)
     scan(library, folder)
     assert (plan(library), list(staying(library))) == ({smaller: tagged}, [tagged])
+
+
+def test_a_picture_in_a_project_neither_goes_nor_stands_in_for_one_outside(library, folder):
+    in_project = save(photo(), folder / "site" / "images" / "hero.jpg")
+    write(folder / "site" / ".git" / "HEAD", b"ref: refs/heads/main")
+    own = save(scaled(photo(), 0.5), folder / "cat.jpg")
+    scan(library, folder)
+    assert (library.dupes()[0].keeper.path, plan(library)) == (own, {})
+    assert staying(library)[in_project][0] == "it is inside another program's library"
+
+
+def test_a_program_can_protect_list_and_remove_folders(library, folder):
+    copy(save(photo(), folder / "a.jpg"), spare := folder / "archive" / "b.jpg")
+    scan(library, folder)
+    library.set_folder_rule(spare.parent, "protect")
+    assert [(listed.path, listed.rule) for listed in library.list_folders()] == [
+        (folder, None),
+        (spare.parent, "protect"),
+    ]
+    assert plan(library) == {folder / "a.jpg": spare}
+    library.set_folder_rule(spare.parent, None)
+    library.remove_folder(folder)
+    assert library.list_folders() == []

@@ -26,9 +26,11 @@ CATALOGS = Path(__file__).with_name("catalogs")
 
 
 def rows_of(path):
+    """What a user has stored, in the columns that every format has."""
+    tables = ("verdicts", "features", "encoder_versions", "trash_moves", "folder_rules", "chosen_keepers")
+    columns = dict.fromkeys(tables, "*") | {"trash": "id, cleanup_id, content_id, kept_content_id, kept_path, state"}
     with closing(sqlite3.connect(path)) as connection:
-        tables = ("verdicts", "features", "encoder_versions", "trash", "trash_moves", "folder_rules", "chosen_keepers")
-        return {table: connection.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+        return {table: connection.execute(f"SELECT {columns[table]} FROM {table}").fetchall() for table in columns}
 
 
 @pytest.mark.parametrize("number", range(1, len(STEPS) + 1))
@@ -52,6 +54,18 @@ def test_a_catalog_of_each_format_opens_whole(tmp_path, number):
             board.name: [each.path.name for each in library.boards.pictures(board)] for board in library.boards.all()
         }
         assert boards == ({"Mood": ["rocket.jpg", "cat.jpg"]} if number > 1 else {})
+
+
+@pytest.mark.parametrize("number", range(1, len(STEPS) + 1))
+def test_the_trash_of_each_format_is_checked_and_emptied(tmp_path, number):
+    zipfile.ZipFile(CATALOGS / f"format-{number}.zip").extractall(tmp_path)
+    with Library() as library:
+        photos = library.relocate("/photos", tmp_path / "photos")
+        assert [(item.relation, item.has_no_copy) for item in library.trashed()] == [("resaved", False)]
+        (photos / "cat.jpg").rename(tmp_path / "away.jpg")
+        assert library.empty_trash().done == []
+        (tmp_path / "away.jpg").rename(photos / "cat.jpg")
+        assert library.empty_trash().done == [photos / "cat small.jpg"]
 
 
 def test_a_catalog_from_a_newer_version_is_refused_untouched(tmp_path):

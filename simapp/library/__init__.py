@@ -27,7 +27,7 @@ from simapp.library.exploring.exports import Exported, export_to
 from simapp.library.exploring.naming import Namer
 from simapp.library.exploring.themes import Themes
 from simapp.library.findings import Checked
-from simapp.library.folders import Folders
+from simapp.library.folders import Folders, FolderStatus
 from simapp.library.grouping import CopyGroup
 from simapp.library.incoming import Checker
 from simapp.library.indexes import Indexes
@@ -61,7 +61,20 @@ from simapp.library.tuning.thresholds import Thresholds
 from simapp.library.tuning.tuner import Recipe, Training, Tuner
 from simapp.library.tuning.versions import Versions
 from simapp.library.typed_paths import as_typed
-from simapp.records import USUAL_LOSS, Answer, Filter, Flaw, Level, Loss, PathLike, SemanticModel, Source, Term, Trashed
+from simapp.records import (
+    USUAL_LOSS,
+    Answer,
+    Filter,
+    Flaw,
+    FolderRule,
+    Level,
+    Loss,
+    PathLike,
+    SemanticModel,
+    Source,
+    Term,
+    Trashed,
+)
 
 Named = TypeVar("Named", bound=StrEnum)
 Paths = PathLike | Iterable[PathLike]
@@ -288,6 +301,18 @@ class Library:
     def empty_trash(self, anyway: bool = False, progress: Progress | None = None) -> Outcome:
         """Delete what is in the trash for good. Without `anyway`, a file whose deletion would lose something stays."""
         return self.trash.empty([item.id for item in self.trashed()], progress or Progress(), anyway)
+
+    def list_folders(self) -> list[FolderStatus]:
+        """The library's folders, the folders with a rule, and the drives that are away."""
+        return self.folders.listed()
+
+    def remove_folder(self, folder: PathLike) -> None:
+        """Take a folder out of the library. No file is touched, and verdicts are kept."""
+        self.folders.remove_path(folder)
+
+    def set_folder_rule(self, folder: PathLike, rule: str | None) -> None:
+        """Give a folder the rule "protect" or "prefer", or clear its rule with None."""
+        self.folders.set_rule(folder, _one_of(FolderRule, rule) if rule else None)
 
     def back_up(self, folder: PathLike | None = None) -> Path:
         return upkeep.back_up(self.catalog, folder)
