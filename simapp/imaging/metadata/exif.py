@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from numbers import Real
 from typing import Any
 
-from PIL.ExifTags import GPS, IFD, Base
+from PIL.ExifTags import GPS, IFD, TAGS, Base
 
 from simapp.imaging.metadata import exif_fields, names, values
 from simapp.imaging.metadata.facts import Fact, keeps_unreadable, opaque_facts
@@ -18,8 +18,10 @@ from simapp.imaging.metadata.xmp import xmp_facts
 EXIF_HEADER = b"Exif\0\0"
 CHARSET_BYTES = 8
 COORDINATES = {GPS.GPSLatitude: GPS.GPSLatitudeRef, GPS.GPSLongitude: GPS.GPSLongitudeRef}
-# ImageMagick and GIMP record the path that they save a TIFF to, and tifffile and OpenCV the array's shape.
-OWN_FILE_NAME = re.compile(r".*\.tiff?", re.IGNORECASE)
+# ImageMagick and GIMP name a TIFF and its page after a file or a default layer.
+NAME_TAGS = (Base.DocumentName, Base.PageName)
+DEFAULT_NAME = re.compile(r".*\.(tiff?|jpe?g|png|webp|heic|xcf)|background|layer( #?\d+)?", re.IGNORECASE)
+# tifffile describes a picture by the shape of its array.
 ARRAY_SHAPE = re.compile(r'\{"shape": \[[\d, ]+\]\}')
 
 
@@ -66,14 +68,14 @@ def _directory_facts(directory: Directory, default_name: str) -> Iterator[Fact]:
             yield from values.star_facts(sum(_numbers(directory.tags[tag])))
         elif tag == exif_fields.RATING_PERCENT:
             yield from values.percent_rating_facts(sum(_numbers(directory.tags[tag])))
-        elif not (tag == Base.DocumentName and OWN_FILE_NAME.fullmatch(values.clean_text(directory.raw(tag)))):
+        elif not (tag in NAME_TAGS and DEFAULT_NAME.fullmatch(values.clean_text(directory.raw(tag)))):
             is_camera = tag in (Base.Make, Base.Model, Base.PrintImageMatching) or _is_exposure_tag(tag)
             yield from _value_facts(names.CAMERA_DATA if is_camera else default_name, str(tag), directory, tag)
 
 
 def _is_exposure_tag(tag: int) -> bool:
     """A TIFF or RAW file may keep these in its first directory."""
-    return Base.ExposureTime <= tag <= Base.CompositeImageExposureTimes and tag in Base._value2member_map_
+    return Base.ExposureTime <= tag <= Base.CompositeImageExposureTimes and tag in TAGS
 
 
 def _gps_facts(directory: Directory) -> Iterator[Fact]:

@@ -14,7 +14,7 @@ EXTENDED_LENGTH = 0x8000
 ENVELOPE_RECORD = 1
 APPLICATION_RECORD = 2
 
-# Versions, file format and character set; then the version, the program, a preview, and Photo Mechanic's defaults.
+# Versions, file format and character set; then the version, the program and a preview.
 ROUTINE = {
     *((ENVELOPE_RECORD, dataset) for dataset in (0, 20, 22, 90)),
     *((APPLICATION_RECORD, dataset) for dataset in (0, 65, 70, 200, 201, 202)),

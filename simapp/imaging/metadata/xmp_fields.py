@@ -9,7 +9,7 @@ _STAMPS = """
     photoshop:ColorMode photoshop:ICCProfile photoshop:LegacyIPTCDigest photoshop:DocumentAncestors
     photoshop:EmbeddedXMPDigest photoshop:SidecarForExtension exif:NativeDigest tiff:NativeDigest
     crs:AlreadyApplied crs:Version crs:ProcessVersion crs:HasSettings crs:HasCrop crs:RawFileName
-    mwg-rs:AppliedToDimensions exifEX:InteroperabilityIndex
+    iio mwg-rs:AppliedToDimensions exifEX:InteroperabilityIndex
 """
 # Adobe's programs copy these out of the maker note, which they then drop.
 _FROM_MAKER_NOTE = "aux:LensID aux:ImageNumber aux:ApproximateFocusDistance aux:FlashCompensation aux:Firmware"

@@ -37,6 +37,7 @@ PREFIXES = {
     "http://ns.google.com/photos/1.0/panorama/": "GPano",
     "http://ns.google.com/photos/1.0/depthmap/": "GDepth",
     "http://ns.google.com/photos/1.0/image/": "GImage",
+    "http://ns.apple.com/ImageIO/1.0/": "iio",
     "http://www.digikam.org/ns/1.0/": "digiKam",
     "http://darktable.sf.net/": "darktable",
     "http://www.gimp.org/xmp/": "GIMP",
