@@ -201,3 +201,11 @@ def test_the_overview_filters_groups_and_finds_a_repeated_folder(library, folder
         assert [group.keeper.path.name for group in narrow.apply(found)] == ["rocket.jpg"]
         assert [each.file.path.parent.name for each in suggestions(found, narrow.passes).remove] == ["mail"]
     assert GroupFilter(least_bytes=10**7).apply(found) == []
+
+
+def test_a_folder_that_holds_more_is_not_said_to_repeat_another(library, folder):
+    for name in ("cat", "coffee"):
+        save(photo(name), folder / "originals" / f"{name}.jpg")
+        save(scaled(photo(name), 0.5), folder / "tagged" / f"{name}.jpg", xmp=KEYWORD)
+    scan(library, folder)
+    assert repeated_folders(library.dupes(), library.catalog.files.directly_in) == []

@@ -1,13 +1,14 @@
 """Survey the copy groups: filter them, sort them, and find folders that repeat another."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from simapp.library.cleaning.blockers import LOSSES, removal_blockers
 from simapp.library.grouping import CopyGroup, Member
-from simapp.records import File, Relation
+from simapp.records import SAME_BYTES, Blocker, File, Relation
 
 Order = Literal["space", "size", "copies", "folder", "relation"]
 ORDERS: dict[Order, Callable[[CopyGroup], float | Path]] = {
@@ -50,19 +51,33 @@ class RepeatedFolder:
 
 
 def repeated_folders(groups: list[CopyGroup], count_pictures: Callable[[Path], int]) -> list[RepeatedFolder]:
-    """Folders whose every picture is also in one other folder, as it is or re-saved."""
-    places: dict[int, dict[Path, None]] = defaultdict(dict)  # by version, the keeper's folder first
-    members = defaultdict(list)
-    for group in groups:
-        for member in group.members:
-            places[member.version][member.file.path.parent] = None
-            members[member.file.path.parent].append(member)
+    """Folders whose every picture is also in one other folder, with nothing lost. People delete a folder on this."""
+    by_folder: dict[Path, list[Member]] = defaultdict(list)
+    by_content: dict[int, dict[Path, Member]] = defaultdict(dict)
+    for member in (member for group in groups for member in group.members):
+        by_folder[member.file.path.parent].append(member)
+        by_content[member.file.content.id].setdefault(member.file.path.parent, member)
+
+    def is_held_by(other: Path, member: Member) -> bool:
+        if member.kept and member.kept.path.parent == other:
+            return not _loses_something(member.blockers)
+        twin = by_content[member.file.content.id].get(other)
+        return twin is not None and not _loses_something(removal_blockers(member.facts, twin.facts, SAME_BYTES))
 
     found: dict[Path, RepeatedFolder] = {}
     # Of two folders that repeat each other, name the one with more to remove.
-    for folder, inside in sorted(members.items(), key=lambda item: (-sum(m.is_suggested for m in item[1]), item[0])):
-        if len(inside) > 1 and len(inside) == count_pictures(folder):
-            others = (other for other in places[inside[0].version] if other != folder and other not in found)
-            if original := next((other for other in others if all(other in places[m.version] for m in inside)), None):
-                found[folder] = RepeatedFolder(folder, original, len(inside), sum(m.file.details.size for m in inside))
-    return sorted(found.values(), key=lambda each: -each.bytes)
+    for folder in sorted(by_folder, key=lambda path: (-sum(member.is_suggested for member in by_folder[path]), path)):
+        members = by_folder[folder]
+        if len(members) < 2 or len(members) != count_pictures(folder):
+            continue
+        first = members[0]
+        for other in [(first.kept or first.file).path.parent, *by_content[first.file.content.id]]:
+            if other != folder and other not in found and all(is_held_by(other, member) for member in members):
+                size = sum(member.file.details.size for member in members)
+                found[folder] = RepeatedFolder(folder, other, len(members), size)
+                break
+    return sorted(found.values(), key=lambda repeated: -repeated.bytes)
+
+
+def _loses_something(blockers: Iterable[Blocker]) -> bool:
+    return any(blocker.kind in LOSSES for blocker in blockers)

@@ -90,8 +90,8 @@ export function reviewPlan(plan, onmark) {
     const companions = sum((removal) => removal.with.length);
     const onlyOnes = sum((removal) => Number(removal.has_no_copy));
     const safe = h("span.help", {}, "Nothing is deleted until you empty the trash.");
-    const warning = onlyOnes > 0 && h("span.warning", {}, `${counted(onlyOnes, "file has", "files have")} no copy. `);
-    fill(caution, warning, safe);
+    const warning = onlyOnes > 0 && h("span.warning", {}, `${counted(onlyOnes, "file has", "files have")} no copy.`);
+    fill(caution, warning || safe);
     apply.textContent = `Move ${filesAndCompanions(going.size, companions)} to the trash`;
     apply.disabled = !going.size;
     dialog.retitle(going.size ? `Free up to ${bytes(sum((removal) => removal.bytes))}` : "Nothing would move");
