@@ -38,6 +38,7 @@ class JpegSource(PillowSource):
         jpeg = cast(JpegImagePlugin.JpegImageFile, open_with_pillow(codec_stream(header), "JPEG"))
         super().__init__(jpeg)
         self.described = metadata_carrier(
+            jpeg.mode,
             exif=next(iter(jpeg_segments.exif_blocks(header)), None),
             xmp=next(iter(jpeg_segments.payloads(header, XMP_HEADER)), None),
             icc_profile=jpeg_segments.icc_profile(header),

@@ -51,6 +51,7 @@ class PsdSource(Source):
             raise Unreadable("it holds layers but no merged picture; save it with Maximize Compatibility")
         is_converted_here = self._mode == "LAB" or self._bits == 32
         self.described = metadata_carrier(
+            self._mode,
             exif=resources.get(photoshop.EXIF),
             icc_profile=None if is_converted_here else resources.get(photoshop.ICC_PROFILE),
         )

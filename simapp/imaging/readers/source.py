@@ -95,9 +95,9 @@ class PillowSource(Source):
         return reduced_to_eight_bits(self._image, reduction)
 
 
-def metadata_carrier(**blocks: bytes | None) -> Image.Image:
+def metadata_carrier(mode: str = "RGB", **blocks: bytes | None) -> Image.Image:
     """An empty image from which Pillow reads these blocks: `exif`, `xmp` and `icc_profile`."""
-    carrier = Image.new("L", (0, 0))
+    carrier = Image.new(mode, (0, 0))
     carrier.info = {name: block for name, block in blocks.items() if block}
     return carrier
 
