@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simapp.imaging.decode import Picture
+from simapp.imaging.proof.derivation import Derivation
+from simapp.imaging.proof.encoding import Encoded
 from simapp.imaging.proof.fidelity import CELL, tiles
-from simapp.imaging.proof.lineage import compresses_to, compression_loss
 from simapp.imaging.proof.overlay import band, cell_means
 from simapp.records import Details
 
@@ -12,7 +12,7 @@ from simapp.records import Details
 FAINTEST_GRAIN, CLEAR_GRAIN = 0.05, 0.5
 
 
-def are_two_exposures(a: Picture, b: Picture, recoloured: bool = False) -> bool:
+def are_two_exposures(a: Encoded, b: Encoded, recoloured: bool = False) -> bool:
     """Each exposure has grain that the other lacks. A copy keeps the grain of its source, or loses it."""
     if a.image.size != b.image.size or _is_conversion(a.details, b.details):
         return False
@@ -23,15 +23,16 @@ def are_two_exposures(a: Picture, b: Picture, recoloured: bool = False) -> bool:
     calm = detail <= np.quantile(detail[exposed], 0.3)
     less, more = sorted(float(np.median(own[calm])) for own in (own_a, own_b))
 
+    forward, backward = Derivation(a, b), Derivation(b, a)
     if _saved_alike(a, b) and not recoloured:
         # Saving twice with the same settings changes next to nothing, so any grain of their own gives them away.
         own_grain = less > FAINTEST_GRAIN and less > 0.3 * more and less > 0.01 * np.median(shared[calm])
     else:
-        from_compression = (compression_loss(a, b.image) ** 2 + compression_loss(b, a.image) ** 2) / 2
+        from_compression = sum(way.expected_loss**2 for way in (forward, backward) if way.copy.recipe) / 2
         # Only JPEG tells how much of a difference it caused. Elsewhere the grain has to outweigh all that is shared.
         in_doubt = 0 if a.recipe and b.recipe else np.median(shared[calm])
         own_grain = less > max(CLEAR_GRAIN, 0.6 * more, from_compression, in_doubt)
-    return bool(own_grain) and not (compresses_to(a, b) or compresses_to(b, a))
+    return bool(own_grain) and not (forward.replays_exactly or backward.replays_exactly)
 
 
 def _is_conversion(a: Details, b: Details) -> bool:
@@ -39,8 +40,10 @@ def _is_conversion(a: Details, b: Details) -> bool:
     return a.format != b.format and bool({a.format, b.format} & {"WebP", "AVIF", "HEIC", "JPEG XL"})
 
 
-def _saved_alike(a: Picture, b: Picture) -> bool:
-    first, second = ((each.details.format, each.recipe, each.orientation, each.profile) for each in (a, b))
+def _saved_alike(a: Encoded, b: Encoded) -> bool:
+    first, second = (
+        (file.details.format, file.recipe, file.picture.orientation, file.picture.profile) for file in (a, b)
+    )
     return first == second and 0.8 < a.details.size / b.details.size < 1.25
 
 

@@ -1,24 +1,28 @@
 """The steps of a proof, in order."""
 
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import numpy as np
 
 from simapp.imaging.formats import RAW
 from simapp.imaging.proof import tone
 from simapp.imaging.proof.alignment import placements
+from simapp.imaging.proof.damage import prove_damage
 from simapp.imaging.proof.exposures import are_two_exposures
 from simapp.imaging.proof.fidelity import Mismatch
+from simapp.imaging.proof.frames import frames_agree
 from simapp.imaging.proof.framing import Framing, read_framing
 from simapp.imaging.proof.overlay import Overlay, glance, overlay, refine
+from simapp.imaging.proof.precedence import master_of_export, was_pasted
 from simapp.imaging.proof.regions import Regions, compare_regions
-from simapp.imaging.proof.resave import prove_resave
+from simapp.imaging.proof.resave import is_exact_resave, prove_resave
 from simapp.imaging.proof.sharpness import equally_sharp, sharpness_gap
 from simapp.imaging.proof.specimen import Specimen
 from simapp.records import UNRELATED, Details, Edit, Proof, Relation, Side
 
 # Stored proofs of another version are made again. Raise it with any change to what a proof says.
-VERSION = 2
+VERSION = 3
 
 # Another shot of a still scene can be aligned almost as well as a crop, so a changed frame is held to more.
 MOST_STRAY = {"whole": 0.45, "reframed": 0.2}
@@ -29,23 +33,36 @@ MOST_CHANGED = 0.3
 # By whether the sizes are equal: resizing softens a picture a little by itself.
 MOST_SHARPNESS_GAP = {True: 0.1, False: 0.35}
 LEAST_CELLS = 12
-SAMPLED_FRAMES = 4
+# Capture times further apart than this may differ because someone corrected the clock.
+MIN_CLOCK_CORRECTION = timedelta(minutes=1)
+# A harsh save of a small picture can look like these.
+EDITS_LIKE_COMPRESSION = {Edit.RECOLOURED, Edit.FILTERED}
+# Tone mapping is local, so it can look like any of these.
+EDITS_OF_EXPORT = {Edit.RECOLOURED, Edit.FILTERED, Edit.MARKED}
 
 
 def prove(a: Specimen, b: Specimen) -> Proof:
+    """How picture b relates to picture a."""
     proof = _prove_as_shown(a, b)
-    if not proof.is_copy or (a.details.format == RAW) == (b.details.format == RAW):
+    if not proof.is_copy:
         return proof
-    # However well it matches the preview, a picture is one development of the sensor's data among many.
-    source: Side = "a" if a.details.format == RAW else "b"
-    return Proof(Relation.EDITED, proof.how or (Edit.RECOLOURED,), proof.transform, source)
+    if (a.details.format == RAW) != (b.details.format == RAW):
+        # However well it matches the preview, a picture is one development of the sensor's data among many.
+        source: Side = "a" if a.details.format == RAW else "b"
+        return Proof(Relation.EDITED, proof.how or (Edit.RECOLOURED,), proof.transform, source)
+    master = master_of_export(a.details, b.details)
+    if master and (proof.source is None or set(proof.how) <= EDITS_OF_EXPORT):
+        return replace(proof, source=master)
+    return proof
 
 
 def _prove_as_shown(a: Specimen, b: Specimen) -> Proof:
     if taken_apart(a.details, b.details):
-        return UNRELATED
-    if a.featureless or b.featureless:
-        return _prove_featureless(a, b)
+        return _prove_equal(a, b) if _may_be_corrected_clock(a, b) else UNRELATED
+    if a.featureless or b.featureless:  # nothing to align, or to tell noise from
+        return _prove_equal(a, b) if a.featureless and b.featureless else UNRELATED
+    if damaged := prove_damage(a, b):
+        return damaged
     for guess in placements(a, b):
         if (proof := _check(a, b, guess)) is not None:
             return proof
@@ -65,13 +82,20 @@ def taken_apart(a: Details, b: Details) -> bool:
     return bool(a.taken and b.taken and not (a.taken.startswith(b.taken) or b.taken.startswith(a.taken)))
 
 
-def _prove_featureless(a: Specimen, b: Specimen) -> Proof:
-    """With nothing to align or to tell noise from, only the very same pixels are the same picture."""
-    if not (a.featureless and b.featureless) or a.details.pixels != b.details.pixels:
+def _may_be_corrected_clock(a: Specimen, b: Specimen) -> bool:
+    if a.featureless or not np.array_equal(a.small, b.small):
+        return False
+    first, second = (datetime.fromisoformat(file.details.taken or "") for file in (a, b))
+    return abs(first - second) >= MIN_CLOCK_CORRECTION
+
+
+def _prove_equal(a: Specimen, b: Specimen) -> Proof:
+    """A proof that accepts only the very same pixels."""
+    if not _same_size(a, b):
         return UNRELATED
     x, y = a.full(), b.full()
     found = prove_resave(x, y) if x.image == y.image else None
-    return found if isinstance(found, Proof) and _frames_agree(a, b) else UNRELATED
+    return found if isinstance(found, Proof) and frames_agree(a, b) else UNRELATED
 
 
 def _check(a: Specimen, b: Specimen, guess: np.ndarray) -> Proof | None:
@@ -96,7 +120,7 @@ def _check(a: Specimen, b: Specimen, guess: np.ndarray) -> Proof | None:
         return _prove_plain(a, b, laid) if framing.whole and not framing.edits else None
     if not framing.whole and regions.cells < LEAST_CELLS:
         return None
-    if not _frames_agree(a, b):
+    if not frames_agree(a, b):
         return UNRELATED
     return _name_changes(a, b, np.round(placement) if framing.whole else placement, framing, laid, regions)
 
@@ -112,22 +136,26 @@ def _prove_plain(a: Specimen, b: Specimen, laid: Overlay | None) -> Proof | None
         return None
     x, y = a.full(), b.full()
     found = prove_resave(x, y)
-    return found if isinstance(found, Proof) and not are_two_exposures(x, y) and _frames_agree(a, b) else None
+    if not isinstance(found, Proof) or are_two_exposures(x, y):
+        return None
+    return found if frames_agree(a, b) else None
 
 
 def _name_changes(
     a: Specimen, b: Specimen, placement: np.ndarray, framing: Framing, laid: Overlay, regions: Regions
 ) -> Proof:
     edits = set(framing.edits)
-    source = framing.source
+    source = _before_framing(a, b, placement, framing)
     if tone.is_recoloured(laid, regions.unchanged, regions.graphic):
         edits.add(Edit.RECOLOURED)
         source = source or tone.before_recolouring(laid, regions.unchanged)
 
     # A change of tones burns out a few highlights in ways that no curve predicts.
     changed = regions.changed > (0.01 if Edit.RECOLOURED in edits and not regions.graphic else 0)
-    if np.array_equal(placement, np.eye(3)) and (not edits or _same_size(a, b)):
+    if np.array_equal(placement, np.eye(3)) and (edits <= EDITS_LIKE_COMPRESSION or _same_size(a, b)):
         x, y = a.full(), b.full()
+        if edits and edits <= EDITS_LIKE_COMPRESSION and is_exact_resave(x, y):
+            edits.clear()
         if are_two_exposures(x, y, recoloured=bool(edits)):
             return UNRELATED
         if not edits:
@@ -148,13 +176,14 @@ def _name_changes(
     return replace(proof, transform=tuple(placement[:2].ravel().tolist()))
 
 
-def _frames_agree(a: Specimen, b: Specimen) -> bool:
-    """Two animations or documents can open alike and then part."""
-    count = a.details.frames
-    if count == 1 or b.details.frames == 1:
-        return True
-    frames = sorted({round(step * (count - 1) / SAMPLED_FRAMES) for step in range(1, SAMPLED_FRAMES + 1)})
-    return count == b.details.frames and all(isinstance(prove_resave(a.full(n), b.full(n)), Proof) for n in frames)
+def _before_framing(a: Specimen, b: Specimen, placement: np.ndarray, framing: Framing) -> Side | None:
+    """A picture inside another is a crop of it, unless it is the sharper: then it was pasted in."""
+    if Edit.CROPPED in framing.edits:
+        if framing.source == "a" and was_pasted(b, a, np.linalg.inv(placement)):
+            return "b"
+        if framing.source == "b" and was_pasted(a, b, placement):
+            return "a"
+    return framing.source
 
 
 def _same_size(a: Specimen, b: Specimen) -> bool:

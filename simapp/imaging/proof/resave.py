@@ -1,43 +1,48 @@
 """Check at full resolution whether two pictures with the same frame differ in nothing but how they were saved."""
 
-import math
-from dataclasses import replace
-
 from PIL import Image
 
 from simapp.imaging import formats, metadata
 from simapp.imaging.decode import Picture
 from simapp.imaging.proof import lineage
+from simapp.imaging.proof.bias import find_bias
+from simapp.imaging.proof.derivation import Derivation
+from simapp.imaging.proof.encoding import Encoded
 from simapp.imaging.proof.fidelity import Mismatch, find_mismatch
-from simapp.records import IDENTITY, Details, Proof, Relation
+from simapp.imaging.proof.precedence import holds_more_than_it_shows, richer_file
+from simapp.records import IDENTITY, Proof, Relation
 
-NEVER_COMPARED = frozenset({metadata.LAYERS, metadata.ANIMATION, metadata.HDR})
 
-
-def prove_resave(a: Picture, b: Picture) -> Proof | Mismatch:
-    if math.prod(a.image.size) < math.prod(b.image.size):
+def prove_resave(a: Encoded, b: Encoded) -> Proof | Mismatch:
+    """A proof that the two are saves of one picture, perhaps with a slight edit, or else how one place differs."""
+    if a.details.pixels < b.details.pixels:
         found = prove_resave(b, a)
         return found.reversed() if isinstance(found, Proof) else found
 
-    if mismatch := _mismatch_at_size_of(b, a):
+    if mismatch := _mismatch_at_size_of(b.picture, a.picture):
         return mismatch
-    if a.image.size == b.image.size:
-        traced = lineage.trace_same_size(a, b)
-    elif lineage.is_enlargement(a, b) and not _mismatch_at_size_of(a, b):
-        traced = lineage.Lineage("b", a_covers_b=not lineage.is_coarser(a, b), b_covers_a=True)
-    else:
-        traced = lineage.Lineage("a", a_covers_b=not lineage.is_coarser(a, b), b_covers_a=False)
+    traced = lineage.trace_equal_pixels(a, b)
+    if traced is None:
+        forward, backward = Derivation(a, b), Derivation(b, a)
+        traced = lineage.trace(forward, backward)
+        if edit := find_bias(forward, backward):
+            return Proof(Relation.EDITED, (edit,), IDENTITY, traced.source)
 
-    proof = Proof(
-        Relation.RESAVED,
-        transform=IDENTITY,
-        source=traced.source,
-        a_covers_b=traced.a_covers_b and _can_hold(a, b),
-        b_covers_a=traced.b_covers_a and _can_hold(b, a),
-    )
-    if _richness(a.details) != _richness(b.details) and a.image.size == b.image.size:
-        return replace(proof, source="a" if _richness(a.details) > _richness(b.details) else "b")
-    return proof
+    a_covers_b = traced.a_covers_b and _can_hold(a, b)
+    b_covers_a = traced.b_covers_a and _can_hold(b, a)
+    if b_covers_a and a.image.size != b.image.size:
+        b_covers_a = not _mismatch_at_size_of(a.picture, b.picture)
+    # An export with the very pixels of its source replaces it only if the choice could go either way.
+    if traced.source == "a":
+        b_covers_a &= a_covers_b
+    elif traced.source == "b":
+        a_covers_b &= b_covers_a
+    return Proof(Relation.RESAVED, (), IDENTITY, traced.source or richer_file(a, b), a_covers_b, b_covers_a)
+
+
+def is_exact_resave(a: Encoded, b: Encoded) -> bool:
+    """Whether saving one picture with the other's JPEG tables gives that other. This is quick to tell."""
+    return any(copy.recipe and Derivation(source, copy).replays_exactly for source, copy in ((a, b), (b, a)))
 
 
 def _mismatch_at_size_of(target: Picture, other: Picture) -> Mismatch | None:
@@ -51,26 +56,16 @@ def _mismatch_at_size_of(target: Picture, other: Picture) -> Mismatch | None:
     return mismatch(target.image, other.image)
 
 
-def _can_hold(kept: Picture, removed: Picture) -> bool:
+def _can_hold(kept: Encoded, removed: Encoded) -> bool:
     """Nothing stands in for what was not compared, and a RAW file's preview stands in for nothing."""
-    if _holds_more_than_it_shows(removed.details) or kept.details.format == formats.RAW:
+    if holds_more_than_it_shows(removed.details) or kept.details.format == formats.RAW:
         return False
     if metadata.FURTHER_PICTURES in removed.details.extras and (
-        metadata.FURTHER_PICTURES not in kept.details.extras or kept.further_pictures != removed.further_pictures
+        metadata.FURTHER_PICTURES not in kept.details.extras
+        or kept.picture.further_pictures != removed.picture.further_pictures
     ):
         return False
+    # Many separations give one colour, so no picture in RGB tells which a CMYK file has.
+    if removed.cmyk and not (kept.cmyk and kept.unconverted.tobytes() == removed.unconverted.tobytes()):
+        return False
     return kept.details.transparent >= removed.details.transparent
-
-
-def _holds_more_than_it_shows(details: Details) -> bool:
-    return (
-        details.frames > 1
-        or details.depth > 8
-        or details.format in (formats.RAW, formats.PSD)
-        or not NEVER_COMPARED.isdisjoint(details.extras)
-    )
-
-
-def _richness(details: Details) -> tuple[bool, ...]:
-    further = metadata.FURTHER_PICTURES in details.extras
-    return details.frames > 1, _holds_more_than_it_shows(details), further, details.transparent

@@ -8,7 +8,8 @@ import numpy as np
 from PIL import Image
 
 from simapp.imaging import keypoints
-from simapp.imaging.decode import Picture, decode
+from simapp.imaging.decode import decode_pixels
+from simapp.imaging.proof.encoding import Encoded
 from simapp.records import Details
 
 # Proofs run side by side on a pool of threads already.
@@ -58,13 +59,14 @@ class Specimen:
         pixels = self._working
         if pixels is None:
             side = GRAPHIC_WORKING_SIDE if self.graphic else WORKING_SIDE
-            pixels = np.asarray(decode(self._read(), side).image)
+            pixels = np.asarray(decode_pixels(self._read(), side))
             scale = side / max(pixels.shape)
             pixels = self._working = _scaled(pixels, scale) if scale < 0.7 else pixels
         return pixels
 
-    def full(self, frame: int = 0) -> Picture:
-        return decode(self._read(), frame=frame)
+    def full(self) -> Encoded:
+        """The file, read and decoded anew at full resolution."""
+        return Encoded(self._read())
 
     def release(self) -> None:
         """Let go of the large view. It is decoded again when needed."""

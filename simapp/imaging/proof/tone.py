@@ -9,6 +9,8 @@ from simapp.records import Side
 # Root mean square, of 255. Compression errs at random; an edit errs with the picture's own tones.
 LIGHT_SHIFT, COLOUR_SHIFT = 1.6, 2.0
 COLOURLESS = 0.3
+MIN_VARIETY = 1.2
+MAX_COLOUR_LEFT = 0.4
 
 
 def is_recoloured(laid: Overlay, unchanged: np.ndarray, graphic: bool) -> bool:
@@ -29,8 +31,11 @@ def is_recoloured(laid: Overlay, unchanged: np.ndarray, graphic: bool) -> bool:
 def before_recolouring(laid: Overlay, unchanged: np.ndarray) -> Side | None:
     """An edit can drop colour and burn out highlights. It cannot bring either back."""
     a, b, _ = _patches(laid, unchanged)
-    if len(a) and (_variety(a) < 0.25 * _variety(b) or _variety(b) < 0.25 * _variety(a)):
-        return "a" if _variety(a) > _variety(b) else "b"
+    if len(a):
+        for measure, least in ((_variety, MIN_VARIETY), (_colourfulness, 1)):
+            less, more = sorted((measure(a), measure(b)))
+            if more > least and less < MAX_COLOUR_LEFT * more:
+                return "a" if measure(a) == more else "b"
     lost_a, lost_b = (
         float(np.mean(pixels[unchanged] > 252) + np.mean(pixels[unchanged] < 3)) for pixels in (laid.a, laid.b)
     )
@@ -51,4 +56,7 @@ def _colourfulness(patches: np.ndarray) -> float:
 
 
 def _variety(patches: np.ndarray) -> float:
-    return float(patches[:, 1:].std(axis=0).sum())
+    """How much of the colour does not follow from the brightness. In a grey, sepia or duotone picture it all does."""
+    light = np.vander(patches[:, 0] / 128 - 1, 6)
+    colour = patches[:, 1:] - 128
+    return float(np.std(colour - light @ np.linalg.lstsq(light, colour, rcond=1e-4)[0]))

@@ -1,0 +1,40 @@
+"""Prove two files that exist only as bytes, without a catalog."""
+
+import io
+
+import numpy as np
+import pillow_jxl  # noqa: F401  (importing it registers the format)
+from PIL import Image
+
+from simapp.imaging.decode import decode
+from simapp.imaging.fingerprint import fingerprint
+from simapp.imaging.proof.prove import prove
+from simapp.imaging.proof.specimen import Specimen
+
+
+def saved(image, kind="JPEG", **options):
+    out = io.BytesIO()
+    image.save(out, kind, **({"quality": 92, **options} if kind == "JPEG" else options))
+    return out.getvalue()
+
+
+def opened(data):
+    return Image.fromarray(np.asarray(decode(data).image))
+
+
+def resaved(data, kind="JPEG", **options):
+    return saved(opened(data), kind, **options)
+
+
+def specimen(data):
+    found, thumbnail = fingerprint(data)
+    return Specimen(found.details, thumbnail, lambda: data)
+
+
+def proved(a, b):
+    return prove(specimen(a), specimen(b))
+
+
+def covering(proof):
+    """The sides that may replace the other: "", "a", "b" or "ab"."""
+    return ("a" if proof.a_covers_b else "") + ("b" if proof.b_covers_a else "")
