@@ -141,10 +141,11 @@ def test_a_larger_but_worse_file_does_not_replace_a_clean_one(name):
     assert not proved(LARGER_BUT_WORSE[name](), saved(scaled(photo(), 0.6), quality=88)).a_covers_b
 
 
-@pytest.mark.parametrize(("factor", "quality"), [(0.7, 75), (0.5, 88), (0.4, 80)])
-def test_a_shrunk_frame_goes_for_its_own_frame_and_not_for_the_neighbour(factor, quality):
+@pytest.mark.parametrize(("kind", "quality"), [("JPEG", 75), ("JPEG", 88), ("WEBP", 80), ("AVIF", 60)])
+@pytest.mark.parametrize("factor", [0.7, 0.4])
+def test_a_shrunk_frame_goes_for_its_own_frame_and_not_for_the_neighbour(factor, kind, quality):
     own, neighbour = (saved(grainy(photo("coffee", 600), seed)) for seed in (1, 2))
-    small = saved(scaled(opened(own), factor), quality=quality)
+    small = saved(scaled(opened(own), factor), kind, quality=quality)
     assert covering(proved(own, small)) == "a"
     assert covering(proved(neighbour, small)) == ""
 
@@ -164,3 +165,10 @@ def test_every_frame_of_an_animation_is_compared(kind):
     )
     assert proved(plain, other).relation is Relation.NONE
     assert proved(plain, plain + b"\0").relation is Relation.RESAVED
+
+
+def test_a_window_with_only_a_menu_bar_is_no_crop_of_its_enlargement():
+    window = Image.new("RGB", (320, 240), "white")
+    window.paste("gainsboro", (0, 0, 320, 25))
+    source = saved(written_on(window, "File   Edit   View   Window   Help", (6, 4), 14, "black"), "PNG")
+    assert covering(proved(source, saved(scaled(opened(source), 1.5), "PNG"))) == "a"

@@ -9,8 +9,8 @@ from PIL import Image
 from simapp.imaging.colour import profile_name
 from simapp.imaging.proof import quantisation
 from simapp.imaging.proof.encoding import Encoded
-from simapp.imaging.proof.replay import error_agreement
-from simapp.imaging.proof.sampling import BLOCK, LANCZOS, RESAMPLERS, Grid, Resampler, Tiles
+from simapp.imaging.proof.replay import makes_same_errors
+from simapp.imaging.proof.sampling import BICUBIC, BLOCK, LANCZOS, RESAMPLERS, Grid, Resampler, Tiles
 
 RESAMPLER_TRIAL_TILES = 24
 # The share of the difference that a repeated save may leave. Chance leaves more than all of it.
@@ -32,7 +32,11 @@ MIN_SIMILAR_STEP = 0.62
 MIN_SHARE_OF_ESTIMATED_LOSS = 0.85
 MIN_ERROR_AGREEMENT = 0.4
 CLEAR_ERROR_AGREEMENT = 0.6
+EXACT_ERROR_AGREEMENT = 0.75
 REPLAY_SIDE = 192
+# A whole picture is saved many times, so its size is limited by the speed of the encoder.
+MAX_WEBP_REPLAY_PIXELS = 2_100_000
+MAX_REPLAY_PIXELS = 300_000
 # The largest blocks of HEIC and AVIF.
 SUPERBLOCK = 64
 MIN_SQUEEZED_FREQUENCIES = 3
@@ -58,8 +62,8 @@ class Derivation:
         self.resized = source.image.size != copy.image.size
         self._source_image, self._copy_image = _as_encoder_saw(source, copy)
         self.grid = Grid(copy.image.size, copy.picture.orientation)
-        self._resampler = self._likeliest_resampler() if self.resized else LANCZOS
-        self.before = self.grid.cut(self._source_image, self._resampler)
+        resampler = self._likeliest_resampler() if self.resized else LANCZOS
+        self.before = self.grid.cut(self._source_image, resampler)
         self.after = self.grid.cut(self._copy_image)
         self.gap = self.before.distance(self.after)
 
@@ -150,7 +154,7 @@ class Derivation:
         if self._source_has_flaws_of_copy:
             return False
         if self.copy.adaptive:
-            return self._codec_explains_copy(reverse)
+            return self._codec_repeats_copy() if self.resized else self._codec_explains_copy(reverse)
         if not self.resized and _steps(self.copy)[quantisation.LOW].mean() < quantisation.MIN_VISIBLE_STEP:
             return False  # so gentle a save cannot be told from the rounding of another decoder
         # Of two saves of one lost master, a much gentler one holds all that the other does.
@@ -163,16 +167,22 @@ class Derivation:
         return self.gap < self.expected_loss
 
     def _codec_explains_copy(self, reverse: "Derivation") -> bool:
-        if not self.resized and reverse._save_may_be_whole_difference():
+        if reverse._save_may_be_whole_difference() or min(self.grid.size) < SUPERBLOCK:
             return False
         box = self._busiest_area()
-        source = self._resampler.crop(self._source_image, self.grid.size, box)
-        copy = self._copy_image.crop(box).convert("RGB")
-        if min(copy.size) < SUPERBLOCK:
-            return False
+        source, copy = (image.crop(box).convert("RGB") for image in (self._source_image, self._copy_image))
         fits_size = self.gap > MIN_SHARE_OF_ESTIMATED_LOSS * self.expected_loss
         needed = MIN_ERROR_AGREEMENT if fits_size else CLEAR_ERROR_AGREEMENT
-        return error_agreement(source, copy, self.copy.details.format) > needed
+        return makes_same_errors(source, copy, self.copy.details.format, needed)
+
+    def _codec_repeats_copy(self) -> bool:
+        """Resizing leaves so little of a frame's grain that only an exact repeat tells it from its neighbour."""
+        format_name = self.copy.details.format
+        if self.copy.details.pixels > (MAX_WEBP_REPLAY_PIXELS if format_name == "WebP" else MAX_REPLAY_PIXELS):
+            return False
+        size, copy = self.grid.size, self._copy_image.convert("RGB")
+        sources = (resampler.crop(self._source_image, size, (0, 0, *size)) for resampler in (LANCZOS, BICUBIC))
+        return any(makes_same_errors(source, copy, format_name, EXACT_ERROR_AGREEMENT) for source in sources)
 
     def _evidence_of_squeeze(self) -> Evidence:
         """Look for a harsh JPEG generation between the two, which a later save at high quality hides but keeps."""

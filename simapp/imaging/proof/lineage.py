@@ -46,15 +46,15 @@ def trace(forward: Derivation, backward: Derivation) -> Lineage:
     """
     for_a, for_b = forward.direct_evidence(backward), backward.direct_evidence(forward)
     if for_a == for_b == Evidence.NONE:
-        for_a, for_b = forward.circumstantial_evidence(backward), backward.circumstantial_evidence(forward)
+        for_a = forward.circumstantial_evidence(backward)
+        if not forward.resized:  # any soft picture looks like an enlargement of its thumbnail
+            for_b = backward.circumstantial_evidence(forward)
     if for_a == for_b:
         return IN_DOUBT
     if for_a > for_b:
         return Lineage("a", a_covers_b=for_a > Evidence.SQUEEZED)
     if not forward.resized:
         return Lineage("b", b_covers_a=for_b > Evidence.SQUEEZED)
-    if for_b <= Evidence.CONSISTENT:  # any soft picture looks like an enlargement of its thumbnail
-        return IN_DOUBT
     # An enlargement may have been given new detail.
     return Lineage("b", b_covers_a=backward.gap < 1.3 * backward.expected_loss + ENLARGEMENT_SLACK)
 

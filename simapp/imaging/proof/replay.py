@@ -1,4 +1,4 @@
-"""Save a small part of a picture with a modern codec, to see whether that causes the errors which another file has."""
+"""Save a picture with a modern codec, to see whether that causes the errors which another file has."""
 
 import io
 
@@ -8,26 +8,29 @@ from PIL import Image
 from simapp.imaging.decode import decode_pixels
 from simapp.imaging.proof.sampling import LUMA_WEIGHTS
 
-SEARCH_STEPS = 5
-SINGLE_THREADED_X265 = {"preset": "faster", "x265:pools": "none", "x265:frame-threads": "1"}
+MIN_QUALITY = 10
+MAX_QUALITY = 99
+COMMON_QUALITY = 75
+SINGLE_THREADED_X265 = {"x265:pools": "none", "x265:frame-threads": "1"}
 
 
-def error_agreement(source: Image.Image, copy: Image.Image, format_name: str) -> float:
-    """How alike the errors of `copy` are to those that this format makes in `source`: 1 if equal, 0 if unrelated.
+def makes_same_errors(source: Image.Image, copy: Image.Image, format_name: str, min_agreement: float) -> bool:
+    """Whether this format makes the errors in `source` that `copy` has. Agreement is 1 if equal and 0 if unrelated.
 
     The quality setting is not stored in the file, so it is searched for by the size of the error.
     """
     wanted = _error(source, copy)
-    low, high, best = 0, 100, 0.0
-    for _ in range(SEARCH_STEPS):
-        quality = (low + high + 1) // 2
+    lowest, highest, quality = MIN_QUALITY, MAX_QUALITY, COMMON_QUALITY
+    while lowest <= highest:
         made = _error(source, decode_pixels(_saved(source, format_name, quality)))
-        best = max(best, float(2 * np.mean(made * wanted) / max(1e-6, made.var() + wanted.var())))
+        if 2 * np.mean(made * wanted) > min_agreement * (made.var() + wanted.var()):
+            return True
         if made.var() > wanted.var():
-            low = quality
+            lowest = quality + 1
         else:
-            high = quality
-    return best
+            highest = quality - 1
+        quality = (lowest + highest) // 2
+    return False
 
 
 def _error(source: Image.Image, copy: Image.Image) -> np.ndarray:
@@ -46,5 +49,5 @@ def _saved(image: Image.Image, format_name: str, quality: int) -> bytes:
 
         image.save(out, "JXL", quality=quality, num_threads=1)
     else:
-        image.save(out, format_name.upper(), quality=quality, max_threads=1)
+        image.save(out, format_name.upper(), quality=quality)
     return out.getvalue()

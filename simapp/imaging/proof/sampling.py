@@ -50,9 +50,10 @@ class Resampler:
 
 
 LANCZOS = Resampler(Image.Resampling.LANCZOS)
+BICUBIC = Resampler(Image.Resampling.BICUBIC)
 RESAMPLERS = (
     LANCZOS,
-    Resampler(Image.Resampling.BICUBIC),
+    BICUBIC,
     Resampler(Image.Resampling.BILINEAR),
     Resampler(Image.Resampling.HAMMING),
     Resampler(Image.Resampling.BOX),
