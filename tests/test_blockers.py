@@ -129,3 +129,11 @@ def test_a_program_can_protect_list_and_remove_folders(library, folder):
     library.set_folder_rule(spare.parent, None)
     library.remove_folder(folder)
     assert library.list_folders() == []
+
+
+def test_a_sidecar_that_the_keeper_only_links_to_stays(library, folder):
+    keeper = save(photo(), folder / "a" / "p.jpg")
+    small = save(scaled(photo(), 0.5), folder / "b" / "p.jpg")
+    keeper.with_suffix(".xmp").symlink_to(write(small.with_suffix(".xmp"), b"edits"))
+    scan(library, folder)
+    assert (plan(library), staying(library)[small][0]) == ({}, "the link p.xmp points to it")

@@ -178,3 +178,33 @@ def test_the_trash_commands(run, library, folder, cleaned):
     deleted = run("trash", "empty", "--yes", "--anyway", "--json")
     assert (deleted.returncode, json.loads(deleted.stdout)) == (0, {"deleted": [str(spare)], "refused": []})
     assert run("trash", "empty", "--yes").returncode == 0
+
+
+def test_a_sidecar_that_two_trashed_pictures_shared_returns_with_either(library, folder):
+    pictures = [save(photo(name), folder / f"p.{suffix}") for name, suffix in (("cat", "jpg"), ("coffee", "tif"))]
+    sidecar = write(folder / "p.xmp", b"edits")
+    scan(library, folder)
+    for path in pictures:
+        discard(library, path)
+    library.restore(pictures[0])
+    assert (held(library), trashed(folder), sidecar.read_bytes()) == ([], [], b"edits")
+
+
+def test_a_link_that_no_scan_has_seen_keeps_its_target(library, folder):
+    keeper = save(photo(), folder / "a.jpg")
+    small, smaller = (save(scaled(photo(), factor), folder / f"{factor}.jpg") for factor in (0.7, 0.5))
+    scan(library, folder)
+    (folder / "first.jpg").symlink_to(small)
+    assert [(removal.file.path, removal.kept.path) for removal in library.clean(apply=True).remove] == [
+        (smaller, keeper)
+    ]
+    (folder / "second.jpg").symlink_to(smaller)
+    assert held(library) == ["the link second.jpg points to it"]
+
+
+def test_a_file_that_is_out_of_reach_is_never_said_to_be_deleted(library, folder, cleaned, tmp_path):
+    folder.rename(tmp_path / "unplugged")
+    assert "its drive is away" in library.empty_trash(anyway=True).refused[0].reason
+    library.remove_folder(folder)
+    outcome = library.empty_trash(anyway=True)
+    assert (outcome.done, outcome.forgotten, library.trashed()) == ([], [folder / "spare" / "p.jpg"], [])

@@ -1,6 +1,7 @@
 import csv
 import json
 
+import pytest
 from clips import motion_clip
 from outcomes import scan
 from photos import KEYWORD, copy, cropped, exif, pattern, photo, save, scaled, write
@@ -106,3 +107,22 @@ def test_a_picture_whose_match_is_on_a_drive_that_is_away_is_unknown(library, fo
     assert str(folder) in library.check(card).notes[0]
     (tmp_path / "unplugged").rename(folder)
     assert statuses(library, card) == {"same.jpg": "present", "small.jpg": "present", "other.jpg": "new"}
+
+
+@pytest.mark.parametrize("edit", [ImageOps.mirror, ImageOps.grayscale])
+def test_the_original_of_a_small_edit_in_the_library_is_better(library, folder, tmp_path, edit):
+    save(edit(scaled(photo(), 0.66)), folder / "edit.jpg")
+    scan(library, folder)
+    assert statuses(library, save(photo(), tmp_path / "a.jpg")) == {"a.jpg": "better"}
+
+
+def test_hidden_pictures_on_a_card_are_listed_and_a_linked_sidecar_is_not_there(library, folder, tmp_path):
+    card = tmp_path / "card"
+    copy(save(photo(), card / "a.jpg"), folder / "a.jpg")
+    (folder / "a.xmp").symlink_to(write(card / "a.xmp", b"edits"))
+    for name in (".private/b.jpg", ".trashed-1-c.jpg", "._a.jpg", ".thumbnails/d.jpg"):
+        write(card / name, b"a picture")
+    scan(library, folder)
+    report = library.check(card)
+    assert [skipped.path.name for skipped in report.skipped] == [".private", ".trashed-1-c.jpg"]
+    assert report.findings[card / "a.jpg"].status == "better"

@@ -93,7 +93,8 @@ class Journal:
 
     def _store_moves(self, trash_id: int, moves: list[Move]) -> None:
         rows = [(trash_id, position, bytes(move.home), bytes(move.stored)) for position, move in enumerate(moves)]
-        self._db.many("INSERT OR REPLACE INTO trash_moves VALUES (?, ?, ?, ?)", rows)
+        self._db.rows("DELETE FROM trash_moves WHERE trash_id = ?", trash_id)
+        self._db.many("INSERT INTO trash_moves VALUES (?, ?, ?, ?)", rows)
 
     def _select(self, clause: str, *parameters: object) -> list[Trashed]:
         items: dict[int, Trashed] = {}

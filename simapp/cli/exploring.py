@@ -81,7 +81,10 @@ def check(
     list_reasons("Skipped", checked.skipped)
     counts = Counter(str(finding.status) for finding in checked.findings.values())
     totals = [f"{counts[status]:,} {words}" for status, words in STATUS_WORDS.items()]
-    say(", ".join([*totals, f"{len(checked.skipped):,} skipped"]))
+    totals.append(f"{len(checked.skipped):,} skipped")
+    if checked.other_files:
+        totals.append(f"{checked.other_files:,} not pictures")
+    say(", ".join(totals))
 
 
 def model(

@@ -26,7 +26,7 @@ def list_(catalog: Catalog = None, as_json: AsJson = False) -> None:
         print_json({"files": rows})
         return
     for item in items:
-        print_removal(item.path, item.kept, item.companions)
+        print_removal(item.path, None if item.has_no_copy else item.kept, item.companions)
     say(amount(len(items), sum(len(item.companions) for item in items), size) if items else "The trash is empty.")
     if only_ones := sum(item.has_no_copy for item in items):
         say(f"Of {only_ones:,} of them, no copy is kept.")
@@ -55,13 +55,20 @@ def empty(
     if not yes:
         raise WrongCall("This deletes for good what `simapp trash list` shows. Add --yes to confirm.")
     with open_library(catalog) as library, shown_progress() as progress:
+        only_ones = {item.path for item in library.trashed() if item.has_no_copy}
         outcome = library.empty_trash(anyway, progress)
+    for path in outcome.forgotten:
+        remark(f"{path} was not found, and is only taken off the list.")
     list_reasons("Held back", outcome.refused)
     if outcome.refused and not anyway:
-        remark("`simapp trash restore PATH` brings such a file back, and --anyway deletes it.")
+        remark("`simapp trash restore PATH` brings such a file back, and --anyway skips the check.")
     if as_json:
         print_json({"deleted": outcome.done, "refused": reasons_as_json(outcome.refused)})
     else:
-        say(f"Deleted {counted(len(outcome.done), 'file')}.")
-    if outcome.refused and not outcome.done:
+        without_copy = len(only_ones.intersection(outcome.done))
+        say(
+            f"Deleted {counted(len(outcome.done), 'file')}"
+            + (f", {without_copy:,} with no copy." if without_copy else ".")
+        )
+    if outcome.refused and not (outcome.done or outcome.forgotten):
         raise typer.Exit(1)

@@ -36,6 +36,7 @@ from simapp.library.labels.exchange import Exchange, Imported
 from simapp.library.labels.queue import Queue
 from simapp.library.labels.review import Review
 from simapp.library.labels.team import OWNER, Team
+from simapp.library.links import refresh_links
 from simapp.library.nominate import Nominator
 from simapp.library.offline_matches import OfflineMatches
 from simapp.library.overview import GroupFilter
@@ -278,6 +279,7 @@ class Library:
     def clean(self, apply: bool = False, progress: Progress | None = None, folder: PathLike | None = None) -> Plan:
         """What would go to the trash or, with `apply`, what went. With a `folder`, only files inside it go."""
         only = GroupFilter(folder=None if folder is None else self.folders.checked(folder))
+        refresh_links(self.catalog)
         plan = suggestions(self.dupes(progress), only.passes)
         return self.cleaner.carry_out(plan, progress) if apply else plan
 

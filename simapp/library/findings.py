@@ -15,7 +15,7 @@ class Status(StrEnum):
     """Only a file that is `present` can be erased with nothing lost."""
 
     PRESENT = "present"
-    UNKNOWN = "unknown"  # its match is on a drive that is away
+    UNKNOWN = "unknown"  # its match is on a drive that is away, or may be the uploaded file itself
     BETTER = "better"  # the library has the picture, but not all that this file and its companions hold
     EDITED = "edited"
     SUBJECT = "subject"
@@ -39,13 +39,14 @@ class Finding:
         return dict(zip(COLUMNS, values, strict=True))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Checked:
     """The findings for some files and folders."""
 
     findings: dict[Path, Finding]
     skipped: list[Skipped]
     notes: list[str]
+    other_files: int = 0  # that are no pictures
 
     def rows(self) -> list[dict[str, object]]:
         return [finding.row(path) for path, finding in self.findings.items()]

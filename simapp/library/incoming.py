@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -28,12 +28,13 @@ from simapp.library.searching.ranking import Ranker
 from simapp.library.tuning.thresholds import Thresholds
 from simapp.library.typed_paths import as_typed
 from simapp.library.volumes import is_removable
-from simapp.library.walk import walk
-from simapp.records import SAME_BYTES, Edit, File, Level, PathLike, Proof, Relation, Skipped
+from simapp.library.walk import Layout, walk
+from simapp.records import SAME_BYTES, File, Level, PathLike, Proof, Relation, Skipped
 
 BATCH = 8
-# After one of these, the edited picture lacks a part of the original.
-LOSSY_EDITS = frozenset({Edit.CROPPED, Edit.MARKED, Edit.DAMAGED})
+MAY_BE_ITSELF = "the library's only match may be this very file; `simapp check` can tell"
+# Where nothing shows which picture is the edit, one with this many times the pixels holds more.
+CLEARLY_LARGER = 1.1
 
 
 @dataclass(frozen=True)
@@ -103,11 +104,29 @@ class Checker:
             progress.advance(len(batch))
         return checked
 
-    def check_upload(self, query: Query, name: str = "", companions: Iterable[Path] = ()) -> Finding:
-        """Check a picture that came as bytes, with any companions that were saved for it."""
+    def check_upload(
+        self, query: Query, name: str = "", modified_ms: int | None = None, companions: Iterable[Path] = ()
+    ) -> Finding:
+        """Check a picture that came as bytes, with any companions that were saved for it.
+
+        A browser tells only the file's date and its path below the folder that was picked. A library file with the same
+        bytes, date and path may be the upload itself, so nothing in that folder can vouch for it.
+        """
         self._folders.notice_drives()
-        facts = FileFacts(Path(name), query.details, companions=tuple(companions))
-        return self._check(_Incoming(query, facts, [], FactReader(self._catalog)))
+        path, known = Path(name), self._queries.content_id(query) or 0
+        suspects = [
+            file
+            for file in self._catalog.files.of_contents([known]).get(known, [])
+            if file.path.parts[-len(path.parts) :] == path.parts and file.modified_ns // 10**6 == modified_ms
+        ]
+        picked_folders = [file.path.parents[len(path.parts) - 2] for file in suspects if len(path.parts) > 1]
+        facts = FileFacts(path, query.details, companions=tuple(companions))
+        finding = self._check(_Incoming(query, facts, picked_folders, FactReader(self._catalog)))
+        if picked_folders and finding.status not in (Status.PRESENT, Status.BETTER, Status.UNKNOWN):
+            return Finding(Status.UNKNOWN, suspects[0], SAME_BYTES, 1, MAY_BE_ITSELF)
+        if finding.match in suspects and finding.status is Status.PRESENT:
+            return replace(finding, evidence="the same bytes, name and date; mind that you did not pick this very file")
+        return finding
 
     def _pictures_in(self, sources: list[Path], checked: Checked) -> list[Path]:
         """What cannot be checked is noted in `checked`."""
@@ -119,11 +138,14 @@ class Checker:
             if not source.is_dir():
                 paths.add(source)
                 continue
-            for found in walk(source, [source], self._catalog.folder, other_suffixes.append):
+            layout = Layout()
+            for found in walk(source, [source], self._catalog.folder, other_suffixes.append, layout):
                 if isinstance(found, Skipped):
                     checked.skipped.append(found)
                 else:
                     paths.add(Path(found[0]))
+            checked.skipped.extend(Skipped(Path(path), "it is hidden; name it to check it") for path in layout.hidden)
+        checked.other_files = len(other_suffixes)
         if other_suffixes:
             commonest = [suffix for suffix, _ in Counter(other_suffixes).most_common(5) if suffix.startswith(".")]
             checked.notes.append(
@@ -174,11 +196,12 @@ class Checker:
         if not losses:
             evidence = "the same bytes" if proof.relation is Relation.IDENTICAL else "the same picture, saved again"
             return Finding(Status.PRESENT, file, proof, score, evidence)
-        is_original = proof.source == "b"
-        if proof.relation.is_same_picture or (is_original and (incoming.facts.is_raw or LOSSY_EDITS & {*proof.how})):
+        if proof.relation.is_same_picture or proof.source == "b":
             return Finding(Status.BETTER, file, proof, score, reason(losses, kept="the library's file"))
-        whose = "the library's picture is this one, " if is_original else ""
-        return Finding(Status.EDITED, file, proof, score, whose + ", ".join(proof.how))
+        edits = ", ".join(proof.how)
+        if proof.source is None and incoming.query.details.pixels > CLEARLY_LARGER * file.details.pixels:
+            return Finding(Status.BETTER, file, proof, score, f"the library's file is smaller, and {edits}")
+        return Finding(Status.EDITED, file, proof, score, edits)
 
     def _same_subject(self, incoming: _Incoming, rejected: set[int]) -> Finding:
         if not self._indexes.ready(Level.INSTANCE):

@@ -1,6 +1,7 @@
 """Find the pictures below a folder."""
 
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -25,6 +26,7 @@ CLUTTER = frozenset(
         "lost+found",
     }
 )
+SYSTEM_NAMES = re.compile(r"\._.*|\.(spotlight-v100|fseventsd|temporaryitems|thumbnails|simapp-trash)", re.IGNORECASE)
 BY_DESCRIPTOR = os.scandir in os.supports_fd
 
 
@@ -34,11 +36,17 @@ class Layout:
 
     folders: list[str] = field(default_factory=list)  # each one before its subfolders
     links: dict[Path, Path] = field(default_factory=dict)  # each link to a file, with its final target
+    hidden: list[str] = field(default_factory=list)  # hidden pictures and folders that may be a person's own
 
 
 def is_clutter(name: str) -> bool:
     """Hidden names cover our own trash, other trashes, caches, and macOS's `._` files."""
     return name.startswith(".") or name.lower() in CLUTTER
+
+
+def is_systems_own(name: str) -> bool:
+    """Whether a system or simapp itself made this entry, so that it holds nothing that a person would miss."""
+    return name.lower() in CLUTTER or SYSTEM_NAMES.fullmatch(name) is not None
 
 
 def in_bundle(path: Path, library_folder: Path | None = None) -> bool:
@@ -97,7 +105,8 @@ def walk(
                     elif entry.is_symlink():
                         yield from _note_link(path, library, layout)
                     elif is_clutter(name):
-                        continue
+                        if not is_systems_own(name) and (suffix in SUFFIXES or entry.is_dir()):
+                            layout.hidden.append(path)
                     elif not entry.is_dir():
                         on_other(suffix)
                     elif is_sealed(name):

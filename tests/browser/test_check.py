@@ -25,3 +25,14 @@ def test_the_new_filter_includes_other_shots_of_a_known_subject(visit, own_album
     page.get_by_role("button", name="New 1").click()
     expect(page.locator("[data-status=subject]")).to_be_visible()
     expect(page.locator("[data-status=present]")).to_be_hidden()
+
+
+def test_a_dropped_folder_of_the_library_does_not_vouch_for_itself(visit, library, folder):
+    copy(save(photo(), folder / "Import" / "only.jpg"), folder / "Import" / "only copy.jpg")
+    copy(save(photo("coffee"), folder / "Import" / "filed.jpg"), folder / "2021" / "filed.jpg")
+    scan(library, folder)
+    page = visit(library, "Check")
+    page.get_by_label("Choose a folder").set_input_files(folder / "Import")
+    expect(page.get_by_text("3 files checked")).to_be_visible()
+    expect(page.locator("[data-status=unknown]")).to_have_count(2)
+    expect(page.locator("[data-status=present]")).to_contain_text("2021")

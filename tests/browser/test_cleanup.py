@@ -112,6 +112,9 @@ def test_a_file_that_is_unticked_in_the_preview_is_unmarked(visit, cluttered, fo
     page.get_by_role("dialog").locator("[data-name='c.jpg']").get_by_role("checkbox").uncheck()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("1 file is marked for the trash")).to_be_visible()
+    page.reload()
+    page.get_by_role("tab", name="Clean up").click()
+    expect(page.get_by_text("1 file is marked for the trash")).to_be_visible()
     page.keyboard.press("Enter")
     expect(page.get_by_text("Moved 1 file")).to_be_visible()
     assert trashed(folder) == ["b.jpg"]

@@ -56,7 +56,7 @@ class DeletionCheck:
         """Why this file must not be deleted without asking, or None if it may be."""
         stored = item.moves[0].stored
         if not os.path.lexists(stored):
-            return "it is not in the trash folder; is its drive connected?"
+            return "it is no longer in the trash folder; deleting it anyway only takes it off this list"
         if not moves.holds(stored, item.content.sha256):
             return "it has changed in the trash"
         if item.is_last_copy:
@@ -135,9 +135,9 @@ class DeletionCheck:
             yield _OnDisk(path, sha256, self._catalog.contents.by_sha256(sha256), self._queries, trashed)
 
     def _why_no_keeper(self, item: Trashed) -> str:
-        kept = f"{item.kept_path.name}, which was kept in its place,"
+        kept = f"the kept file {item.kept_path.name}"
         if self._catalog.files.folder_of(item.kept_path) is None:
             return f"{kept} is no longer in the library"
         if os.path.lexists(item.kept_path):
             return f"{kept} has changed or is damaged"
-        return f"{kept} is gone; if it was only moved, or its drive is away, connect it and rescan"
+        return f"{kept} is gone; rescan if it was only moved, or connect its drive"

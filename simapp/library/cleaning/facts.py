@@ -95,6 +95,7 @@ class FactReader:
             is_on_removable_drive=is_removable(path),
             raw_twin=self.companions.raw_twin(path),
             deliverable_of=self.companions.deliverable_of(path),
+            linked_from=self._link_to([path, *self.companions.of(path)]),
             inode=inode,
             hard_links=hard_links,
         )
@@ -107,6 +108,7 @@ class FactReader:
             companions=tuple(companions),
             attributes=kept_attributes(picture),
             is_on_removable_drive=is_removable(picture),
+            linked_from=self._link_to([move.home for move in item.moves]),
         )
 
     def _of_place(self, path: Path, details: Details, content_id: int | None) -> FileFacts:
@@ -120,9 +122,14 @@ class FactReader:
             is_preferred=FolderRule.PREFER in rules,
             is_in_bundle=in_bundle(path, library_folder),
             collection=self.companions.collection_of(path),
-            linked_from=self._link_targets.get(folded_path(path)) if self._link_targets else None,
             rejected=frozenset(self._rejected.get(content_id or 0, ())),
         )
+
+    def _link_to(self, paths: list[Path]) -> Path | None:
+        """A link to a picture or to one of its companions."""
+        if not self._link_targets:
+            return None
+        return next(filter(None, (self._link_targets.get(folded_path(path)) for path in paths)), None)
 
     @cached_property
     def _rules(self) -> list[tuple[Path, FolderRule]]:

@@ -13,10 +13,13 @@ from simapp.library import moves
 from simapp.library.cleaning.deletion import DeletionCheck
 from simapp.library.cleaning.plan import Removal
 from simapp.library.cleaning.restored_names import with_free_names
+from simapp.library.folders import Folders
+from simapp.library.links import refresh_links
 from simapp.library.locks import taking_turn, turn_if_free
 from simapp.library.pictures import Pictures
 from simapp.library.progress import Progress
 from simapp.library.queries import Queries
+from simapp.library.surroundings.by_name import companions_by_name
 from simapp.records import File, Move, Skipped, Stamp, Trashed, TrashState
 
 LOCK = "clean-up"
@@ -31,6 +34,7 @@ class Outcome:
     done: list[Path] = field(default_factory=list)
     refused: list[Skipped] = field(default_factory=list)
     cleanup_id: int | None = None
+    forgotten: list[Path] = field(default_factory=list)  # taken off the trash's list, as their files cannot be found
 
 
 class Refusal(Exception):
@@ -84,9 +88,10 @@ class Trash:
             for item in items:
                 with _noting(outcome, item.path):
                     if not os.path.lexists(item.moves[0].stored):
-                        raise Refusal("it is not in the trash folder; is its drive connected?")
+                        raise Refusal("it is not in the trash folder; connect its drive, or relocate its folder")
                     outcome.done.append(self._bring_back(item))
                 progress.advance()
+            self._return_shared_companions(outcome.done)
         return outcome
 
     def undo(self, progress: Progress) -> Outcome:
@@ -105,14 +110,21 @@ class Trash:
         with self._turn(progress):
             # The oldest first, since a later one may be the file that was kept in its place.
             items = [item for item in reversed(self.items()) if item.id in wanted]
+            folders = Folders(self._catalog)
+            folders.notice_drives()
+            offline = folders.offline()
+            refresh_links(self._catalog)
             check = DeletionCheck(self._catalog, self._queries, items)
             progress.begin("Emptying the trash", len(items))
             for item in items:
                 with _noting(outcome, item.path, "deleted"):
+                    is_out_of_reach = not (os.path.lexists(item.moves[0].stored) or _was_deleted_by_hand(item))
+                    if is_out_of_reach and any(map(item.path.is_relative_to, offline)):
+                        raise Refusal("its drive is away; connect it, or remove its folder from the library")
                     if not (anyway or _was_deleted_by_hand(item)) and (objection := check.objection(item)):
                         raise Refusal(objection)
                     self._delete(self._journal.update(item, TrashState.DELETING))
-                    outcome.done.append(item.path)
+                    (outcome.forgotten if is_out_of_reach else outcome.done).append(item.path)
                 progress.advance()
         return outcome
 
@@ -186,6 +198,19 @@ class Trash:
                 self._catalog.files.put(item.path, item.content.id, Stamp.of(item.path.stat()))
         moves.prune(steps[0].stored)
         return item.path
+
+    def _return_shared_companions(self, restored: list[Path]) -> None:
+        """A sidecar that two pictures shared went to the trash with the second. It comes back with either."""
+        folders = {path.parent for path in restored}
+        items = [item for item in self.items() if item.companions and item.path.parent in folders]
+        fitting = companions_by_name(map(str, [*restored, *(home for item in items for home in item.companions)]))
+        wanted = {Path(companion) for companions in fitting.values() for companion in companions}
+        for item in items:
+            for step in item.moves[1:]:
+                if step.home in wanted and not os.path.lexists(step.home):
+                    with suppress(OSError):
+                        moves.move(step.stored, step.home)
+                        item = self._journal.update(item, item.state, [other for other in item.moves if other != step])
 
     def _delete(self, item: Trashed) -> None:
         try:

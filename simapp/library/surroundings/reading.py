@@ -41,10 +41,15 @@ def without_twin(own: Sequence[Path], others: Sequence[Path]) -> list[Path]:
     digest = cache(_digest)
 
     def has_twin(path: Path) -> bool:
-        candidates = [other for other in others if size(other) == size(path)]
+        candidates = [other for other in others if size(other) == size(path) and _outlasts(other, path)]
         return any(digest(path) is not None and digest(path) == digest(other) for other in candidates)
 
     return [path for path in own if not has_twin(path)]
+
+
+def _outlasts(other: Path, own: Path) -> bool:
+    """A symbolic link holds no bytes of its own: it may lead to the very file that is to go."""
+    return not other.is_symlink() or own.is_symlink()
 
 
 def _digest(path: Path) -> bytes | None:

@@ -32,12 +32,14 @@ def companions(dropped: Dropped) -> Json:
 
 
 @router.post("/check")
-def check(query: Uploaded, library: TheLibrary, name: str = "") -> Json:
-    return _finding_json(library, library.checker.check_upload(query, name), query, name)
+def check(query: Uploaded, library: TheLibrary, name: str = "", modified: int | None = None) -> Json:
+    return _finding_json(library, library.checker.check_upload(query, name, modified), query, name)
 
 
 @router.post("/check/with-companions")
-def check_with_companions(picture: UploadFile, companions: list[UploadFile], library: TheLibrary, name: str) -> Json:
+def check_with_companions(
+    picture: UploadFile, companions: list[UploadFile], library: TheLibrary, name: str, modified: int
+) -> Json:
     """The companions lie in a temporary folder for as long as they are compared with the library's."""
     try:
         query = library.queries.from_bytes(picture.file.read())
@@ -45,7 +47,7 @@ def check_with_companions(picture: UploadFile, companions: list[UploadFile], lib
         raise Unreadable(f"That file cannot be used ({error}).") from None
     with tempfile.TemporaryDirectory(prefix="simapp-check-") as folder:
         saved = [_saved(companion, Path(folder, str(number))) for number, companion in enumerate(companions)]
-        return _finding_json(library, library.checker.check_upload(query, name, saved), query, name)
+        return _finding_json(library, library.checker.check_upload(query, name, modified, saved), query, name)
 
 
 @router.post("/check/report")

@@ -17,7 +17,7 @@ class Items(BaseModel):
 
 
 def _outcome_json(outcome: Outcome) -> Fields:
-    return {"done": len(outcome.done), "refused": reasons_json(outcome.refused)}
+    return {"done": len(outcome.done), "forgotten": len(outcome.forgotten), "refused": reasons_json(outcome.refused)}
 
 
 @router.get("/trash")

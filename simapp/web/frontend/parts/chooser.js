@@ -14,11 +14,15 @@ const sharpnessBadge = ({ shot, sharpness }) =>
 
 const sharesAFile = (a, b) => a.members.some((member) => b.members.some(({ id }) => id === member.id));
 
+// A file that was unmarked stays so through a reload. The path tells one catalog's page from another's.
+const SPARED_KEY = `spared ${location.pathname}`;
+const storedSpared = () => JSON.parse(sessionStorage.getItem(SPARED_KEY) ?? "[]");
+
 export class Chooser {
   element = h(".chooser");
   groups = [];
   // By file id: true for a file that a person marked, and false for one that they unmarked.
-  marksByList = { copies: new Map(), bursts: new Map() };
+  marksByList = { copies: new Map(storedSpared().map((id) => [id, false])), bursts: new Map() };
   marks = this.marksByList.copies;
   at = { group: 0, member: 1 };
   // Without a cursor, keys act on nothing until an arrow key brings it back at `at`.
@@ -70,6 +74,7 @@ export class Chooser {
 
   setMark(file, isMarked) {
     this.marks.set(file.id, isMarked);
+    sessionStorage.setItem(SPARED_KEY, JSON.stringify(this.copyMarks.spared));
     const group = this.groups.find(({ members }) => members.some(({ id }) => id === file.id));
     if (group) this.redraw(group);
     this.onmarks();

@@ -60,7 +60,8 @@ function heldSection({ stay, staying, remove }) {
 
 function refusedSection({ refused }) {
   if (!refused.length) return null;
-  const line = ({ name, folder, reason }) => h("li", { title: folder }, h("b", {}, name), ` stays: ${reason}.`);
+  const line = ({ name, folder, reason }) =>
+    h("li", {}, h("b", {}, name), ` stays: ${reason}.`, h("span.help", {}, folder));
   return h("ul.reasons", {}, refused.slice(0, 200).map(line));
 }
 

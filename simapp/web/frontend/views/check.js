@@ -10,27 +10,28 @@ import { bytes, capitalised, counted, dimensions } from "../parts/words.js";
 const STATUS = {
   present: ["Already there", "good"],
   better: ["Holds more", "bad"],
-  unknown: ["Drive away", "bad"],
+  unknown: ["Cannot tell", "bad"],
   edited: ["Edited copy", "accent"],
   subject: ["New, same subject", "new"],
   new: ["New", "new"],
   skipped: ["Not checked", "bad"],
 };
 // Another shot of a known subject is a new picture too.
-const FILTERS = { all: "All", present: "Already there", better: "Holds more", unknown: "Drive away", edited: "Edited copy", new: "New", skipped: "Not checked" };
+const FILTERS = { all: "All", present: "Already there", better: "Holds more", unknown: "Cannot tell", edited: "Edited copy", new: "New", skipped: "Not checked" };
 const passes = (filter, status) => filter === "all" || filter === status || (filter === "new" && status === "subject");
 // A larger companion is sent by name alone, and so counts as one that the library lacks.
 const MAX_COMPANION_BYTES = 200e6;
 const AT_ONCE = 3;
-const isClutter = (path) => /(^|\/)(\.|@eaDir|Thumbs\.db$|desktop\.ini$)/i.test(path);
+const SYSTEM_FILES = /(^|\/)(\._|\.DS_Store|\.Spotlight|\.fseventsd|\.thumbnails|\.simapp-|\.nomedia|@eaDir|Thumbs\.db$|desktop\.ini$)/i;
+const isClutter = (path) => SYSTEM_FILES.test(path);
 
 function send(path, file, companions) {
   if (file.type.startsWith("video/")) return Promise.reject(new Refused("Videos are not checked."));
-  if (!companions.length) return post(withQuery("check", { name: path }), file);
+  if (!companions.length) return post(withQuery("check", { name: path, modified: file.lastModified }), file);
   const form = new FormData();
   form.append("picture", file);
   for (const each of companions) form.append("companions", each.size > MAX_COMPANION_BYTES ? new Blob() : each, each.name);
-  return post(withQuery("check/with-companions", { name: path }), form);
+  return post(withQuery("check/with-companions", { name: path, modified: file.lastModified }), form);
 }
 
 function findingRow({ row, picture, thumbnail, match }, file) {
@@ -107,7 +108,8 @@ export function mount(root) {
   const words = h("div", {}, h("h2", {}, "Drop pictures or a folder here"), h("p.help", {}, "See which are in your library already. Nothing is added or kept."));
   const zone = h(".drop-zone", {}, icon("picture"), words, h(".row", {}, chooser("Choose files", {}, "plain"), chooser("Choose a folder", { webkitdirectory: true }, "primary")));
   const titles = h(".plan-row.finding.help", {}, h("span", {}, "Incoming"), h("span"), h("span", {}, "In your library"));
-  const report = h("div", {}, h(".toolbar", {}, kinds, progress, exports), notes, h(".card", {}, titles, list));
+  const tagsNote = h("p.help", {}, "A browser does not send the tags that a file manager keeps on a file. The simapp check command compares those too.");
+  const report = h("div", {}, h(".toolbar", {}, kinds, progress, exports), notes, h(".card", {}, titles, list), tagsNote);
   root.classList.add("view", "check");
   fill(root, zone, report);
   tally();

@@ -17,7 +17,9 @@ function amount(items) {
 export function mount(root) {
   async function act(route, body, verb) {
     const outcome = await post(`trash/${route}`, body);
-    if (outcome.done) notify(`${verb} ${counted(outcome.done, "file")}.`);
+    const done = outcome.done > 0 && `${verb} ${counted(outcome.done, "file")}.`;
+    const forgotten = outcome.forgotten > 0 && `Took ${counted(outcome.forgotten, "missing file")} off the list.`;
+    if (done || forgotten) notify([done, forgotten].filter(Boolean).join(" "));
     refreshStatus();
     await load();
     return outcome;
@@ -61,7 +63,7 @@ export function mount(root) {
     const dialog = openDialog(
       "small",
       `${counted(held.length, "file")} held back`,
-      h("p", {}, "Deleting these could lose something that no other file holds. They are still in the trash."),
+      h("p", {}, "These are still in the trash, each for the reason given."),
       h(".scroll", {}, lazyList(h("ul.reasons"), held, row)),
       h("footer", {}, h("label.row.spacer", {}, all, "Select all"), actions),
     );
