@@ -104,6 +104,7 @@ def test_the_back_ends_agree_on_words(int8, reference):
     assert cosines(int8.encode_words(CLIP, TEXTS), reference.encode_words(CLIP, TEXTS)).diagonal().min() > 0.99
 
 
+@pytest.mark.models
 def test_clips_tokens_are_those_of_open_clip():
     program = f"""
 import open_clip

@@ -38,6 +38,7 @@ def database_files(tmp_path):
     return [path.name for path in (tmp_path / "catalog").glob("catalog.db*")]
 
 
+@pytest.mark.slow
 def test_a_command_leaves_one_whole_file(run, pictures, tmp_path):
     assert run("labels", "add", *pictures, "no", "--level", "pixel").returncode == 0
     assert database_files(tmp_path) == ["catalog.db"]
@@ -52,6 +53,7 @@ def test_a_program_that_never_closes_its_library_leaves_one_whole_file(pictures,
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_the_app_leaves_one_whole_file(pictures, tmp_path, no_models, how):
     with Library() as library:
         a, b = (file_at(library, path).content.sha256 for path in pictures)
@@ -74,6 +76,7 @@ def test_closing_reaches_other_threads_and_can_be_repeated(library, pictures, tm
             assert verdicts_in_a_copy(tmp_path) == count
 
 
+@pytest.mark.slow
 def test_the_file_is_whole_though_another_process_has_it_open(run, library, pictures, tmp_path):
     assert library.folders.all()
     assert run("labels", "add", *pictures, "no", "--level", "pixel").returncode == 0

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ def printed(finished):
     return json.loads(finished.stdout)
 
 
+@pytest.mark.slow
 def test_scan_dupes_compare_clean_and_undo(run, folder, tmp_path, monkeypatch):
     original = str(save(photo(), folder / "a.jpg"))
     small = str(save(scaled(photo(), 0.5), folder / "small.jpg"))
@@ -93,6 +95,7 @@ def test_a_mistake_gets_one_line(run, tmp_path, monkeypatch, arguments, status, 
     assert cause in finished.stderr
 
 
+@pytest.mark.slow
 def test_a_name_cannot_take_over_the_terminal(run, folder):
     copy(save(photo(), folder / "a.jpg"), folder / "\x1b[2J\udcfc.jpg")
     run("scan", folder, "--level", "pixel")
@@ -106,6 +109,7 @@ def test_help_imports_nothing_heavy():
     assert not {"torch", "gradio", "faiss"} & {line.split()[-1] for line in finished.stderr.splitlines()}
 
 
+@pytest.mark.slow
 def test_the_demo_library_has_copies_and_edits(library, tmp_path):
     library.scan(make_demo_library(tmp_path / "demo"), ["pixel"])
     assert {member.relation for group in library.dupes() for member in group.members} == {
@@ -115,13 +119,23 @@ def test_the_demo_library_has_copies_and_edits(library, tmp_path):
     }
 
 
+def manual_of(called):
+    """What docs/commands.md says of one command: its own lines, and the general ones around them."""
+    introduction, *sections = (Path(__file__).parents[1] / "docs" / "commands.md").read_text("utf-8").split("\n## ")
+    group, _, name = called.rpartition(" ")
+    call = re.compile(rf"`{group} (\w+\\\|)*{name}\b" if group else r"`simapp -")  # as in `folders protect\|prefer`
+    for section in filter(call.search, sections):
+        lines = [line for line in section.splitlines() if call.search(line) or "`simapp" not in line]
+        return "\n".join([introduction, *lines])
+    pytest.fail(f"`{called}` is not in the manual")
+
+
 def test_every_command_and_option_is_in_the_manual():
-    manual = (Path(__file__).parents[1] / "docs" / "commands.md").read_text()
-
-    def check(command, called):
-        assert called in manual
-        assert [p.opts[0] for p in command.params if p.opts[0].startswith("-") and p.opts[0] not in manual] == []
+    def undocumented(command, called):
+        documented = re.findall(r"(?<![\w-])--?[a-z][a-z-]*", manual_of(called))
+        options = [parameter.opts[0] for parameter in command.params if parameter.opts[0].startswith("-")]
+        yield from (f"{called} {option}" for option in options if option not in documented)
         for name, inner in getattr(command, "commands", {}).items():
-            check(inner, f"{called} {name}")
+            yield from undocumented(inner, f"{called} {name}")
 
-    check(typer.main.get_command(app), "simapp")
+    assert list(undocumented(typer.main.get_command(app), "simapp")) == []

@@ -121,6 +121,7 @@ def test_an_inner_drive_stays_offline_when_the_outer_returns(library, drive, tmp
     assert len(library.catalog.files.offline_contents()) == 1
 
 
+@pytest.mark.slow
 def test_a_drive_that_will_not_return_is_listed_and_can_be_removed(run, library, folder, drive):
     drive.unplug()
     assert json.loads(run("folders", "list", "--json").stdout)["folders"] == [

@@ -117,6 +117,7 @@ def test_a_keeper_that_was_thrown_out_on_purpose_takes_its_copies_along(library,
     assert [reason.removeprefix("no copy of it stays; ") for reason in held(library)] == expected
 
 
+@pytest.mark.slow
 def test_a_keeper_that_went_for_a_better_file_is_followed(library, folder):
     medium = save(scaled(photo(), 0.7), folder / "medium.jpg")
     save(scaled(photo(), 0.4), folder / "small.jpg")
@@ -162,6 +163,7 @@ def test_thumbnails_go_with_the_last_file_of_their_picture(library, folder):
     assert thumbnails(library) == [file_at(library, keeper).content.sha256]
 
 
+@pytest.mark.slow
 def test_the_trash_commands(run, library, folder, cleaned):
     spare = folder / "spare" / "p.jpg"
     (listed,) = json.loads(run("trash", "list", "--json").stdout)["files"]

@@ -129,6 +129,7 @@ def test_an_export_without_a_manifest_is_still_known_after_another_joins_it(libr
     assert [Companions().collection_of(path) for path in earlier + written] == [Collection("board", "out")] * 3
 
 
+@pytest.mark.slow
 def test_boards_from_the_command_line(run, library, folder):
     a, b, c = (str(save(pattern(number), folder / f"{number}.png")) for number in range(3))
     scan(library, folder)

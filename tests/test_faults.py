@@ -25,6 +25,8 @@ from simapp import Library, SimappError
 from simapp.encoders.head import SEMANTIC
 from simapp.library.background import Background
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def started(*arguments):
@@ -56,6 +58,7 @@ def end(process, how=signal.SIGKILL):
     return status
 
 
+@pytest.mark.models
 def test_a_scan_and_a_clean_up_survive_kills_at_random_moments(library, folder):
     for number in range(60):
         copy(save(pattern(number, (640, 480)), folder / f"{number}.jpg"), folder / "copies" / f"{number}.jpg")
@@ -129,6 +132,7 @@ def test_a_kill_during_an_index_swap_leaves_a_whole_file(library, folder, monkey
         path.with_suffix(".part").unlink(missing_ok=True)
 
 
+@pytest.mark.models
 def test_ctrl_c_stops_a_scan_without_a_traceback(library, folder):
     for number in range(200):
         save(pattern(number), folder / f"{number}.jpg")

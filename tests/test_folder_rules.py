@@ -146,6 +146,7 @@ def test_a_slow_move_that_a_scan_saw_halfway_is_followed(library, folder, keep):
     assert library.folders.rules() == {target: PROTECT}
 
 
+@pytest.mark.slow
 def test_a_folder_that_left_the_library_is_not_found_until_it_is_added(run, library, keep, tmp_path):
     outside = move_to_another_drive(keep, tmp_path / "outside")
     scan(library)
@@ -210,6 +211,7 @@ def test_a_rule_above_a_relocated_folder_follows(library, tmp_path):
     assert library.folders.rules() == {renamed: PROTECT}
 
 
+@pytest.mark.slow
 def test_the_commands_set_rules_and_print_the_list(run, library, folder, keep):
     def listed(*arguments):
         folders = json.loads(run("folders", *arguments, "--json").stdout)["folders"]
@@ -239,6 +241,7 @@ def test_the_commands_set_rules_and_print_the_list(run, library, folder, keep):
         ("remove", "..", "not one of the library's folders"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_call_changes_nothing(run, library, folder, keep, command, name, message):
     before = library.folders.listed()
     done = run("folders", command, folder / name, "--json")

@@ -69,6 +69,7 @@ def test_the_trash_is_emptied_however_often_the_disk_fills_again(disk, folder):
     assert rows_in_a_copy(disk, "verdicts") == 1
 
 
+@pytest.mark.slow
 def test_a_scan_that_fills_the_disk_leaves_the_reserve_alone(disk, folder):
     trash_copies(folder, 3)
     reserve = disk / "catalog" / "reserve"
@@ -99,6 +100,7 @@ def test_closing_on_a_full_disk_still_leaves_one_whole_file(disk, folder):
 
 
 @pytest.mark.parametrize("ballast, is_backed_up", [(0, True), (3 << 20, False)])
+@pytest.mark.slow
 def test_the_first_start_after_an_upgrade(disk, folder, tmp_path, monkeypatch, caplog, ballast, is_backed_up):
     """The older version kept no reserve, so the thumbnails are all the room that there is."""
     trash_copies(folder, 80)
@@ -123,6 +125,7 @@ def test_the_first_start_after_an_upgrade(disk, folder, tmp_path, monkeypatch, c
     assert ("without a backup" in caplog.text) != is_backed_up
 
 
+@pytest.mark.slow
 def test_other_commands_give_one_line_and_lose_nothing(run, disk, folder):
     trash_copies(folder, 2)
     save(pattern(9), folder / "new.jpg")
@@ -144,6 +147,7 @@ def test_other_commands_give_one_line_and_lose_nothing(run, disk, folder):
         assert len(library.undo().done) == 2
 
 
+@pytest.mark.slow
 def test_the_app_starts_and_shows_the_trash(disk, folder, no_models, monkeypatch):
     trash_copies(folder, 2)
     monkeypatch.setenv("TMPDIR", str(disk))

@@ -34,6 +34,7 @@ def recall(library, queries, among=None):
     return np.mean([len({*own} & {*true}) / 10 for own, true in zip(found, truth, strict=True)])
 
 
+@pytest.mark.slow
 def test_one_more_picture_switches_the_index_while_the_old_one_serves(library, folder, monkeypatch):
     ids = add_crowd(library, folder, SWITCH - 1)
     queries, build, go_on = library.indexes.vectors(SEMANTIC, ids[::30]), InvertedIndex.build, threading.Event()
@@ -50,6 +51,7 @@ def test_one_more_picture_switches_the_index_while_the_old_one_serves(library, f
     assert recall(library, np.vstack([queries, library.indexes.vectors(SEMANTIC, meanwhile)])) >= 0.99
 
 
+@pytest.mark.slow
 def test_filters_and_far_queries_keep_their_recall(library, folder):
     ids = add_crowd(library, folder, 3000)
     near = library.indexes.vectors(SEMANTIC, ids[::60])
@@ -63,6 +65,7 @@ def test_filters_and_far_queries_keep_their_recall(library, folder):
 
 
 @pytest.mark.parametrize("harm", ["none", "missing", "cut", "flipped", "stale"])
+@pytest.mark.slow
 def test_an_index_file_is_used_only_if_it_is_sound(library, folder, tmp_path, monkeypatch, harm):
     older = library.back_up(tmp_path / "older")
     add_crowd(library, folder, SWITCH)
@@ -84,6 +87,7 @@ def test_an_index_file_is_used_only_if_it_is_sound(library, folder, tmp_path, mo
         assert reopened.indexes.kept(SEMANTIC).stored()
 
 
+@pytest.mark.slow
 def test_old_pictures_are_never_compared_again(library, folder, monkeypatch):
     add_crowd(library, folder, SWITCH + 300)
     assert [len(each) for each in library.subjects.sets(None, Progress())] == [3] * 600
@@ -97,8 +101,17 @@ def test_old_pictures_are_never_compared_again(library, folder, monkeypatch):
 def test_a_large_library_first_gives_a_part_and_then_the_whole(library, folder, monkeypatch):
     monkeypatch.setattr("simapp.library.chores.WAITED_FOR", 60)
     add_crowd(library, folder, 300)
+    part_seen, caller, find_sets = threading.Event(), threading.current_thread(), library.subjects.sets
+
+    def hold_back_the_whole(newest, progress):
+        if newest is None and threading.current_thread() is not caller:
+            part_seen.wait(120)
+        return find_sets(newest, progress)
+
+    monkeypatch.setattr(library.subjects, "sets", hold_back_the_whole)
     sets, final = library.surveys.sets()
-    assert (len(sets), final) in ((10, False), (100, True))
+    part_seen.set()
+    assert (len(sets), final) == (10, False)
     library.chores.wait()
     sets, final = library.surveys.sets()
     assert (len(sets), final) == (100, True)

@@ -164,6 +164,7 @@ print(peak() - before)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.slow
 def test_a_large_png_is_never_held_whole(folder):
     """Whole, these 40 megapixels take 160 MB."""
     large = write(folder / "large.png", encoded(Image.new("RGB", (8000, 5000), "teal"), "PNG", compress_level=1))

@@ -8,6 +8,8 @@ from proved import covering, opened, proved, resaved, saved
 
 from simapp.records import Relation
 
+pytestmark = pytest.mark.slow
+
 FORMATS = {
     "PNG": ("PNG", {}),
     "GIF": ("GIF", {}),

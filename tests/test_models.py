@@ -113,6 +113,7 @@ def test_without_the_models_the_pixel_level_works_and_the_others_say_why(library
         library.search(text="a cat")
 
 
+@pytest.mark.models
 def test_the_encoder_process_matches_the_reference_models_and_has_no_faiss():
     program = """
 import sys, numpy as np, open_clip, timm, torch, simapp.encoders.worker

@@ -176,6 +176,7 @@ def test_a_sidecar_that_two_marked_pictures_share_goes_once_with_the_last(librar
     assert trashed(folder) == ["p.jpg", "p.png", "p.xmp"]
 
 
+@pytest.mark.slow
 def test_clean_names_companions_and_says_which_copies_stay(run, library, folder, pair):
     tagged = save(scaled(photo(side=160), 0.8), folder / "mail" / "tagged.jpg", xmp=KEYWORD)
     scan(library, folder)
@@ -198,6 +199,7 @@ def test_clean_names_companions_and_says_which_copies_stay(run, library, folder,
 
 
 @pytest.mark.parametrize("options", [[], ["--json"]])
+@pytest.mark.slow
 def test_clean_fails_when_every_move_does(run, folder, pair, options):
     write(folder / ".simapp-trash", b"a file in the way of the trash folder")
     assert run("clean", "--apply", *options).returncode == 1

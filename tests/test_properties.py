@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -199,5 +200,5 @@ class Household(RuleBasedStateMachine):
         assert listed == set(filter(Path.is_file, self.folder.glob(".simapp-trash/**/*")))
 
 
-TestHousehold = Household.TestCase
+TestHousehold = pytest.mark.slow(Household.TestCase)
 TestHousehold.settings = settings(max_examples=25, stateful_step_count=20)

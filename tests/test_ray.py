@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 import psutil
+import pytest
 from outcomes import scan, until
 from photos import copy, pattern, save, write
 
@@ -22,6 +23,7 @@ def stored(library):
     return facts, library.catalog.contents.hashes(ids).tolist(), TRAINABLE.raw(library.indexes.features(TRAINABLE, ids))
 
 
+@pytest.mark.slow
 def test_an_address_where_nothing_listens_is_one_clear_line(run, folder):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -29,6 +31,7 @@ def test_an_address_where_nothing_listens_is_one_clear_line(run, folder):
     assert (finished.returncode, finished.stderr.splitlines()[-1][:24]) == (1, "simapp: Cannot reach Ray")
 
 
+@pytest.mark.models
 def test_ray_gives_what_a_local_scan_does_even_with_a_worker_killed(library, folder, tmp_path):
     save(pattern(0), folder / "0.jpg")
     scan(library, folder)  # unchanged by the next scan, and still without features

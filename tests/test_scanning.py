@@ -40,6 +40,7 @@ def test_a_rescan_takes_in_only_what_changed(library, folder):
     assert library.folders.all()[0].files == 3
 
 
+@pytest.mark.slow
 def test_a_cancelled_scan_goes_on_where_it_stopped(library, folder):
     class StopsHalfway(Progress):
         def advance(self, amount=1):
@@ -86,6 +87,7 @@ def test_a_missing_folder_is_a_wrong_call_and_adds_nothing(library, folder):
     assert library.folders.all() == []
 
 
+@pytest.mark.slow
 def test_unusual_but_sound_files_are_indexed(library, folder):
     save(photo(side=40), folder / "tiny.jpg")
     save(pattern(1, (30_000, 200)), folder / "strip.jpg")

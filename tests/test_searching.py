@@ -90,7 +90,8 @@ def test_a_colour_lifts_the_results_that_have_it(album):
     def place(colours):
         return names(album[0].search(text="a photo", colours=colours, k=8)).index("rocket.jpg")
 
-    assert place(["#27375c"]) < place([]) or place([]) == 0
+    night_sky, saucer = "#27375c", "#a03c14"
+    assert place([night_sky]) < min(place([]), place([saucer]))
 
 
 def test_a_narrow_filter_still_fills_the_page(library, folder):

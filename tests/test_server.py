@@ -30,6 +30,7 @@ def address(library):
         yield server.address
 
 
+@pytest.mark.slow
 def test_nothing_answers_without_the_token(address):
     for path in ("/", "/config", "/api/status", "/frontend/icon.svg", "/theme.css", "/?token=wrong", "/?token=%C3%A9"):
         assert ask(address, path, token=False)[0] == 403
@@ -48,6 +49,7 @@ def every_route():
     return sorted(set(below(create_app(None, None, None).routes, "")))
 
 
+@pytest.mark.slow
 def test_no_route_at_all_answers_a_stranger(address):
     routes = every_route()
     assert {("POST", "/api/v1/search"), ("GET", "/config"), ("POST", "/gradio_api/upload")} <= set(routes)
@@ -56,6 +58,7 @@ def test_no_route_at_all_answers_a_stranger(address):
             assert ask(address, path, method, **stranger)[0] == 403, path
 
 
+@pytest.mark.slow
 def test_a_labelers_link_opens_labeling_alone(library, folder, address):
     a, _ = save(photo(), folder / "a.jpg"), save(scaled(photo(), 0.5), folder / "b.jpg")
     scan(library, folder)
@@ -98,6 +101,7 @@ def test_show_in_folder_hands_the_folder_to_the_system(library, folder, address,
     until(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text() == str(picture.parent))
 
 
+@pytest.mark.slow
 def test_a_link_leads_a_browser_to_a_secret_prefix_that_opens_the_rest(library, address):
     assert urlsplit(address).hostname == "127.0.0.1"
     for role in Role:
@@ -115,6 +119,7 @@ def test_a_link_leads_a_browser_to_a_secret_prefix_that_opens_the_rest(library, 
         assert ask(address, f"/{token}/api/status", token=False)[0] == 403
 
 
+@pytest.mark.slow
 def test_a_labelers_prefix_opens_what_the_link_does_and_never_shows_the_owners_token(library, address):
     owner, labeler = library.access.token(Role.OWNER), library.access.token(Role.LABELER)
     link = library.access.address(Role.LABELER)
@@ -150,6 +155,7 @@ def test_a_foreign_host_or_origin_is_refused_even_with_the_token(address):
     assert ask(address, "/api/scan", "POST", Origin=f"http://{urlsplit(address).netloc}")[0] == 200
 
 
+@pytest.mark.slow
 def test_no_route_serves_a_file_or_fetches_an_address(address, tmp_path):
     secret = save(pattern(1), tmp_path / "secret.png")
     for path in (f"/gradio_api/file={secret}", f"/gradio_api/file={address}", "/gradio_api/upload"):
@@ -183,6 +189,7 @@ def test_a_refused_upload_is_freed_without_a_garbage_collection(address):
         gc.enable()
 
 
+@pytest.mark.slow
 def test_five_thousand_copies_make_a_small_page(library, folder, address):
     first = save(pattern(1, (32, 32)), folder / "0.png")
     for number in range(1, 5000):
@@ -199,6 +206,7 @@ def test_a_busy_port_is_one_clear_line(library):
         Server(library, Background(library), "127.0.0.1", taken.getsockname()[1])
 
 
+@pytest.mark.slow
 def test_the_address_is_the_same_after_a_restart_and_commands_work_meanwhile(run, folder, no_models):
     save(pattern(1), folder / "a.png")
     addresses = []

@@ -9,6 +9,8 @@ from rich_files import with_further_picture
 
 from simapp.records import Edit, Relation
 
+pytestmark = pytest.mark.slow
+
 
 def mapped(image, change):
     return Image.fromarray(change(np.asarray(image, np.float32)).round().clip(0, 255).astype(np.uint8))

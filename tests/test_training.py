@@ -53,6 +53,7 @@ def test_a_studio_shot_gets_a_new_background():
     assert (view.min(axis=2) > 200).mean() < 0.2
 
 
+@pytest.mark.slow
 def test_every_loss_learns_and_collapse_is_noticed():
     program = """
 import numpy as np
@@ -144,9 +145,13 @@ def test_a_copy_in_another_items_folder_is_left_out_and_cancelling_changes_nothi
 def test_training_without_labels_learns_from_altered_views(shop):
     found = shop[0].train()
     assert (found.source, found.pictures, found.items) == ("views", 135, 45)
-    assert found.promoted == (found.after["map"] > found.before["map"])
+    assert found.after["map"] > found.before["map"] + 0.05
+    assert found.promoted
+    losses = [point.loss for point in found.curve if point.loss is not None]
+    assert losses[-1] < losses[0] / 2
 
 
+@pytest.mark.models
 def test_deep_training_makes_new_features_and_leaves_the_semantic_level_alone(library, folder, monkeypatch):
     for item in range(6):
         for shelf in range(2):

@@ -244,6 +244,7 @@ for fatal_step in count():
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.parametrize("job", JOBS)
+@pytest.mark.slow
 def test_a_kill_at_any_step_loses_nothing(library, folder, pair, job):
     before, kills = on_disk(folder), 0
     command = [sys.executable, "-c", KILLED_RUN, job]

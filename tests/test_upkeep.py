@@ -34,6 +34,7 @@ def rows_of(path):
 
 
 @pytest.mark.parametrize("number", range(1, len(STEPS) + 1))
+@pytest.mark.slow
 def test_a_catalog_of_each_format_opens_whole(tmp_path, number):
     """Each archive was written by the release that brought its format, for pictures in /photos. It never changes."""
     zipfile.ZipFile(CATALOGS / f"format-{number}.zip").extractall(tmp_path)
@@ -88,6 +89,7 @@ def test_without_room_for_a_backup_nothing_is_migrated(tmp_path):
     assert (tmp_path / "catalog" / "catalog.db").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_backup_opens_as_a_catalog_and_both_are_private(run, folder, tmp_path):
     (tmp_path / "catalog").mkdir(mode=0o755)
     with Library() as library:
@@ -102,6 +104,7 @@ def test_a_backup_opens_as_a_catalog_and_both_are_private(run, folder, tmp_path)
     assert [each for each in holding if stat.S_IMODE(each.stat().st_mode) & 0o077] == []
 
 
+@pytest.mark.slow
 def test_a_moved_folder_keeps_its_rules_choices_and_trash(run, library, folder, tmp_path):
     save(scaled(photo(), 0.5), save(photo(), folder / "best" / "a.jpg").parents[1] / "small.jpg")
     copy(save(pattern(1), folder / "b.png"), folder / "c.png")
@@ -141,6 +144,7 @@ def test_the_doctor_repairs_what_can_be_rebuilt(library, folder, monkeypatch):
     assert not {"repaired", "problem"} & {state for _, state in second}
 
 
+@pytest.mark.slow
 def test_the_doctor_names_a_damaged_catalog(run, folder, tmp_path, no_models):
     with Library() as library:
         add_crowd(library, folder, 300)
