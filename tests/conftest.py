@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 # Fixtures that load the pretrained models, here and in single test files.
 MODEL_FIXTURES = {"album", "scanned_shop", "int8", "reference", "model_session"}
 BROWSER_TESTS = Path(__file__).parent / "browser"
-NOT_QUICK = {"slow", "models", "browser"}
+QUICK = "not (slow or models or browser)"
 
 
 def pytest_addoption(parser):
@@ -24,20 +24,19 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests marked slow, models or browser")
 
 
+def pytest_configure(config):
+    if config.getoption("--quick"):
+        chosen = config.option.markexpr
+        config.option.markexpr = f"({chosen}) and {QUICK}" if chosen else QUICK
+
+
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     for item in items:
         if MODEL_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.models)
         if item.path.is_relative_to(BROWSER_TESTS):
             item.add_marker(pytest.mark.browser)
-    if config.getoption("--quick"):
-        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
-        items[:] = filter(is_quick, items)
-
-
-def is_quick(item):
-    return NOT_QUICK.isdisjoint(marker.name for marker in item.iter_markers())
 
 
 @pytest.hookimpl(wrapper=True)

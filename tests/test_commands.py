@@ -88,6 +88,7 @@ def test_groups_lists_sets_of_one_subject(run, album):
         (["dupes", "--catalog", "notes.txt"], 1, "Cannot open the catalog"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_gets_one_line(run, tmp_path, monkeypatch, arguments, status, cause):
     monkeypatch.chdir(write(tmp_path / "notes.txt", b"some words").parent)
     finished = run(*arguments)

@@ -79,6 +79,7 @@ def test_a_labelers_link_opens_labeling_alone(library, folder, address):
     assert ask(link, "/api/status")[0] == 403
 
 
+@pytest.mark.slow
 def test_an_upload_never_reaches_the_disk_and_is_dropped_when_unused(library, address, tmp_path, monkeypatch):
     data = save(pattern(1), tmp_path / "query.png").read_bytes()
     path = f"/api/pictures/{call(address, '/api/uploads', data)['sha']}/thumbnail"
