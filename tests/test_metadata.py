@@ -64,6 +64,12 @@ def camera_exif(byte_order=">", **more):
     return block.tobytes()
 
 
+def at_altitude(reference):
+    block = Image.Exif()
+    block.get_ifd(ExifTags.IFD.GPSInfo).update({5: reference, 6: IFDRational(400)})
+    return jpeg_with(exif=block)
+
+
 def with_extended_xmp(whole):
     header = b"http://ns.adobe.com/xmp/extension/\0" + b"A" * 32 + len(whole).to_bytes(4)
     return jpeg_with(*(segment(0xE1, header + at.to_bytes(4) + whole[at : at + 500]) for at in (1000, 0, 500)))
@@ -113,6 +119,15 @@ WORTH_KEEPING = [
     ("a capture time", lambda: with_xmp(attributes='photoshop:DateCreated="1965"')),
     ("a capture time", lambda: with_xmp(attributes='xmp:CreateDate="1965-04-01"')),
     ("a capture time", lambda: jpeg_with_iptc((55, b"19650401"))),
+    ("a capture time", lambda: jpeg_with(exif=tags(DateTime="1999:04:01 10:00:00"))),
+    ("a capture time", lambda: with_xmp(attributes='xmp:CreateDate="1965-04-01" xmpMM:InstanceID="xmp.iid:1"')),
+    *[("a caption", lambda word=word: with_xmp(bag("dc:title", word))) for word in ("Camera", "Screenshot")],
+    ("other metadata", lambda: with_xmp(attributes='xmpMM:PreservedFileName="Grandma.tif"')),
+    ("other metadata", lambda: with_xmp(bag("xmpMM:Versions", '<rdf:Description lab:comments="For print"/>'))),
+    ("other metadata", lambda: jpeg_with_iptc((103, b"Smith-Wedding-2020-A"))),
+    ("other metadata", lambda: jpeg_with_iptc((103, b"SmithWeddingDay2020A"))),
+    ("other metadata", lambda: jpeg_with(exif=tags({"ImageUniqueID": "archive-box-12"}))),
+    ("a scan or print resolution", lambda: encoded(SMALL, "TIFF", dpi=(200, 200))),
     ("camera data", lambda: jpeg_with(exif=tags({"ExposureTime": IFDRational(1, 60)}))),
     ("camera data", lambda: jpeg_with(exif=tags({"MakerNote": b"Acme\1\2"}))),
     ("develop settings", lambda: with_xmp(attributes='crs:Exposure2012="+0.50"')),
@@ -166,6 +181,12 @@ ROUTINE = {
     "gimp tiff": lambda: encoded(SMALL, "TIFF", tiffinfo={269: "/home/ada/cup.tif", 285: "Background"}),
     "sips": lambda: jpeg_with(exif=tags({"ColorSpace": 1, "ExifImageWidth": 96, "SceneCaptureType": 0})),
     "facebook": lambda: jpeg_with_iptc((40, b"FBMD01000a9c0d0000"), (103, b"x3JqP0aB_cD9eF-gH2iK")),
+    "old facebook": lambda: jpeg_with_iptc((103, b"x3JqP0aB_cD9eF-gH2iK")),
+    "picasa": lambda: jpeg_with(
+        exif=tags({"ImageUniqueID": "64da4ad6" * 4}, Software="Picasa", DateTime="2012:01:03 11:00:00")
+    ),
+    "screenshot": lambda: with_xmp(attributes='exif:UserComment="Screenshot"'),
+    **{f"{dpi} dpi": lambda dpi=dpi: encoded(SMALL, "TIFF", dpi=(dpi, dpi)) for dpi in (1, 72, 95.99, 144, 300)},
     "srgb by another name": lambda: jpeg_with(icc_profile=SRGB.replace(b"\0s\0R\0G\0B", b"\0c\0002\0c\0i")),
     "camera defaults": lambda: jpeg_with(
         exif=tags(
@@ -252,8 +273,29 @@ TWINS = {
     ],
     "time": lambda: [
         jpeg_with(exif=tags({"DateTimeOriginal": "2020:05:17 10:30:00"})),
-        with_xmp(attributes='photoshop:DateCreated="2020-05-17T10:30:00+02:00"'),
+        with_xmp(attributes='photoshop:DateCreated="2020-05-17T10:30:00"'),
+        jpeg_with_iptc((55, b"20200517"), (60, b"103000+0000")),
+        jpeg_with(exif=tags(DateTime="2020:05:17 10:30:00", Software="EPSON Scan")),
+        jpeg_with(exif=tags({"DateTimeDigitized": "2020:05:17 10:30:00"}, DateTime="2024:01:01 08:00:00")),
+        with_xmp(attributes='photoshop:DateCreated="2020-05-17T10:30:00" xmp:CreateDate="2020-05-17T10:30:00"'),
+    ],
+    "zone": lambda: [
+        jpeg_with(exif=tags({"DateTimeOriginal": "2020:05:17 10:30:00", "OffsetTimeOriginal": "+02:00"})),
+        with_xmp(attributes='photoshop:DateCreated="2020-05-17T10:30:00.00+02:00"'),
         jpeg_with_iptc((55, b"20200517"), (60, b"103000+0200")),
+    ],
+    "credits": lambda: [
+        jpeg_with(exif=tags(Artist="Ann", Copyright="Bob")),
+        with_xmp(bag("dc:creator", "Ann") + bag("dc:rights", "Bob")),
+        jpeg_with_iptc((80, b"Ann"), (116, b"Bob")),
+        png_with((b"tEXt", b"Author\0Ann"), (b"tEXt", b"Copyright\0Bob")),
+    ],
+    "depth": lambda: [at_altitude(b"\1"), with_xmp(attributes='exif:GPSAltitude="400/1" exif:GPSAltitudeRef="1"')],
+    "resolution": lambda: [
+        encoded(SMALL, "TIFF", dpi=(1200, 1200)),
+        jpeg_with(exif=tags(XResolution=472, ResolutionUnit=3)),
+        with_xmp(attributes='tiff:XResolution="1200/1"'),
+        jpeg_with(photoshop_segment(resource(1005, struct.pack(">IHH", 1200 << 16, 1, 1) * 2))),
     ],
     "colours": lambda: [jpeg_with(icc_profile=display_p3()), in_space(light_of(SMALL), "PNG", 12, SRGB_CURVE)],
     "exif": lambda: [jpeg_with(exif=camera_exif()), png_with(raw_profile("exif", camera_exif()))],
@@ -265,6 +307,27 @@ def test_a_fact_is_the_same_in_every_block(kind):
     first, *others = map(extras, TWINS[kind]())
     assert first
     assert others == [first] * len(others)
+
+
+def test_fields_of_different_meaning_do_not_stand_in_for_each_other():
+    dates = tags({"DateTimeOriginal": "2020:05:17 10:30:00", "DateTimeDigitized": "1999:04:01 10:00:00"})
+    corrected = jpeg_with(exif=dates, xmp=packet(attributes='photoshop:DateCreated="1999-04-01T10:00:00"'))
+    assert lacking(corrected, jpeg_with(exif=dates)) == {"a capture time"}
+    for first, second, name in [(80, 116, "a credit"), (110, 115, "a credit"), (90, 95, "a location")]:
+        swapped = jpeg_with_iptc((first, b"B"), (second, b"A"))
+        assert lacking(jpeg_with_iptc((first, b"A"), (second, b"B")), swapped) == {name}
+
+
+def test_a_time_zone_and_the_sign_of_an_altitude_count():
+    zoned = with_xmp(attributes='photoshop:DateCreated="2020-05-17T10:30:00-05:00"')
+    plain = jpeg_with(exif=tags({"DateTimeOriginal": "2020:05:17 10:30:00"}))
+    assert lacking(zoned, plain) == {"a capture time"}
+    assert lacking(plain, zoned) == set()
+    assert lacking(at_altitude(b"\1"), at_altitude(b"\0")) == {"a location"}
+
+
+def test_the_date_of_a_change_adds_nothing_to_a_date_of_capture():
+    assert extras(jpeg_with(exif=exif(DateTime="2024:01:01 08:00:00"))) == extras(jpeg_with(exif=exif()))
 
 
 def test_xmp_that_repeats_the_exif_adds_nothing():

@@ -7,17 +7,17 @@ from typing import Any
 
 from PIL.ExifTags import GPS, IFD, TAGS, Base
 
-from simapp.imaging.metadata import exif_fields, names, values
+from simapp.imaging.metadata import exif_fields, meanings, names, values
 from simapp.imaging.metadata.facts import Fact, keeps_unreadable, opaque_facts
 from simapp.imaging.metadata.ifd import Directory, TiffStructure, offsets
 from simapp.imaging.metadata.iptc import iptc_facts
 from simapp.imaging.metadata.maker_note import without_offsets
 from simapp.imaging.metadata.photoshop import resource_facts
+from simapp.imaging.metadata.resolution import tiff_resolution_facts
 from simapp.imaging.metadata.xmp import xmp_facts
 
 EXIF_HEADER = b"Exif\0\0"
 CHARSET_BYTES = 8
-COORDINATES = {GPS.GPSLatitude: GPS.GPSLatitudeRef, GPS.GPSLongitude: GPS.GPSLongitudeRef}
 # ImageMagick and GIMP name a TIFF and its page after a file or a default layer.
 NAME_TAGS = (Base.DocumentName, Base.PageName)
 DEFAULT_NAME = re.compile(r".*\.(tiff?|jpe?g|png|webp|heic|xcf)|background|layer( #?\d+)?", re.IGNORECASE)
@@ -35,6 +35,9 @@ def exif_facts(block: bytes) -> Iterator[Fact]:
     structure = TiffStructure(block)
     main = structure.directory(structure.first)
     yield from _directory_facts(main, names.OTHER)
+    yield from tiff_resolution_facts(_number(main, Base.XResolution), _number(main, Base.ResolutionUnit))
+    if not exif_fields.EDITORS.search(values.clean_text(main.raw(Base.Software))):
+        yield from values.meaning_facts(meanings.MODIFIED, main.raw(Base.DateTime))
     directories = [main]
     for offset in filter(None, offsets(main.tags, IFD.Exif)):
         directories.append(structure.directory(offset))
@@ -52,6 +55,8 @@ def _directory_facts(directory: Directory, default_name: str) -> Iterator[Fact]:
             continue
         if tag in exif_fields.TEXT_TAGS:
             yield from _text_tag_facts(tag, directory.raw(tag))
+        elif tag == Base.ImageUniqueID:
+            yield from values.unique_id_facts(directory.raw(tag))
         elif tag == Base.XMLPacket:
             yield from xmp_facts(directory.raw(tag))
         elif tag == Base.IPTCNAA:
@@ -65,9 +70,9 @@ def _directory_facts(directory: Directory, default_name: str) -> Iterator[Fact]:
         elif tag in exif_fields.GEOTIFF_TAGS:  # these are never rounded
             yield Fact(names.MAP_COORDINATES, repr(directory.tags[tag]), str(tag))
         elif tag == Base.Rating:
-            yield from values.star_facts(sum(_numbers(directory.tags[tag])))
+            yield from values.star_facts(_number(directory, tag))
         elif tag == exif_fields.RATING_PERCENT:
-            yield from values.percent_rating_facts(sum(_numbers(directory.tags[tag])))
+            yield from values.percent_rating_facts(_number(directory, tag))
         elif not (tag in NAME_TAGS and DEFAULT_NAME.fullmatch(values.clean_text(directory.raw(tag)))):
             is_camera = tag in (Base.Make, Base.Model, Base.PrintImageMatching) or _is_exposure_tag(tag)
             yield from _value_facts(names.CAMERA_DATA if is_camera else default_name, str(tag), directory, tag)
@@ -80,12 +85,14 @@ def _is_exposure_tag(tag: int) -> bool:
 
 def _gps_facts(directory: Directory) -> Iterator[Fact]:
     for tag in directory.tags:
-        if tag in COORDINATES:
-            hemisphere = values.clean_text(directory.raw(COORDINATES[GPS(tag)]))[:1]
+        if tag in exif_fields.COORDINATE_TAGS:
+            hemisphere = values.clean_text(directory.raw(exif_fields.COORDINATE_TAGS[GPS(tag)]))[:1]
             yield from values.coordinate_facts(GPS(tag).name, _numbers(directory.tags[tag]), hemisphere)
+        elif tag == GPS.GPSAltitude:
+            yield from values.altitude_facts(_number(directory, tag), sum(directory.raw(GPS.GPSAltitudeRef)))
         elif tag not in exif_fields.ROUTINE_GPS_TAGS:
             # A camera without a fix still writes its clock and compass here.
-            name = names.LOCATION if tag in (GPS.GPSAltitude, GPS.GPSAreaInformation) else names.CAMERA_DATA
+            name = names.LOCATION if tag == GPS.GPSAreaInformation else names.CAMERA_DATA
             yield from _value_facts(name, f"GPS {tag}", directory, tag)
 
 
@@ -98,6 +105,10 @@ def _value_facts(name: str, field: str, directory: Directory, tag: int) -> Itera
         yield Fact(name, " ".join(map(repr, numbers)), field)
     else:
         yield from values.number_facts(name, numbers, field)
+
+
+def _number(directory: Directory, tag: int) -> float:
+    return sum(_numbers(directory.tags.get(tag)))
 
 
 def _numbers(value: Any) -> list[float]:
@@ -113,7 +124,7 @@ def _text_tag_facts(tag: int, raw: bytes) -> Iterator[Fact]:
     if ARRAY_SHAPE.fullmatch(text):
         return
     for part in text.split(";") if tag in exif_fields.LIST_TAGS else [text]:
-        yield from values.text_facts(exif_fields.TEXT_TAGS[tag], part)
+        yield from values.meaning_facts(exif_fields.TEXT_TAGS[tag], part)
 
 
 def _user_comment(raw: bytes) -> str | bytes:

@@ -1,8 +1,10 @@
 """What each EXIF or TIFF tag means to a user, by its standard name. XMP repeats these fields under the same names."""
 
+import re
+
 from PIL.ExifTags import GPS, Base
 
-from simapp.imaging.metadata import names
+from simapp.imaging.metadata import meanings
 
 _LAYOUT = """
     NewSubfileType SubfileType ImageWidth ImageLength BitsPerSample Compression PhotometricInterpretation Thresholding
@@ -20,7 +22,7 @@ _DISPLAY = """
 """
 _STAMPS = """
     Software ProcessingSoftware HostComputer DateTime SubsecTime OffsetTime ExifVersion FlashPixVersion FileSource
-    SceneType ImageUniqueID
+    SceneType
 """
 _WINDOWS_PADDING = {0xEA1C, 0xEA1D}
 # Gamma, rendering intent, resolution and palette, which Windows copies from a PNG or GIF that it converts.
@@ -33,23 +35,40 @@ ROUTINE_TAGS = frozenset(
     | _WINDOWS_CONVERSION
     | _MORE_LAYOUT
 )
-# The hemispheres are read with their coordinates. The units say nothing by themselves.
+# These put the time of the save in DateTime. A camera or a scanner puts the time of the capture there.
+EDITORS = re.compile(
+    r"adobe|photoshop|lightroom|gimp|paint|affinity|pixelmator|krita|darktable|rawtherapee|capture one|luminar|dxo"
+    r"|picasa|google|snapseed|instagram|canva|acd ?s|irfanview|xnview|faststone|photoscape|digikam|shotwell|gthumb"
+    r"|gwenview|magick|windows|microsoft|quicktime|preview|iphoto|aperture|\bphotos\b|editor|tifffile|pillow",
+    re.IGNORECASE,
+)
+# The hemispheres are read with their coordinates, and the sign with the altitude.
+# The units say nothing by themselves.
 ROUTINE_GPS_TAGS = frozenset(
     {GPS.GPSVersionID, GPS.GPSMapDatum, GPS.GPSStatus, *(tag for tag in GPS if tag.name.endswith("Ref"))}
 )
 
-TEXT_TAGS: dict[int, str] = {
-    Base.ImageDescription: names.CAPTION,
-    Base.UserComment: names.CAPTION,
-    Base.XPTitle: names.CAPTION,
-    Base.XPComment: names.CAPTION,
-    Base.XPSubject: names.CAPTION,
-    Base.XPKeywords: names.KEYWORDS,
-    Base.Artist: names.CREDIT,
-    Base.XPAuthor: names.CREDIT,
-    Base.Copyright: names.CREDIT,
-    Base.DateTimeOriginal: names.CAPTURE_TIME,
-    Base.DateTimeDigitized: names.CAPTURE_TIME,
+COORDINATE_TAGS = {
+    GPS.GPSLatitude: GPS.GPSLatitudeRef,
+    GPS.GPSLongitude: GPS.GPSLongitudeRef,
+    GPS.GPSDestLatitude: GPS.GPSDestLatitudeRef,
+    GPS.GPSDestLongitude: GPS.GPSDestLongitudeRef,
+}
+
+TEXT_TAGS: dict[int, meanings.Meaning] = {
+    Base.ImageDescription: meanings.DESCRIPTION,
+    Base.UserComment: meanings.DESCRIPTION,
+    Base.XPTitle: meanings.TITLE,
+    Base.XPComment: meanings.DESCRIPTION,
+    Base.XPSubject: meanings.TITLE,
+    Base.XPKeywords: meanings.KEYWORD,
+    Base.Artist: meanings.CREATOR,
+    Base.XPAuthor: meanings.CREATOR,
+    Base.Copyright: meanings.RIGHTS,
+    Base.DateTimeOriginal: meanings.TAKEN,
+    Base.OffsetTimeOriginal: meanings.TAKEN,
+    Base.DateTimeDigitized: meanings.DIGITIZED,
+    Base.OffsetTimeDigitized: meanings.DIGITIZED,
 }
 # These list several values, between semicolons.
 LIST_TAGS = frozenset({Base.XPKeywords, Base.XPAuthor, Base.Artist})

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import NamedTuple
 
-from simapp.imaging.metadata import names
+from simapp.imaging.metadata import meanings, names
 
 # 36 bits. A digest is only ever compared with those of one other file.
 DIGEST_CHARACTERS = 6
@@ -29,7 +29,7 @@ class Fact(NamedTuple):
 def summarize(facts: Iterable[Fact]) -> dict[str, str]:
     """Give each name's set of digests, sorted and joined by spaces. They keep places and names out of the catalog."""
     digests = defaultdict(set)
-    for fact in facts:
+    for fact in _with_dates_settled(list(facts)):
         digests[fact.name].add(_digest(fact.field, fact.value))
     summary = {}
     for name, found in digests.items():
@@ -55,6 +55,19 @@ def keeps_unreadable(parse: Callable[[bytes], Iterator[Fact]]) -> Callable[[Byte
             yield from opaque_facts(names.UNREADABLE, block)
 
     return guarded
+
+
+def _with_dates_settled(facts: list[Fact]) -> list[Fact]:
+    """A file's best date stands for its capture. A date of digitizing adds to that only where the two differ."""
+    settled = [fact for fact in facts if fact.name != names.CAPTURE_TIME]
+    taken, digitized, modified = (
+        {fact.value for fact in facts if (fact.name, fact.field) == (meaning.name, meaning.field)}
+        for meaning in (meanings.TAKEN, meanings.DIGITIZED, meanings.MODIFIED)
+    )
+    best = taken or digitized or modified
+    settled += [Fact(names.CAPTURE_TIME, value) for value in best]
+    settled += [Fact(names.CAPTURE_TIME, value, meanings.DIGITIZED.field) for value in digitized - best]
+    return settled
 
 
 def _digest(field: str, value: str | Bytes) -> str:

@@ -4,9 +4,9 @@ import re
 import struct
 from collections.abc import Iterator
 
-from simapp.imaging.metadata import names
+from simapp.imaging.metadata import meanings, names
 from simapp.imaging.metadata.facts import Fact, keeps_unreadable
-from simapp.imaging.metadata.values import text_facts
+from simapp.imaging.metadata.values import meaning_facts, text_facts
 
 DATASET_HEADER = struct.Struct(">BBBH")
 TAG_MARKER = 0x1C
@@ -19,16 +19,35 @@ ROUTINE = {
     *((ENVELOPE_RECORD, dataset) for dataset in (0, 20, 22, 90)),
     *((APPLICATION_RECORD, dataset) for dataset in (0, 65, 70, 200, 201, 202)),
 }
-NAMES = {
-    25: names.KEYWORDS,
-    **dict.fromkeys((5, 105, 120), names.CAPTION),
-    **dict.fromkeys((80, 85, 110, 115, 116, 118, 122), names.CREDIT),
-    **dict.fromkeys((26, 27, 90, 92, 95, 100, 101), names.LOCATION),
+MEANINGS = {
+    5: meanings.TITLE,
+    25: meanings.KEYWORD,
+    26: meanings.COUNTRY_CODE,
+    27: meanings.SUBLOCATION,
+    80: meanings.CREATOR,
+    85: meanings.CREATOR_POSITION,
+    90: meanings.CITY,
+    92: meanings.SUBLOCATION,
+    95: meanings.STATE,
+    100: meanings.COUNTRY_CODE,
+    101: meanings.COUNTRY,
+    105: meanings.TITLE,
+    110: meanings.CREDIT_LINE,
+    115: meanings.SOURCE,
+    116: meanings.RIGHTS,
+    118: meanings.CONTACT,
+    120: meanings.DESCRIPTION,
+    122: meanings.CAPTION_WRITER,
 }
-# The dataset of each time, by that of its date.
-DATES = {55: 60, 62: 63}
+# The datasets of each date and its time.
+MOMENTS = {meanings.TAKEN: (55, 60), meanings.DIGITIZED: (62, 63)}
+# A time must have a zone, so programs write this one when they know none.
+UNKNOWN_ZONE = b"+0000"
 JOB_ID = 103
-FACEBOOK_ID = re.compile(rb"(?=.*[a-z])(?=.*[A-Z])[\w-]{20}")
+FACEBOOK_ID = re.compile(rb"[\w-]{20}")
+# Random letters and digits change between kinds about eight times in twenty. Words and numbers do so far less.
+CHANGE_OF_KIND = re.compile(rb"[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])")
+MIN_RANDOM_CHANGES = 5
 
 
 @keeps_unreadable
@@ -36,17 +55,23 @@ def iptc_facts(block: bytes) -> Iterator[Fact]:
     """The facts in a block, each the same as that of its twin in XMP."""
     moments = {}
     for record, dataset, value in _datasets(block):
-        if (record, dataset) in ROUTINE or (dataset == JOB_ID and FACEBOOK_ID.fullmatch(value)):
+        if (record, dataset) in ROUTINE or (dataset == JOB_ID and _is_facebook_id(value, block)):
             continue
-        if record == APPLICATION_RECORD and dataset in NAMES:
-            yield from text_facts(NAMES[dataset], value)
-        elif record == APPLICATION_RECORD and (dataset in DATES or dataset in DATES.values()):
+        if record == APPLICATION_RECORD and dataset in MEANINGS:
+            yield from meaning_facts(MEANINGS[dataset], value)
+        elif record == APPLICATION_RECORD and any(dataset in datasets for datasets in MOMENTS.values()):
             moments[dataset] = value
         else:
             yield from text_facts(names.OTHER, value, f"IPTC {record}:{dataset}")
-    for date, time in DATES.items():
+    for meaning, (date, time) in MOMENTS.items():
         if date in moments:
-            yield from text_facts(names.CAPTURE_TIME, moments[date] + b" " + moments.get(time, b""))
+            yield from meaning_facts(meaning, moments[date] + b" " + moments.get(time, b"").removesuffix(UNKNOWN_ZONE))
+
+
+def _is_facebook_id(value: bytes, block: bytes) -> bool:
+    if not FACEBOOK_ID.fullmatch(value):
+        return False
+    return b"FBMD" in block or len(CHANGE_OF_KIND.findall(value)) >= MIN_RANDOM_CHANGES
 
 
 def _datasets(block: bytes) -> Iterator[tuple[int, int, bytes]]:

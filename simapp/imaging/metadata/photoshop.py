@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from simapp.imaging.metadata import names
 from simapp.imaging.metadata.facts import Bytes, Fact, keeps_unreadable, opaque_facts
 from simapp.imaging.metadata.iptc import iptc_facts
+from simapp.imaging.metadata.resolution import resolution_facts
 from simapp.imaging.metadata.values import text_facts
 from simapp.imaging.metadata.xmp import xmp_facts
 
@@ -13,17 +14,19 @@ PHOTOSHOP_HEADER = b"Photoshop 3.0\0"
 SIGNATURES = (b"8BIM", b"PHUT", b"AgHg", b"DCSR", b"MeSa")
 MIN_RESOURCE_BYTES = 12
 
+RESOLUTION = 1005
 IPTC = 1028
 GUIDES = 1032
 ICC_PROFILE = 1039
 VERSION_INFO = 1057
 EXIF = 1058
 XMP = 1060
+RESOLUTION_BYTES = 16
 EMPTY_GUIDES_BYTES = 16
 PATHS = {1025, *range(2000, 3000)}
 CREDITS = {1034, 1035}  # the copyright flag and its address
 ROUTINE = {
-    *(1000, 1001, 1002, 1005, 1010, 1011, 1062, 1071, 1082, 1083, 1084, 1085, 1086, 10000),  # resolution and printing
+    *(1000, 1001, 1002, 1010, 1011, 1062, 1071, 1082, 1083, 1084, 1085, 1086, 10000),  # printing
     *range(1012, 1020),  # halftones and transfer functions
     *(1024, 1026, 1037, 1044, 1049, 1069, 1072),  # the state of the layers panel
     *(1006, 1007, 1045, 1053, 1077),  # how channels are named and displayed
@@ -58,6 +61,9 @@ def resource_facts(block: bytes) -> Iterator[Fact]:
             yield from iptc_facts(body)
         elif number == XMP:
             yield from xmp_facts(body)
+        elif number == RESOLUTION:
+            if len(body) == RESOLUTION_BYTES:  # it starts with pixels per inch, with 16 bits of fraction
+                yield from resolution_facts(int.from_bytes(body[:4]) / 0x10000)
         elif number in PATHS:
             yield from opaque_facts(names.CLIPPING_PATH, body)
         elif number in CREDITS:

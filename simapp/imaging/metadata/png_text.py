@@ -3,24 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from simapp.imaging.metadata import names
+from simapp.imaging.metadata import meanings, names
 from simapp.imaging.metadata.exif import exif_facts
 from simapp.imaging.metadata.facts import Fact, opaque_facts
 from simapp.imaging.metadata.iptc import iptc_facts
 from simapp.imaging.metadata.photoshop import PHOTOSHOP_HEADER, resource_facts
-from simapp.imaging.metadata.values import text_facts
+from simapp.imaging.metadata.values import meaning_facts, text_facts
 from simapp.imaging.metadata.xmp import XMP_HEADER, xmp_facts
 
 XMP_KEYWORD = "xml:com.adobe.xmp"
 RAW_PROFILE = "raw profile type "
-NAMES = {
-    "title": names.CAPTION,
-    "description": names.CAPTION,
-    "author": names.CREDIT,
-    "artist": names.CREDIT,
-    "copyright": names.CREDIT,
-    "comment": names.CAPTION,
-    "creation time": names.CAPTURE_TIME,
+MEANINGS = {
+    "title": meanings.TITLE,
+    "description": meanings.DESCRIPTION,
+    "author": meanings.CREATOR,
+    "artist": meanings.CREATOR,
+    "copyright": meanings.RIGHTS,
+    "comment": meanings.DESCRIPTION,
+    "creation time": meanings.TAKEN,
 }
 ROUTINE = re.compile(r"software|signature|dpi|modify-date|create-date|(date|png|jpeg|tiff|icc|thumb|mime):.*")
 # ImageMagick repeats the fields of the EXIF and XMP blocks as text.
@@ -36,8 +36,8 @@ def png_text_facts(texts: list[tuple[str, bytes]], has_exif_chunk: bool) -> Iter
             yield from xmp_facts(text)
         elif key.startswith(RAW_PROFILE):
             yield from _profile_facts(key.removeprefix(RAW_PROFILE), text)
-        elif key in NAMES:
-            yield from text_facts(NAMES[key], text)
+        elif key in MEANINGS:
+            yield from meaning_facts(MEANINGS[key], text)
         elif not ROUTINE.fullmatch(key) and not (has_block and REPEATED.fullmatch(key)):
             yield from text_facts(names.TEXT_NOTES, text, key)
 

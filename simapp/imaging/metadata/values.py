@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from simapp.imaging.metadata import names
 from simapp.imaging.metadata.facts import Fact
+from simapp.imaging.metadata.meanings import Meaning
 
 # What cameras and encoders put in captions and comments by themselves. The whole text must match.
 _VERSION = r"[ ,]*(?:v|ver\.? ?|version )?[\d.]*"
@@ -15,7 +16,7 @@ BOILERPLATE = re.compile(
         [
             r"[*.?-]",
             r"(?:(?:olympus|konica|minolta|sanyo|samsung|kodak|pentax|benq) )*digital (?:still )?camera",
-            r"sony dsc|samsung|samsung csc|camera|default|screenshot|user comments?|exif_jpeg_\w+",
+            r"sony dsc|samsung csc|user comments?|exif_jpeg_\w+",
             r"<(?:samsung|digimax|kenox|vluu) [^<>]*>",
             r"dcim[\\/]\d{3}\w{5}(?:[\\/]\w+\.\w{3})?",
             r"(?:created|made|edited) with (?:the )?gimp(?: on a mac)?",
@@ -34,6 +35,10 @@ BOILERPLATE = re.compile(
     ),
     re.IGNORECASE,
 )
+# Devices write these as a description, in just this case. Anywhere else a person has typed them.
+DEFAULT_DESCRIPTIONS = ("default", "Screenshot", "SAMSUNG")
+GENERATED_ID = re.compile(r"[\da-f]{32,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
+ZONE = re.compile(r"(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)")
 FACEBOOK_STAMP = re.compile(r"FBMD[\da-f]+")
 DATE = re.compile(r"(\d{4})[:-]?(\d\d)[:-]?(\d\d)(?:[ T](\d\d):?(\d\d)(?::?(\d\d))?)?")
 # Five decimals of a degree are about a metre.
@@ -53,11 +58,29 @@ def text_facts(name: str, value: str | bytes, field: str = "") -> Iterator[Fact]
     """The fact that a text states, unless it is blank or boilerplate."""
     text = clean_text(value)
     if name == names.CAPTURE_TIME:
-        yield from _date_facts(text)
+        yield from _date_facts(text, field)
         return
     routine = BOILERPLATE if name in (names.CAPTION, names.CREDIT) else FACEBOOK_STAMP
     if text and not routine.fullmatch(text):
         yield Fact(name, text, field)
+
+
+def meaning_facts(meaning: Meaning, value: str | bytes) -> Iterator[Fact]:
+    """The fact that a text states in a field of this meaning."""
+    is_description = meaning.name == names.CAPTION and not meaning.is_title
+    if not (is_description and clean_text(value) in DEFAULT_DESCRIPTIONS):
+        yield from text_facts(meaning.name, value, meaning.field)
+
+
+def unique_id_facts(value: str | bytes) -> Iterator[Fact]:
+    """The fact of an ImageUniqueID, unless it is of the kind that an editor makes up when it saves."""
+    if not GENERATED_ID.fullmatch(clean_text(value)):
+        yield from text_facts(names.OTHER, value, "unique id")
+
+
+def altitude_facts(metres: float, reference: float) -> Iterator[Fact]:
+    """The fact of an altitude. The references 1 and 3 mean that it is a depth."""
+    return number_facts(names.LOCATION, [-metres if reference in (1, 3) else metres], "altitude")
 
 
 def number_facts(name: str, numbers: Iterable[float], field: str) -> Iterator[Fact]:
@@ -86,15 +109,18 @@ def coordinate_facts(field: str, parts: Iterable[float], hemisphere: str) -> Ite
         yield Fact(names.LOCATION, f"{signed:.{DEGREE_DECIMALS}f}", field)
 
 
-def _date_facts(text: str) -> Iterator[Fact]:
-    """The day is a fact of its own, so that a file with the time holds all that one with only the day does."""
+def _date_facts(text: str, field: str) -> Iterator[Fact]:
+    """The day, the time and the zone are a fact each, so that a fuller date holds all that a shorter one does."""
     if not text.strip("0: -T"):
         return
     match = DATE.match(text)
-    if not match:
-        yield Fact(names.CAPTURE_TIME, text)
-        return
-    parts = match.groups("00")
-    yield Fact(names.CAPTURE_TIME, "".join(parts[:3]))
-    if any(map(int, parts[3:])):
-        yield Fact(names.CAPTURE_TIME, "".join(parts))
+    zone = ZONE.fullmatch(text, match.end() if match else 0)
+    if zone:
+        yield Fact(names.CAPTURE_TIME, zone[1].replace(":", "").replace("Z", "+0000"), field)
+    if match:
+        parts = match.groups("00")
+        yield Fact(names.CAPTURE_TIME, "".join(parts[:3]), field)
+        if any(map(int, parts[3:])):
+            yield Fact(names.CAPTURE_TIME, "".join(parts), field)
+    elif not zone:
+        yield Fact(names.CAPTURE_TIME, text, field)

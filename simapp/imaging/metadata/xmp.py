@@ -9,12 +9,15 @@ from PIL.ExifTags import GPS, Base
 
 from simapp.imaging.metadata import exif_fields, names, values, xmp_fields
 from simapp.imaging.metadata.facts import PADDING, Fact, keeps_unreadable
+from simapp.imaging.metadata.resolution import tiff_resolution_facts
 from simapp.imaging.metadata.xmp_tree import Value, read_properties
 
 XMP_HEADER = b"http://ns.adobe.com/xap/1.0/\0"
 # Under these names, a zero or False is a setting that was left alone.
 HAVE_DEFAULTS = (names.RATING, names.CREDIT, names.DEVELOP_SETTINGS)
 DEFAULTS = ("0", "0.0", "0.00", "+0.00", "False")
+# No program stamped a date in XMP before this year.
+MIN_STAMP_YEAR = "2001"
 TEXT_TWINS = (Base.BodySerialNumber, Base.LensSerialNumber, Base.Model, Base.SubsecTimeOriginal)
 
 
@@ -25,10 +28,22 @@ def xmp_facts(packet: bytes) -> Iterator[Fact]:
     if not packet:
         return
     properties = read_properties(packet)
-    is_stamped = _has_stamped_creation_date(dict(properties))
+    by_key = dict(properties)
+    yield from _paired_facts(by_key)
+    is_stamped = _has_stamped_creation_date(by_key)
     for key, value in properties:
         if not _is_routine(key) and not (key == "xmp:CreateDate" and is_stamped):
             yield from _property_facts(key, value)
+
+
+def _paired_facts(properties: dict[str, Value]) -> Iterator[Fact]:
+    """The facts whose unit or sign is in a second property."""
+
+    def number(key: str) -> float:
+        return sum(_numbers(properties.get(key, "")))
+
+    yield from tiff_resolution_facts(number("tiff:XResolution"), number("tiff:ResolutionUnit"))
+    yield from values.altitude_facts(number("exif:GPSAltitude"), number("exif:GPSAltitudeRef"))
 
 
 def _is_routine(key: str) -> bool:
@@ -37,6 +52,8 @@ def _is_routine(key: str) -> bool:
 
 def _has_stamped_creation_date(properties: dict[str, Value]) -> bool:
     """Adobe's editors give every document an id and a creation date, which is the file's if the photo has none."""
+    if str(properties.get("xmp:CreateDate", "")) < MIN_STAMP_YEAR:
+        return False
     is_time_of_save = properties.get("xmp:CreateDate") == properties.get("xmp:MetadataDate")
     return is_time_of_save or "xmpMM:InstanceID" in properties or "xmpMM:DocumentID" in properties
 
@@ -51,9 +68,9 @@ def _property_facts(key: str, value: Value) -> Iterator[Fact]:
         yield from values.star_facts(numbers[0])
     elif key == "MicrosoftPhoto:Rating" and (numbers := _numbers(value)):
         yield from values.percent_rating_facts(numbers[0])
-    elif key in xmp_fields.TEXT_NAMES:
+    elif key in xmp_fields.MEANINGS:
         for _, text in _leaves(key, value):
-            yield from values.text_facts(xmp_fields.TEXT_NAMES[key], text)
+            yield from values.meaning_facts(xmp_fields.MEANINGS[key], text)
     else:
         name = xmp_fields.FIELD_NAMES.get(key) or xmp_fields.FIELD_NAMES.get(prefix, names.OTHER)
         if name == names.DEVELOP_SETTINGS and isinstance(value, list) and value:
@@ -81,7 +98,9 @@ def _exif_facts(tag: int, value: Value) -> Iterator[Fact]:
         return
     if tag in exif_fields.TEXT_TAGS:
         for _, text in _leaves("", value):
-            yield from values.text_facts(exif_fields.TEXT_TAGS[tag], text)
+            yield from values.meaning_facts(exif_fields.TEXT_TAGS[tag], text)
+    elif tag == Base.ImageUniqueID:
+        yield from values.unique_id_facts(str(value))
     elif tag == Base.Flash and isinstance(value, dict):
         fields = {key: {"True": "1", "False": "0"}.get(str(text), text) for key, text in value.items()}
         bits = sum(sum(_numbers(fields.get(key, ""))) * 2**place for key, place in xmp_fields.FLASH_BITS.items())
@@ -94,13 +113,13 @@ def _exif_facts(tag: int, value: Value) -> Iterator[Fact]:
 
 
 def _gps_facts(tag: GPS, value: Value) -> Iterator[Fact]:
-    if tag in exif_fields.ROUTINE_GPS_TAGS:
+    if tag in exif_fields.ROUTINE_GPS_TAGS or (tag == GPS.GPSAltitude and _numbers(value)):
         return
     name = names.LOCATION if tag in (GPS.GPSLatitude, GPS.GPSLongitude, GPS.GPSAltitude) else names.CAMERA_DATA
     field = f"GPS {tag.value}"
     for _, text in _leaves("", value):
         parts = _numbers(text.rstrip("NSEW").replace(",", " "))  # a coordinate is written as "48,8.25N"
-        if parts and tag in (GPS.GPSLatitude, GPS.GPSLongitude):
+        if parts and tag in exif_fields.COORDINATE_TAGS:
             yield from values.coordinate_facts(tag.name, parts, text[-1])
         elif tag == GPS.GPSTimeStamp and (moment := values.DATE.match(text)):  # EXIF has a tag for each half
             yield from values.text_facts(name, ":".join(moment.groups()[:3]), f"GPS {GPS.GPSDateStamp.value}")

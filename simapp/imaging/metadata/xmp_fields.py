@@ -2,10 +2,12 @@
 
 from PIL.ExifTags import Base
 
-from simapp.imaging.metadata import names
+from simapp.imaging.metadata import meanings, names
 
 _STAMPS = """
-    xmpMM xmpNote GIMP dc:format xmp:CreatorTool xmp:ModifyDate xmp:MetadataDate xmp:Thumbnails pdf:Producer
+    xmpMM:DocumentID xmpMM:InstanceID xmpMM:OriginalDocumentID xmpMM:VersionID xmpMM:SaveID xmpMM:LastURL xmpMM:History
+    xmpMM:DerivedFrom xmpMM:Ingredients xmpMM:Manifest xmpMM:Pantry xmpMM:RenditionClass xmpMM:RenditionOf
+    xmpNote GIMP dc:format xmp:CreatorTool xmp:ModifyDate xmp:MetadataDate xmp:Thumbnails pdf:Producer
     photoshop:ColorMode photoshop:ICCProfile photoshop:LegacyIPTCDigest photoshop:DocumentAncestors
     photoshop:EmbeddedXMPDigest photoshop:SidecarForExtension exif:NativeDigest tiff:NativeDigest
     crs:AlreadyApplied crs:Version crs:ProcessVersion crs:HasSettings crs:HasCrop crs:RawFileName
@@ -21,23 +23,35 @@ _FLAGS = """
 """
 ROUTINE = frozenset((_STAMPS + _FROM_MAKER_NOTE + _FLAGS).split())
 
-# Texts that say the same whichever field holds them.
-_TEXTS = {
-    names.KEYWORDS: """dc:subject lr:hierarchicalSubject lr:weightedFlatSubject digiKam:TagsList
-        MicrosoftPhoto:LastKeywordXMP MicrosoftPhoto:LastKeywordIPTC""",
-    names.CAPTION: "dc:description dc:title photoshop:Headline",
-    names.CREDIT: """dc:creator dc:rights dc:publisher dc:contributor photoshop:Credit photoshop:Source
-        photoshop:AuthorsPosition photoshop:CaptionWriter Iptc4xmpCore:CreatorContactInfo""",
-    names.LOCATION: """photoshop:City photoshop:State photoshop:Country Iptc4xmpCore:Location
-        Iptc4xmpCore:CountryCode""",
-    names.PEOPLE: "Iptc4xmpExt:PersonInImage",
-    names.CAPTURE_TIME: "photoshop:DateCreated xmp:CreateDate dc:date",
+_KEYWORDS = """
+    dc:subject lr:hierarchicalSubject lr:weightedFlatSubject digiKam:TagsList MicrosoftPhoto:LastKeywordXMP
+    MicrosoftPhoto:LastKeywordIPTC
+"""
+MEANINGS = dict.fromkeys(_KEYWORDS.split(), meanings.KEYWORD) | {
+    "dc:description": meanings.DESCRIPTION,
+    "dc:title": meanings.TITLE,
+    "photoshop:Headline": meanings.TITLE,
+    "dc:creator": meanings.CREATOR,
+    "dc:rights": meanings.RIGHTS,
+    "photoshop:Credit": meanings.CREDIT_LINE,
+    "photoshop:Source": meanings.SOURCE,
+    "photoshop:AuthorsPosition": meanings.CREATOR_POSITION,
+    "photoshop:CaptionWriter": meanings.CAPTION_WRITER,
+    "Iptc4xmpCore:CreatorContactInfo": meanings.CONTACT,
+    "Iptc4xmpCore:Location": meanings.SUBLOCATION,
+    "photoshop:City": meanings.CITY,
+    "photoshop:State": meanings.STATE,
+    "photoshop:Country": meanings.COUNTRY,
+    "Iptc4xmpCore:CountryCode": meanings.COUNTRY_CODE,
+    "Iptc4xmpExt:PersonInImage": meanings.PERSON,
+    "photoshop:DateCreated": meanings.TAKEN,
+    "dc:date": meanings.TAKEN,
+    "xmp:CreateDate": meanings.DIGITIZED,
 }
-TEXT_NAMES = {key: name for name, keys in _TEXTS.items() for key in keys.split()}
 
 _FIELDS = {
     names.RATING: "xmp:Label photoshop:Urgency digiKam:PickLabel digiKam:ColorLabel",
-    names.CREDIT: "xmpRights plus cc",
+    names.CREDIT: "xmpRights plus cc dc:publisher dc:contributor",
     names.LOCATION: "Iptc4xmpExt:LocationCreated Iptc4xmpExt:LocationShown",
     names.PEOPLE: "mwg-rs MP MPRI",
     names.DEVELOP_SETTINGS: "crs darktable",
