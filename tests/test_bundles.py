@@ -44,6 +44,19 @@ def test_a_persons_own_folder_is_no_package(folder, name):
     assert not in_bundle(write(folder / name / "p.jpg", b""))
 
 
+@pytest.mark.parametrize("suffix", [".iMovieProject", ".dtBase2", ".cosessiondb", ".fcpevent", ".mpkg", ".pkg"])
+def test_a_package_is_known_by_its_suffix(folder, suffix):
+    assert in_bundle(folder / f"Work{suffix}" / "Media" / "p.jpg")
+
+
+@pytest.mark.parametrize("mark", ["Contents/Info.plist", "Contents/PkgInfo", "PkgInfo"])
+def test_an_unknown_package_is_known_by_what_it_holds(folder, mark):
+    picture = write(folder / "Work.unheard" / "Media" / "p.jpg", b"")
+    assert not in_bundle(picture)
+    write(folder / "Work.unheard" / mark, b"")
+    assert in_bundle(picture)
+
+
 def test_the_system_library_is_a_package_but_its_cloud_folders_are_not(folder):
     assert in_bundle(write(folder / "Library" / "Containers" / "Mail" / "p.jpg", b""))
     assert in_bundle(folder / "Library" / "Messages" / "p.jpg")

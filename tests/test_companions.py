@@ -41,6 +41,11 @@ SIDECARS = [
     ("DSC_1.NEF", "NKSC_PARAM/DSC_1.NEF.nksc"),
     ("DSC_1.NEF", "CaptureOne/Settings166/DSC_1.NEF.cos"),
     ("DSC_0042.JPG", "DSC_0042.WAV"),
+    ("IMG_1.jpg", ".comments/IMG_1.jpg.xml"),
+    *[
+        ("IMG_1.jpg", f"IMG_1{end}")
+        for end in (".yml", ".jpg.rrdata", ".JPG.anything", ".jpg.faces.v2", ".jpg.ocr.txt")
+    ],
     ("map.tif", "map.tfw"),
 ]
 CLIPS = [
@@ -113,6 +118,9 @@ def test_several_companions_get_distinct_names(tmp_path, picture_name, names):
         ("IMG_E1234.jpg", "IMG_1234.xmp"),
         (f"{LONG}.jpg", f"{LONG[:30]}.json"),
         (f"{LONG[:47]}(1).jpg", f"{LONG[:46]}.json"),
+        *[("IMG_1.jpg", f"IMG_1.jpg{end}") for end in (".bak", ".tmp", ".part", ".1", ".xmp~", ".png", ".png.rrdata")],
+        ("IMG_1.jpg", "IMG_1.jpg.supplemental-metadata(1).json"),
+        ("IMG_1.jpg", "IMG_1.rrdata"),
         ("song.jpg", "song.wav"),
         ("IMG_1.jpg", "IMG_1.pdf"),
         ("IMG_1.jpg", "IMG_1.xmp/inside"),
@@ -222,9 +230,52 @@ def test_twins_are_found_by_their_bytes_as_they_are_now(tmp_path):
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_pipes_beside_a_picture_are_never_opened(tmp_path):
     (picture,) = files(tmp_path, "a.jpg")
-    for name in ("a.mov", "a.json", "._a.jpg", "metadata.json", ".simapp-board"):
+    for name in ("a.mov", "a.json", "._a.jpg", "metadata.json", ".simapp-board", ".picasa.ini"):
         os.mkfifo(tmp_path / name)
     companions = Companions()
     assert companions.videos_beside(picture) == [tmp_path / "a.mov"]
     assert companions.collection_of(picture) is None
+    assert companions.folder_notes(picture) == {}
     assert without_twin([tmp_path / "a.json"], [tmp_path / "a.mov"]) == [tmp_path / "a.json"]
+
+
+PICASA = """[Picasa]
+name=Summer
+[Zoë.JPG]
+star=yes
+backuphash=4211
+keywords=sea, Rome
+a broken line
+[plain.jpg]
+backuphash=17
+IIDLIST_ann_lh=4dfe636c9cf4c302
+rotate=rotate(0)
+faces=rect64(3f845bcb59418507),ffffffffffffffff
+[Zoë.JPG]
+caption=100% = fun
+crop=rect64(3f845bcb59418507)
+faces=rect64(1),8e62398ebda8c1a5;rect64(2),ffffffffffffffff
+"""
+
+
+@pytest.mark.parametrize(("name", "encoding"), [(".picasa.ini", "utf-8"), ("Picasa.ini", "cp1252")])
+def test_picasas_notes_are_read_for_a_picture_that_need_not_exist(tmp_path, name, encoding):
+    write(tmp_path / name, PICASA.replace("\n", "\r\n").encode(encoding))
+    assert Companions().folder_notes(tmp_path / "zoë.jpg") == {
+        "a star in Picasa": {b"star=yes"},
+        "keywords in Picasa": {b"keywords=sea", b"keywords=Rome"},
+        "a caption in Picasa": {b"caption=100% = fun"},
+        "edits in Picasa": {b"crop=rect64(3f845bcb59418507)"},
+        "face tags in Picasa": {b"faces=rect64(1),8e62398ebda8c1a5"},
+    }
+    assert Companions().folder_notes(tmp_path / "plain.jpg") == {}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_descriptions_are_read_once_for_a_folder(tmp_path, encoding):
+    notes = write(tmp_path / "DESCRIPT.ION", '"a b.jpg" At sea\x04private\r\nc.jpg Rome\r\nd.jpg \r\n'.encode(encoding))
+    companions = Companions()
+    assert companions.folder_notes(tmp_path / "a b.jpg") == {"a description in descript.ion": {b"At sea"}}
+    notes.unlink()
+    assert companions.folder_notes(tmp_path / "c.jpg") == {"a description in descript.ion": {b"Rome"}}
+    assert companions.folder_notes(tmp_path / "d.jpg") == {}

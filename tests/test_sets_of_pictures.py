@@ -7,6 +7,7 @@ import pytest
 from photos import write
 
 from simapp.library.surroundings.companions import Collection, Companions
+from simapp.library.surroundings.exported_boards import record_export
 
 
 def files(folder, *names):
@@ -112,7 +113,27 @@ def test_a_folder_of_a_year_is_no_album(tmp_path, name):
     [None, [], "text", {"title": 3}, {"title": "beach.jpg"}, {"title": "beach", "photoTakenTime": {}}, {"name": "a"}],
 )
 def test_other_json_makes_no_album(tmp_path, metadata):
-    assert Companions().collection_of(takeout_folder(tmp_path, metadata, "beach.json")) is None
+    assert Companions().collection_of(takeout_folder(tmp_path / "2021", metadata, "beach.json")) is None
+
+
+@pytest.mark.parametrize(
+    "root", ["Google Photos", "Google\u00a0Fotos", "Google Foto_s", "Zdjęcia Google", "Google フォト"]
+)
+def test_an_album_without_its_metadata_is_known_by_its_place(tmp_path, root):
+    album, *others = files(
+        tmp_path / root, "Rome/a.jpg", "Photos from 2021/a.jpg", "2019/a.jpg", "Trash/a.jpg", "a.jpg"
+    )
+    assert Companions().collection_of(album) == Collection("album", "Rome")
+    assert [path for path in others if Companions().collection_of(path)] == []
+
+
+def test_an_album_without_its_metadata_is_known_by_its_sidecars(tmp_path):
+    assert Companions().collection_of(takeout_folder(tmp_path / "Rome", None)) == Collection("album", "Rome")
+    (picture,) = files(tmp_path / "Paris", "a.jpg")
+    sidecar = write(tmp_path / "Paris" / "a.jpg.json", b'{"title": "a.jpg", "url": "a download"}')
+    assert Companions().collection_of(picture) is None
+    write(sidecar, b'{"title": "a.jpg", "photoTakenTime": {}}')
+    assert Companions().collection_of(picture) == Collection("album", "Paris")
 
 
 def test_an_old_exports_folder_of_a_day_is_no_album(tmp_path):
@@ -133,7 +154,7 @@ def test_a_title_in_a_sidecar_or_a_projects_file_makes_no_album(tmp_path):
     [
         (["01 b.jpg", "02 a.png", "04 c.jpg"], 3),
         (["01 a.jpg", "02 b.jpg", "01 a copy.jpg", "02 b (1).jpg"], 2),
-        (["01 a.jpg", "02 b.jpg", "holiday.jpg"], 0),
+        (["01 a.jpg", "02 b.jpg", "holiday.jpg", "2020 trip.jpg", "00 cover.jpg"], 2),
         (["2020 trip.jpg", "2021 trip.jpg"], 0),
         (["12 Jan.jpg", "30 Jan.jpg"], 0),
         (["01 copy.jpg", "02 (1).jpg"], 0),
@@ -142,3 +163,14 @@ def test_a_title_in_a_sidecar_or_a_projects_file_makes_no_album(tmp_path):
 def test_an_export_without_a_manifest_is_known_by_its_numbers(tmp_path, names, exported):
     pictures = files(tmp_path / "Mood", *names)
     assert [path for path in pictures if Companions().collection_of(path)] == pictures[:exported]
+    assert {Companions().collection_of(path) for path in pictures[:exported]} <= {Collection("sequence", "Mood")}
+
+
+def test_a_renamed_picture_stays_part_of_its_board(tmp_path):
+    folder = tmp_path / "Mood"
+    first, second = write(folder / "01 A.jpg", b"first"), write(folder / "02 b.jpg", b"other")
+    record_export(folder, [first.name, second.name])
+    renamed = first.rename(folder / "cover.jpg")
+    added = [write(folder / "same size.jpg", b"third"), write(folder / "copy.jpg", b"other")]
+    assert Companions().collection_of(renamed) == Companions().collection_of(second) == Collection("board", "Mood")
+    assert [path for path in added if Companions().collection_of(path)] == []

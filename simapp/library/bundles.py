@@ -32,7 +32,13 @@ MANAGED_SUFFIXES = (
     # Video and sound projects. They hold links to pictures elsewhere, which the scan must see.
     ".imovielibrary",
     ".imoviemobile",
+    ".imovieproject",
+    ".imovieevent",
+    ".dvdproj",
     ".fcpbundle",
+    ".fcpevent",
+    ".fcpproject",
+    ".fcpxmld",
     ".theater",
     ".rcproject",
     ".screenflow",
@@ -51,7 +57,16 @@ MANAGED_SUFFIXES = (
     ".ibooks",
     ".pxd",
     ".library",
-    # Programs and their parts
+    # The databases of DEVONthink, Capture One and others
+    ".dtbase",
+    ".dtbase2",
+    ".cosessiondb",
+    ".cocatalogdb",
+    ".eflibrary",
+    ".dayone",
+    # Programs, their parts and their installers
+    ".pkg",
+    ".mpkg",
     ".app",
     ".appex",
     ".framework",
@@ -62,6 +77,8 @@ MANAGED_SUFFIXES = (
     ".xcassets",
     ".iconset",
 )
+# What any other package of macOS has inside.
+PACKAGE_MARKS = ("Contents/Info.plist", "Contents/PkgInfo", "Info.plist", "PkgInfo")
 MANAGED_NAMES = frozenset({"program files", "program files (x86)", "programdata", "steamapps", "captureone"})
 # A common name, and the entries that show it to be the system's folder.
 SYSTEM_FOLDERS = {
@@ -89,6 +106,8 @@ def is_managed(folder: Path, child: str) -> bool:
     """Whether the entry `child` of this folder seems to be another program's."""
     name = folder.name.lower()
     if is_sealed(name) or name.endswith(MANAGED_SUFFIXES) or name in MANAGED_NAMES:
+        return True
+    if (folder.suffix or child == "Contents") and _has_any(folder, PACKAGE_MARKS):
         return True
     if name in SYSTEM_FOLDERS:
         return child.lower() not in CLOUD_FOLDERS and _has_any(folder, SYSTEM_FOLDERS[name])

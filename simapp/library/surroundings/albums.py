@@ -2,6 +2,8 @@
 
 import json
 import re
+import unicodedata
+from pathlib import Path
 
 from simapp.imaging.formats import SUFFIXES
 from simapp.library.spelling import folded
@@ -36,12 +38,19 @@ YEAR_FOLDER_WORDS = re.compile(
     r"|年 ?[の的]? ?(写真|フォト|照片|相片)|년의? 사진|รูปภาพจาก(ปี)?",
     re.IGNORECASE,
 )
+PHOTOS_PRODUCT = rf"({PHOTO_WORDS}|foto_s|フォト|포토|相簿|相册|相片|照片)"
+EXPORT_ROOT = re.compile(rf"google\s{PHOTOS_PRODUCT}|{PHOTOS_PRODUCT}\s(de\s)?google", re.IGNORECASE)
+# Folders that Takeout, Google Drive or a sorting script fills by date or by state.
+UNCHOSEN_FOLDER = re.compile(r"[\d\W_]+|trash|bin|archive|failed videos", re.IGNORECASE)
+MAX_SIDECARS_READ = 5
+MAX_SIDECAR_BYTES = 64 << 10
 
 
 def album_title(listing: Listing) -> str | None:
     """The title of the Takeout album that this folder is, or None if it is none.
 
-    The album's metadata file is found by its content, since its name is translated.
+    The album's metadata file is found by its content, since its name is translated. An export comes in several
+    archives, so that file may be missing. The folder's place or its pictures' sidecars then tell.
     """
     if _is_year_folder(listing.folder.name):
         return None
@@ -51,9 +60,25 @@ def album_title(listing: Listing) -> str | None:
         path = listing.folder / name
         if METADATA_STEM.fullmatch(stem) and not any(listing.owners_of(path)):
             title = _title_in(read_start(path, MAX_METADATA_BYTES), has_takeout_sidecars)
-            if title is not None and not _is_year_folder(title):
-                return title or listing.folder.name
-    return None
+            if title is not None:
+                return None if _is_year_folder(title) else title or listing.folder.name
+    folder = listing.folder
+    if UNCHOSEN_FOLDER.fullmatch(folder.name) or _is_export_root(folder):
+        return None
+    return folder.name if _is_export_root(folder.parent) or _has_takeout_json(folder, json_stems) else None
+
+
+def _is_export_root(folder: Path) -> bool:
+    return EXPORT_ROOT.fullmatch(unicodedata.normalize("NFC", folder.name)) is not None
+
+
+def _has_takeout_json(folder: Path, json_stems: dict[str, str]) -> bool:
+    """Downloaders write `IMG.jpg.json` too, so such a name needs Takeout's content. The likeliest names are read."""
+    parts = {name: takeout.split_json_stem(stem) for name, stem in json_stems.items()}
+    if any(part.supplement == takeout.SUPPLEMENT for part in parts.values()):
+        return True
+    names = sorted(parts, key=lambda name: not _names_media(parts[name].owner))[:MAX_SIDECARS_READ]
+    return any(b'"photoTakenTime"' in read_start(folder / name, MAX_SIDECAR_BYTES) for name in names)
 
 
 def _title_in(data: bytes, has_takeout_sidecars: bool) -> str | None:

@@ -12,7 +12,8 @@ from simapp.imaging.formats import SUFFIXES
 from simapp.library.spelling import folded
 from simapp.library.surroundings.albums import album_title
 from simapp.library.surroundings.deliverables import Deliverables
-from simapp.library.surroundings.exported_boards import exported_names
+from simapp.library.surroundings.exported_boards import exported_names, has_manifest
+from simapp.library.surroundings.folder_notes import notes_by_name
 from simapp.library.surroundings.listing import Listing
 from simapp.library.surroundings.motion import is_motion_clip
 from simapp.library.surroundings.names import (
@@ -36,9 +37,12 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Collection:
-    """A set of pictures that somebody chose, and of which a folder is the record."""
+    """A set of pictures that somebody chose, and of which a folder is the record.
 
-    kind: Literal["album", "board"]
+    A sequence is known only by its numbered names. It is a person's own, or a board's export without a manifest.
+    """
+
+    kind: Literal["album", "board", "sequence"]
     name: str
 
 
@@ -77,6 +81,7 @@ class Companions:
         self._deliverables = _Once(lambda folder: Deliverables(self._listing(folder), self._listing))
         self._album = _Once(lambda folder: album_title(self._listing(folder)))
         self._exported = _Once(lambda folder: exported_names(self._listing(folder)))
+        self._notes = _Once(lambda folder: notes_by_name(self._listing(folder)))
 
     def of(self, picture: Path) -> list[Path]:
         """The picture's sidecars, its proven motion clip and that clip's sidecars, in order of path."""
@@ -97,6 +102,10 @@ class Companions:
         sidecars = [sidecar for sidecar in beside.sidecars if self._is_free(sidecar, picture, leaving, clips)]
         return sorted(sidecars + clips)
 
+    def folder_notes(self, picture: Path) -> dict[str, frozenset[bytes]]:
+        """What files such as `.picasa.ini` say of the picture, in the form of `kept_attributes`. It need not exist."""
+        return dict(self._notes(picture.parent).get(folded(picture.name), {}))
+
     def raw_twin(self, picture: Path) -> Path | None:
         """The other half of a camera's pair: a RAW file's picture, or a picture's RAW file."""
         return self._listing(picture.parent).raw_twin(picture)
@@ -106,9 +115,11 @@ class Companions:
         return self._deliverables(picture.parent).reason_for(picture)
 
     def collection_of(self, picture: Path) -> Collection | None:
-        """The exported board or Google Takeout album that the picture is part of. A board goes by its folder's name."""
+        """The collection that the picture is part of. A board or a sequence goes by its folder's name."""
         if folded(picture.name) in self._exported(picture.parent):
-            return Collection("board", picture.parent.name)
+            return Collection(
+                "board" if has_manifest(self._listing(picture.parent)) else "sequence", picture.parent.name
+            )
         title = self._album(picture.parent)
         return None if title is None else Collection("album", title)
 

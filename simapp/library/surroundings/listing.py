@@ -9,7 +9,6 @@ from pathlib import Path
 from simapp.imaging.formats import RAW_SUFFIXES, SUFFIXES
 from simapp.library.spelling import folded
 from simapp.library.surroundings.names import (
-    SIDECAR_SUFFIXES,
     VIDEO_SUFFIXES,
     Key,
     Scheme,
@@ -34,7 +33,7 @@ class Listing:
         self.pictures: list[str] = []
         self._raws: dict[str, str] = {}
         self._developed: dict[str, str] = {}
-        # Paths below the folder, since two editors keep their sidecars in subfolders.
+        # Paths below the folder, since some programs keep their sidecars in subfolders.
         self._companions: dict[Key, list[str]] = defaultdict(list)
         self._owners: dict[Key, list[str]] | None = None
         self._fallbacks: dict[str, Key] = {}
@@ -103,10 +102,10 @@ class Listing:
         return owners
 
     def _sidecars_in_subfolders(self) -> list[str]:
-        """NX Studio writes to NKSC_PARAM, and Capture One to CaptureOne/Settings followed by its version."""
+        """NX Studio writes to NKSC_PARAM, gThumb to .comments, and Capture One to CaptureOne/Settings and a version."""
         places = []
         for name in self.subfolders:
-            if name.lower() == "nksc_param":
+            if name.lower() in ("nksc_param", ".comments"):
                 places.append(name)
             elif name.lower() == "captureone":
                 _, inner = self._list(self.folder / name)
@@ -115,7 +114,7 @@ class Listing:
             f"{place}/{name}"
             for place in places
             for name in self._list(self.folder / place)[0]
-            if split_name(name)[1] in SIDECAR_SUFFIXES and not name.startswith(".")
+            if is_sidecar_name(name) and not name.startswith(".")
         ]
 
 

@@ -14,7 +14,7 @@ from simapp.library.surroundings import takeout
 
 APPLE_DOUBLE_PREFIX = "._"
 # These may describe any file of their stem, such as a video or a document.
-GENERAL_SIDECAR_SUFFIXES = frozenset({".xmp", ".aae", ".json", ".thm", ".txt", ".caption", ".wav"})
+GENERAL_SIDECAR_SUFFIXES = frozenset({".xmp", ".aae", ".json", ".thm", ".txt", ".caption", ".wav", ".yml", ".yaml"})
 # RawTherapee, ART, DxO, Camera Raw, ON1, Canon DPP, Exiv2, ExifTool, Capture One and NX Studio.
 EDITOR_SUFFIXES = frozenset(
     {".pp3", ".arp", ".dop", ".acr", ".on1", ".dr4", ".vrd", ".exv", ".mie", ".cos", ".comask", ".nksc"}
@@ -28,6 +28,11 @@ SIDECAR_SUFFIXES = GENERAL_SIDECAR_SUFFIXES | EDITOR_SUFFIXES | MAP_SUFFIXES
 PIXEL_CLIP_SUFFIXES = frozenset({".mp", ".mv"})
 CLIP_SUFFIXES = PIXEL_CLIP_SUFFIXES | {".mov", ".mp4", ".m4v"}
 VIDEO_SUFFIXES = CLIP_SUFFIXES | {".3gp", ".avi", ".m2ts", ".mkv", ".mpeg", ".mpg", ".mts", ".webm", ".wmv"}
+# The suffixes of unfinished downloads, backups, locks and shortcuts.
+LEFTOVER_SUFFIX = re.compile(
+    r"\.(te?mp\w*|part(ial)?|filepart|(cr|op)?download|aria2|!\w+|ba[ck]k?\d*|backup|old|orig(inal)?|sw[op]|lock|lnk|\d*"
+    r"|.*(~|_original|_tmp))"
+)
 
 # PXL_1.MP.jpg has the clip PXL_1.MP, and PXL_1.MP(1).jpg has PXL_1(1).MP.
 PIXEL_MARK = re.compile(r"(?<=.)\.m[pv](~\d+)?(?=$| ?\()", re.IGNORECASE)
@@ -62,7 +67,9 @@ def is_companion_name(name: str) -> bool:
 
 def is_sidecar_name(name: str) -> bool:
     """Whether a file of this name could be a sidecar."""
-    return name.startswith(APPLE_DOUBLE_PREFIX) or split_name(name)[1] in SIDECAR_SUFFIXES
+    if name.startswith(APPLE_DOUBLE_PREFIX) or split_name(name)[1] in SIDECAR_SUFFIXES:
+        return True
+    return _extended_picture_name(name) is not None
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -115,6 +122,9 @@ def companion_keys(name: str) -> set[Key]:
     if suffix in VIDEO_SUFFIXES:
         return {(Scheme.VIDEO, stem), (Scheme.VIDEO, stem.removesuffix("_hevc"))}
     keys = {(Scheme.NAME, stem)}
+    picture_name = _extended_picture_name(folded(name))
+    if picture_name and not takeout.split_number(stem)[1]:  # Takeout's number makes it another picture's
+        keys.add((Scheme.NAME, picture_name))
     if suffix in (".pp3", ".arp"):  # the settings that an export was made with
         keys.add((Scheme.NAME, stem.removesuffix(".out")))
     elif suffix == ".aae":
@@ -139,6 +149,19 @@ def fallback_key(name: str) -> Key | None:
         return Scheme.NAME, match["stem"] + match["suffix"]
     if suffix == ".aae" and stem.endswith("o"):  # how Apple Photos names the O file of any other name
         return Scheme.NAME, stem.removesuffix("o").removesuffix("_")
+    return None
+
+
+def _extended_picture_name(name: str) -> str | None:
+    """`IMG_1.jpg` for `IMG_1.jpg.anything`, unless that is a picture, a video or a leftover."""
+    stem, suffix = split_name(name)
+    if suffix in SUFFIXES or LEFTOVER_SUFFIX.fullmatch(suffix):
+        return None
+    while suffix and suffix not in VIDEO_SUFFIXES:
+        shorter, suffix = split_name(stem)
+        if suffix in SUFFIXES:
+            return stem
+        stem = shorter
     return None
 
 
