@@ -294,6 +294,7 @@ TWINS = {
     "resolution": lambda: [
         encoded(SMALL, "TIFF", dpi=(1200, 1200)),
         jpeg_with(exif=tags(XResolution=472, ResolutionUnit=3)),
+        jpeg_with(exif=tags(XResolution=1200, ResolutionUnit=1)),
         with_xmp(attributes='tiff:XResolution="1200/1"'),
         jpeg_with(photoshop_segment(resource(1005, struct.pack(">IHH", 1200 << 16, 1, 1) * 2))),
     ],

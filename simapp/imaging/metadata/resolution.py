@@ -7,11 +7,10 @@ from simapp.imaging.metadata import names
 from simapp.imaging.metadata.facts import Fact
 
 # What editors, cameras, office programs and scaled screens write unasked. Anything lower stands for "not set".
-DEFAULT_DPI = (72, 96, 120, 144, 168, 180, 192, 216, 220, 240, 288, 300, 330, 350)
+DEFAULT_DPI = (72, 96, 100, 120, 144, 168, 180, 192, 216, 220, 240, 288, 300, 330, 350)
 # A format that counts whole pixels per centimetre is off by this much.
 TOLERANCE = 0.025
 CENTIMETRES_PER_INCH = 2.54
-TIFF_NO_UNIT = 1
 TIFF_CENTIMETRE = 3
 
 
@@ -23,6 +22,5 @@ def resolution_facts(dpi: float) -> Iterator[Fact]:
 
 
 def tiff_resolution_facts(resolution: float, unit: float) -> Iterator[Fact]:
-    """As `resolution_facts`, from the values of XResolution and ResolutionUnit."""
-    if unit != TIFF_NO_UNIT:
-        yield from resolution_facts(resolution * (CENTIMETRES_PER_INCH if unit == TIFF_CENTIMETRE else 1))
+    """As `resolution_facts`, from the values of XResolution and ResolutionUnit. No unit counts as inches."""
+    return resolution_facts(resolution * (CENTIMETRES_PER_INCH if unit == TIFF_CENTIMETRE else 1))
