@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from simapp.imaging.proof.derivation import Derivation
-from simapp.imaging.proof.quantisation import LOW, MIN_COEFFICIENTS
+from simapp.imaging.proof.quantisation import edge_gain
 from simapp.imaging.proof.sampling import LUMA_WEIGHTS, MACROBLOCK, Tiles
 from simapp.records import Edit
 
@@ -17,7 +17,9 @@ TRUNCATION = 0.5
 MIN_BIAS = 0.3
 SHARE_OF_SCATTER = 0.6
 MIN_EDGE_GAIN = 0.04
-# The share of the error at edges that one gain has to explain.
+MIN_SATURATION_GAIN = 0.05
+MIN_COLOUR = 2.5
+# The share of the error that one gain has to explain.
 MIN_GAIN_FIT = 0.24
 
 
@@ -50,6 +52,8 @@ def _tones_differ(derivation: Derivation, expected: Tiles) -> bool:
     colour_rounding = TRUNCATION if derivation.source.adaptive or derivation.copy.adaptive else TRUNCATION / 4
     rounding = np.array([TRUNCATION, colour_rounding, colour_rounding])
     change -= change.mean(axis=0).clip(-rounding, rounding)
+    if _saturation_differs((before + after)[:, 1:] / 2, change[:, 1:]):
+        return True
     explained = causes @ np.linalg.lstsq(causes, change, rcond=1e-3)[0]
     bias, scatter = _light_and_colour(explained), _light_and_colour(change - explained)
     return bool((bias > MIN_BIAS + SHARE_OF_SCATTER * scatter).any())
@@ -57,13 +61,17 @@ def _tones_differ(derivation: Derivation, expected: Tiles) -> bool:
 
 def _edges_differ(derivation: Derivation) -> bool:
     """Compression drops faint detail and keeps the strength of edges. Sharpening and blurring scale them all."""
-    before, after = derivation.before.coefficients[:, ~LOW], derivation.after.coefficients[:, ~LOW]
-    strong = np.abs(before + after) / 2 > 4 * derivation.gap + 2
-    if strong.sum() < MIN_COEFFICIENTS:
+    gain, fit = edge_gain(derivation.before, derivation.after)
+    return abs(gain) > MIN_EDGE_GAIN and fit > MIN_GAIN_FIT
+
+
+def _saturation_differs(colours: np.ndarray, change: np.ndarray) -> bool:
+    """In a pale picture, a change of saturation is too small for the general fit, but has one factor throughout."""
+    strength = np.mean(colours**2)
+    if strength < MIN_COLOUR**2:
         return False
-    edges, change = (before + after)[strong] / 2, (after - before)[strong]
-    gain = (change @ edges) / (edges @ edges)
-    return bool(abs(gain) > MIN_EDGE_GAIN and gain**2 * (edges @ edges) > MIN_GAIN_FIT * (change @ change))
+    gain = np.mean(change * colours) / strength
+    return bool(abs(gain) > MIN_SATURATION_GAIN and gain**2 * strength > MIN_GAIN_FIT * np.mean(change**2))
 
 
 def _patch_means(pixels: np.ndarray) -> np.ndarray:

@@ -25,6 +25,8 @@ MAX_SHARE_OF_LOSS = 1.2
 MAX_UNEXPLAINED_NOISE = 0.6
 # The error of a save at edges, where it is measured, over its error in the whole picture.
 LOSS_AT_EDGES = 1.5
+# Encoders that round towards zero weaken edges by up to this share.
+MAX_EDGE_LOSS = 0.05
 RESAMPLING_SLACK = 0.015
 # Two JPEG steps are alike if the smaller is at least this share of the larger.
 MIN_SIMILAR_STEP = 0.62
@@ -157,6 +159,8 @@ class Derivation:
             return self._codec_repeats_copy() if self.resized else self._codec_explains_copy(reverse)
         if not self.resized and _steps(self.copy)[quantisation.LOW].mean() < quantisation.MIN_VISIBLE_STEP:
             return False  # so gentle a save cannot be told from the rounding of another decoder
+        if not self.resized and quantisation.edge_gain(self.replayed, self.after)[0] < -MAX_EDGE_LOSS:
+            return False  # the supposed source may be a sharpened copy
         # Of two saves of one lost master, a much gentler one holds all that the other does.
         source_noise = min(LOSS_AT_EDGES * reverse.expected_loss * self._scale, MIN_SHARE_OF_LOSS * self.expected_loss)
         return self._unexplained_noise < np.hypot(MAX_UNEXPLAINED_NOISE, source_noise)
@@ -164,7 +168,9 @@ class Derivation:
     def _save_may_be_whole_difference(self) -> bool:
         if self.copy.recipe:
             return self._unexplained_noise < 2 * MAX_UNEXPLAINED_NOISE
-        return self.gap < self.expected_loss
+        if self.copy.adaptive:
+            return self.gap < self.expected_loss
+        return not self.copy.lossless  # a JPEG in CMYK or inside a TIFF, whose loss is unknown
 
     def _codec_explains_copy(self, reverse: "Derivation") -> bool:
         if reverse._save_may_be_whole_difference() or min(self.grid.size) < SUPERBLOCK:

@@ -8,6 +8,7 @@ import numpy as np
 from simapp.imaging.proof.alignment import corners, in_pixels, pixel_grid
 
 LEAST_SIDE = 8
+MIN_REFINEMENT = 0.04  # pixels
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,9 @@ def refine(laid: Overlay) -> tuple[np.ndarray, float] | None:
     if fit is None or not 0.8 < np.linalg.det(fit[:, :2]) < 1.25:
         return None
     stray = np.linalg.norm(start @ fit[:, :2].T + fit[:, 2] - end, axis=1)
+    # Corners along one line, as in a menu bar, leave the fit free to drift elsewhere. So it has to do better.
+    if np.median(np.linalg.norm(start - end, axis=1)) < np.median(stray) + MIN_REFINEMENT:
+        fit = np.eye(3)[:2]
     return np.linalg.inv(laid.from_b) @ np.vstack([fit, [0, 0, 1]]) @ laid.from_a, float(np.median(stray))
 
 

@@ -2,19 +2,25 @@
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from simapp.imaging import formats, metadata
 from simapp.imaging.proof.alignment import in_pixels
 from simapp.imaging.proof.encoding import Encoded
+from simapp.imaging.proof.sampling import Tiles
 from simapp.imaging.proof.specimen import Specimen
 from simapp.records import Details, Side
 
 NEVER_COMPARED = frozenset({metadata.LAYERS, metadata.ANIMATION, metadata.HDR})
 BEYOND_DISPLAY = frozenset({metadata.HDR, metadata.FURTHER_PICTURES})
 MIN_RESOLUTION_GAIN = 1.2
-DETAIL_SAMPLE_SIDE = 512
-# Detail beyond the coarser picture's resolution, as a share of that in the octave below. An enlargement has less.
-MIN_FINER_DETAIL = 0.5
+DETAIL_SAMPLE_SIDE = 768
+# Resampling filters let through some detail just beyond the limit of a resolution.
+FILTER_ROLL_OFF = 1.1
+# How much more fine detail than its own enlarged thumbnail a picture needs, to be no enlargement.
+MIN_DETAIL_GAIN = 1.9
+# Soft filters and unknown codecs leave up to this share of the detail that begins an octave lower.
+LEAKED_DETAIL = 0.25
 
 
 def holds_more_than_it_shows(details: Details) -> bool:
@@ -48,19 +54,25 @@ def was_pasted(inner: Specimen, outer: Specimen, placement: np.ndarray) -> bool:
     scale = float(np.sqrt(abs(np.linalg.det(in_pixels(placement, *shapes)))))
     if scale > 1 / MIN_RESOLUTION_GAIN:
         return False
-    grey = np.asarray(inner.full().image.convert("L"))
-    side = round(DETAIL_SAMPLE_SIDE / scale)
-    top, left = (max(0, length - side) // 2 for length in grey.shape)
-    sample = grey[top : top + side, left : left + side]
-    fine, coarse = (_detail_beyond(sample, scale / octave) for octave in (1, 2))
-    return fine > MIN_FINER_DETAIL * np.sqrt(max(0, coarse**2 - fine**2))
+    file = inner.full()
+    side = min(DETAIL_SAMPLE_SIDE, *file.image.size) // 2 * 2
+    left, top = ((length - side) // 2 for length in file.image.size)
+    sample = file.image.crop((left, top, left + side, top + side))
+    thumbnail = sample.resize((max(1, round(side * scale)),) * 2, Image.Resampling.LANCZOS)
+    actual, enlarged = (Tiles(np.asarray(image)[None]) for image in (sample, thumbnail.resize(sample.size)))
+    limit = FILTER_ROLL_OFF * scale
+    if file.recipe:
+        of_enlargement = _detail_beyond(enlarged.off_grid().saved_as(file.recipe), limit)
+    else:
+        of_enlargement = LEAKED_DETAIL * _detail_beyond(actual, limit / 2)
+    return _detail_beyond(actual, limit) > MIN_DETAIL_GAIN * of_enlargement
 
 
-def _detail_beyond(grey: np.ndarray, scale: float) -> float:
+def _detail_beyond(tile: Tiles, scale: float) -> float:
     """The root mean square of the frequencies that a picture at this scale cannot hold."""
-    height, width = (length // 2 * 2 for length in grey.shape)
-    power = cv2.dct(grey[:height, :width].astype(np.float32)) ** 2
-    power[: round(height * scale), : round(width * scale)] = 0
+    power = cv2.dct(tile.luma[0]) ** 2
+    held = round(len(power) * scale)
+    power[:held, :held] = 0
     return float(np.sqrt(power.mean()))
 
 

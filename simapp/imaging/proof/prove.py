@@ -110,11 +110,6 @@ def _check(a: Specimen, b: Specimen, guess: np.ndarray) -> Proof | None:
 
     placement, stray = refined
     framing = read_framing(a, b, placement)
-    if not framing.whole and np.array_equal(guess, np.eye(3)):
-        # Corners that lie along one line, as in a menu bar, fit a crop as well as the whole frame.
-        plain = _prove_plain(a, b, laid)
-        if plain and plain.source:
-            return plain
     kind = "whole" if framing.whole else "reframed"
     if not framing.plausible or stray > MOST_STRAY[kind] or not (laid := overlay(a.working, b.working, placement)):
         return None

@@ -85,6 +85,17 @@ def cell_filling(source: Tiles, copy: Tiles, steps: np.ndarray) -> float:
     return float(4 * np.median(offsets)) if len(offsets) else 0
 
 
+def edge_gain(before: Tiles, after: Tiles) -> tuple[float, float]:
+    """By what share strong fine detail grew, and the share of its change that this one factor explains."""
+    first, second = before.coefficients[:, ~LOW], after.coefficients[:, ~LOW]
+    strong = np.abs(first + second) / 2 > 4 * before.distance(after) + 2
+    edges, change = (first + second)[strong] / 2, (second - first)[strong]
+    if len(edges) < MIN_COEFFICIENTS or not change.any():
+        return 0, 0
+    gain = float(change @ edges / (edges @ edges))
+    return gain, gain * float(change @ edges / (change @ change))
+
+
 def loss_at_rate(tiles: Tiles, bits_per_pixel: float) -> float:
     """About the root mean square error with which a modern codec would fit this content into so many bits."""
     values = np.abs(tiles.coefficients)

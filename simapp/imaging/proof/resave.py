@@ -41,8 +41,8 @@ def prove_resave(a: Encoded, b: Encoded) -> Proof | Mismatch:
 
 
 def is_exact_resave(a: Encoded, b: Encoded) -> bool:
-    """Whether saving one picture with the other's JPEG tables gives that other. This is quick to tell."""
-    return any(copy.recipe and Derivation(source, copy).replays_exactly for source, copy in ((a, b), (b, a)))
+    """Whether resizing one picture and saving it as the other was saved gives that other. This is quick to tell."""
+    return any(Derivation(source, copy).replays_exactly for source, copy in ((a, b), (b, a)))
 
 
 def _mismatch_at_size_of(target: Picture, other: Picture) -> Mismatch | None:
