@@ -292,7 +292,7 @@ TWINS = {
     ],
     "depth": lambda: [at_altitude(b"\1"), with_xmp(attributes='exif:GPSAltitude="400/1" exif:GPSAltitudeRef="1"')],
     "resolution": lambda: [
-        encoded(SMALL, "TIFF", dpi=(1200, 1200)),
+        *(encoded(SMALL, name, dpi=(1200, 1200)) for name in ("TIFF", "JPEG", "PNG", "BMP")),
         jpeg_with(exif=tags(XResolution=472, ResolutionUnit=3)),
         jpeg_with(exif=tags(XResolution=1200, ResolutionUnit=1)),
         with_xmp(attributes='tiff:XResolution="1200/1"'),

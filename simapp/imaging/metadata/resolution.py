@@ -24,3 +24,15 @@ def resolution_facts(dpi: float) -> Iterator[Fact]:
 def tiff_resolution_facts(resolution: float, unit: float) -> Iterator[Fact]:
     """As `resolution_facts`, from the values of XResolution and ResolutionUnit. No unit counts as inches."""
     return resolution_facts(resolution * (CENTIMETRES_PER_INCH if unit == TIFF_CENTIMETRE else 1))
+
+
+def jfif_resolution_facts(header: bytes) -> Iterator[Fact]:
+    """As `resolution_facts`, from a JFIF segment after its name. Without a unit it gives only a pixel's shape."""
+    unit = int.from_bytes(header[2:3])
+    if unit:  # TIFF's units, less one
+        yield from tiff_resolution_facts(int.from_bytes(header[3:5]), unit + 1)
+
+
+def metric_resolution_facts(pixels_per_metre: int) -> Iterator[Fact]:
+    """As `resolution_facts`, from the unit of PNG."""
+    return resolution_facts(pixels_per_metre / 100 * CENTIMETRES_PER_INCH)

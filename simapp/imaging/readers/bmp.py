@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator
 
 from simapp.imaging.metadata.facts import Fact
+from simapp.imaging.metadata.resolution import resolution_facts
 from simapp.imaging.metadata.trailer import trailer_facts
 from simapp.imaging.readers.source import PillowSource, open_with_pillow
 
@@ -21,7 +22,8 @@ class BmpSource(PillowSource):
         super().__init__(open_with_pillow(data, "BMP"))
 
     def recorded_facts(self) -> Iterator[Fact]:
-        return trailer_facts(memoryview(self._data)[self._end() :])
+        yield from resolution_facts(self._image.info.get("dpi", (0, 0))[0])
+        yield from trailer_facts(memoryview(self._data)[self._end() :])
 
     def _end(self) -> int:
         """Where the pixels or the profile end. Writers often misstate the length of the file."""

@@ -6,17 +6,19 @@ from simapp.imaging.metadata import names
 from simapp.imaging.metadata.exif import EXIF_HEADER, exif_facts
 from simapp.imaging.metadata.facts import Fact, opaque_facts
 from simapp.imaging.metadata.photoshop import PHOTOSHOP_HEADER, resource_facts
+from simapp.imaging.metadata.resolution import jfif_resolution_facts
 from simapp.imaging.metadata.values import text_facts
 from simapp.imaging.metadata.xmp import XMP_HEADER, xmp_facts
 from simapp.imaging.readers.jpeg_layout import APP0, COMMENT, METADATA, Segment
 
+JFIF_HEADER = b"JFIF\0"
 ICC_HEADER = b"ICC_PROFILE\0"
 MPF_HEADER = b"MPF\0"
 EXTENDED_XMP_HEADER = b"http://ns.adobe.com/xmp/extension/\0"
 DUCKY_HEADER = b"Ducky"
 GAIN_MAP_FLAG = b"urn:iso:std:iso:ts:21496:-1"
 EXIF_SIGNATURE = EXIF_HEADER[:-1]  # a few cameras get the last byte wrong
-ROUTINE = (b"JFIF\0", b"JFXX\0", b"AVI1", b"Adobe", b"AMPF", ICC_HEADER, MPF_HEADER, GAIN_MAP_FLAG)
+ROUTINE = (JFIF_HEADER, b"JFXX\0", b"AVI1", b"Adobe", b"AMPF", ICC_HEADER, MPF_HEADER, GAIN_MAP_FLAG)
 READ_TOGETHER = (EXIF_SIGNATURE, XMP_HEADER, EXTENDED_XMP_HEADER, PHOTOSHOP_HEADER)
 JUMBF = APP0 + 11
 GUID_BYTES = 32
@@ -51,6 +53,8 @@ def icc_profile(segments: list[Segment]) -> bytes | None:
 
 def segment_facts(segments: list[Segment]) -> Iterator[Fact]:
     """The facts in all segments, known or not."""
+    for header in payloads(segments, JFIF_HEADER):
+        yield from jfif_resolution_facts(header)
     for block in exif_blocks(segments):
         yield from exif_facts(block)
     for packet in payloads(segments, XMP_HEADER) + _extended_xmp(segments):

@@ -10,6 +10,7 @@ from simapp.imaging.metadata import names
 from simapp.imaging.metadata.exif import exif_facts
 from simapp.imaging.metadata.facts import Fact, opaque_facts
 from simapp.imaging.metadata.png_text import png_text_facts
+from simapp.imaging.metadata.resolution import metric_resolution_facts
 from simapp.imaging.metadata.trailer import trailer_facts
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -21,6 +22,7 @@ ROUTINE_CHUNKS = (
     *(b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"mDCV", b"cLLI"),
     *(b"iDOT", b"vpAg", b"caNv", b"orNT"),  # Apple's hint for decoding, and ImageMagick's canvas and orientation
 )
+UNIT_METRE = b"\1"
 CREDENTIALS_CHUNK = b"caBX"
 # The most that the compressed texts of one file, or its profile, are inflated to.
 MAX_INFLATED_BYTES = 64 << 20
@@ -100,6 +102,9 @@ class PngChunks:
     def facts(self) -> Iterator[Fact]:
         """The facts in all chunks, known or not, and in what follows them."""
         yield from png_text_facts(self.texts, has_exif_chunk=bool(self.of_kind(*EXIF_CHUNKS)))
+        density = self.body(b"pHYs")
+        if density[8:] == UNIT_METRE:
+            yield from metric_resolution_facts(int.from_bytes(density[:4]))
         for chunk in self.all:
             if chunk.kind in EXIF_CHUNKS:
                 yield from exif_facts(chunk.body)
