@@ -299,6 +299,7 @@ class BlockerKind(StrEnum):
     DELIVERABLE = "deliverable"
     ALBUM = "album"
     BOARD_EXPORT = "board_export"
+    SEQUENCE = "sequence"
     # The kept file is not the one to keep.
     CHOSEN = "chosen"
     REJECTED = "rejected"

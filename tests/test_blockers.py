@@ -137,3 +137,11 @@ def test_a_sidecar_that_the_keeper_only_links_to_stays(library, folder):
     keeper.with_suffix(".xmp").symlink_to(write(small.with_suffix(".xmp"), b"edits"))
     scan(library, folder)
     assert (plan(library), staying(library)[small][0]) == ({}, "the link p.xmp points to it")
+
+
+def test_a_copy_that_picasa_has_notes_on_is_held(library, folder):
+    save(photo(), folder / "a.jpg")
+    starred = save(scaled(photo(), 0.5), folder / "old" / "b.jpg")
+    write(folder / "old" / ".picasa.ini", b"[b.jpg]\nstar=yes\ncaption=Oma\n")
+    scan(library, folder)
+    assert (plan(library), list(staying(library))) == ({}, [starred])

@@ -44,7 +44,10 @@ def test_scan_dupes_compare_clean_and_undo(run, folder, tmp_path, monkeypatch):
     }
 
     preview = printed(run("clean", "--json", "--csv", "plan.csv"))
-    assert (preview["remove"], preview["bytes"]) == ([{"path": small, "kept": original}], Path(small).stat().st_size)
+    assert (preview["remove"], preview["bytes"]) == (
+        [{"path": small, "kept": original, "with": []}],
+        Path(small).stat().st_size,
+    )
     assert f"{small},{original},resaved" in Path("plan.csv").read_text()
     assert printed(run("clean", "--apply", "--json")) == preview
     assert not Path(small).exists()

@@ -17,6 +17,7 @@ from test_trash import empty
 
 from simapp import Library, SimappError
 from simapp.catalog import migrations
+from simapp.library.progress import Progress
 
 
 @pytest.fixture
@@ -55,9 +56,7 @@ def test_the_trash_is_emptied_however_often_the_disk_fills_again(disk, folder):
             items = library.trash.items()
             assert len(items) == left
             fill(disk)
-            with pytest.MonkeyPatch.context() as patch:
-                patch.setattr(library.trash, "items", lambda items=items: items[:1])
-                assert len(empty(library).done) == 1
+            assert len(library.trash.empty([items[0].id], Progress()).done) == 1
             fill(disk)
         assert [path.name for path in (disk / "catalog").glob("catalog.db*")] == ["catalog.db"]
         assert rows_in_a_copy(disk, "trash") == left - 1

@@ -17,6 +17,7 @@ PICTURE_LOSSES = NOT_A_COPY | {Kind.RAW_FILE, Kind.KEPT_IS_RAW, Kind.BETTER, Kin
 COMPANION_LOSSES = frozenset({Kind.COMPANION, Kind.OTHER_COMPANION})
 # It holds something that the kept file does not. The other blockers are about where the two files lie.
 LOSSES = PICTURE_LOSSES | COMPANION_LOSSES | {Kind.METADATA, Kind.VIDEO, Kind.OUTDATED}
+COLLECTIONS = {"album": Kind.ALBUM, "board": Kind.BOARD_EXPORT, "sequence": Kind.SEQUENCE}
 
 
 def removal_blockers(file: FileFacts, kept: FileFacts | None, proof: Proof) -> list[Blocker]:
@@ -48,7 +49,7 @@ def place_blockers(file: FileFacts) -> Iterator[Blocker]:
     if file.deliverable_of:
         yield Blocker(Kind.DELIVERABLE, file.deliverable_of.name)
     if file.collection:
-        yield Blocker(Kind.ALBUM if file.collection.kind == "album" else Kind.BOARD_EXPORT, file.collection.name)
+        yield Blocker(COLLECTIONS[file.collection.kind], file.collection.name)
 
 
 def locks(file: FileFacts) -> list[Blocker]:

@@ -28,7 +28,7 @@ class FileFacts:
     # What it holds outside its own bytes.
     companions: tuple[Path, ...] = ()
     videos: tuple[Path, ...] = ()  # of the same name, with nothing to show that they belong to it
-    attributes: Mapping[str, frozenset[bytes]] = field(default_factory=dict)
+    attributes: Mapping[str, frozenset[bytes]] = field(default_factory=dict)  # extended ones, and folder notes
 
     # Where it lies.
     is_protected: bool = False
@@ -91,7 +91,7 @@ class FactReader:
             self._of_place(path, details, content_id),
             companions=tuple(self.companions.of(path)),
             videos=tuple(self.companions.videos_beside(path)),
-            attributes=kept_attributes(path),
+            attributes=kept_attributes(path) | self.companions.folder_notes(path),
             is_on_removable_drive=is_removable(path),
             raw_twin=self.companions.raw_twin(path),
             deliverable_of=self.companions.deliverable_of(path),
@@ -106,7 +106,7 @@ class FactReader:
         return replace(
             self._of_place(item.path, details, item.content.id),
             companions=tuple(companions),
-            attributes=kept_attributes(picture),
+            attributes=kept_attributes(picture) | self.companions.folder_notes(item.path),
             is_on_removable_drive=is_removable(picture),
             linked_from=self._link_to([move.home for move in item.moves]),
         )

@@ -15,6 +15,7 @@ SENTENCES = {
     Kind.DELIVERABLE: "it is an export that belongs with {}",
     Kind.ALBUM: "it is in the album “{}”, which only this folder records",
     Kind.BOARD_EXPORT: "it is part of the exported board “{}”",
+    Kind.SEQUENCE: "it is one of the numbered pictures in “{}”",
     Kind.CHOSEN: "you chose it as the keeper",
     Kind.REJECTED: "you said that the kept file is another picture",
     Kind.HARD_LINK: "it is a hard link to the kept file, and takes no space",
