@@ -14,10 +14,10 @@ import pillow_jxl  # noqa: F401  (importing it registers the format)
 from common import images_in, parser, report
 from PIL import Image, ImageDraw
 
-from simapp.imaging.decode import decode_pixels
-from simapp.imaging.fingerprint import fingerprint
-from simapp.imaging.proof.prove import prove
-from simapp.imaging.proof.specimen import Specimen
+from simapp.matching.prove import prove
+from simapp.matching.specimen import Specimen
+from simapp.media.decode import decode_pixels
+from simapp.media.fingerprint import fingerprint
 
 FORMATS: dict[str, tuple[str, dict[str, Any]]] = {
     "PNG": ("PNG", {}),

@@ -10,14 +10,14 @@ from common import report, run_parts
 from large_catalog import held_out, large_catalog
 
 from simapp import Filter, Library
+from simapp.ann import Subset
+from simapp.ann.exact import ExactIndex, batches
 from simapp.encoders.head import Head, unit
-from simapp.index import Subset
-from simapp.index.exact import ExactIndex, batches
-from simapp.library.indexes import spread
-from simapp.library.neighbours import NEIGHBOURS, NearPairs
-from simapp.library.progress import Progress
-from simapp.library.subjects import BURST_SCORE
-from simapp.records import Level, Shape
+from simapp.explore.subjects import BURST_SCORE
+from simapp.indexing.indexes import spread
+from simapp.indexing.neighbours import NEIGHBOURS, NearPairs
+from simapp.jobs.progress import Progress
+from simapp.models import Level, Shape
 
 import faiss  # isort: skip (after simapp, which sets how its threads wait)
 

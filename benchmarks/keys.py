@@ -7,7 +7,7 @@ from common import parser, report, scratch
 from playwright.sync_api import sync_playwright
 
 from simapp import Library
-from simapp.library.background import Background
+from simapp.web.background import Background
 from simapp.web.server import Server
 
 PRESSES, PAUSE_MS = 200, 250

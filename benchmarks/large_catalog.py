@@ -13,7 +13,7 @@ from common import images_in, simapp
 
 from simapp.catalog import Catalog
 from simapp.encoders.backbones import CLIP, DINO
-from simapp.records import IDENTITY, Proof, Relation, Stamp
+from simapp.models import IDENTITY, Proof, Relation, Stamp
 
 SOURCES = ("photos", "receipts", "screenshots", "objects", "products/train", "captioned/images")
 CHUNK, FILES_PER_FOLDER, SHOTS_PER_SCENE = 10_000, 500, 3

@@ -10,8 +10,8 @@ from statistics import mean
 from common import images_in, parser, report, scratch
 
 from simapp import Library
-from simapp.library.tuning.evaluation import Evaluation
-from simapp.records import Answer, Level, Loss
+from simapp.datasets.evaluation import Evaluation
+from simapp.models import Answer, Level, Loss
 
 VERDICTS, PAIRS_AT_ONCE = 300, 20
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from simapp.errors import SimappError
-from simapp.records import Filter, Term
+from simapp.models import Filter, Term
 
 if TYPE_CHECKING:
     from simapp.library import Library

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from simapp.encoders.backbones import CLIP, DINO
-from simapp.records import Details, Fingerprint, Stamp
+from simapp.models import Details, Fingerprint, Stamp
 
 
 def add_crowd(library, folder, count, seed=0):

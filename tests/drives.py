@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simapp.library import volumes
+from simapp.fs import volumes
 
 
 def pretend_card(monkeypatch, top):

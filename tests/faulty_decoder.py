@@ -3,8 +3,8 @@
 import ctypes
 import time
 
-from simapp.imaging.worker import Decoder
-from simapp.remote import serve
+from simapp.jobs.remote import serve
+from simapp.media.worker import Decoder
 
 
 class Faulty(Decoder):

@@ -3,7 +3,7 @@
 import time
 from itertools import combinations
 
-from simapp.records import Answer, Level
+from simapp.models import Answer, Level
 
 
 def scan(library, *folders):

@@ -6,10 +6,10 @@ import numpy as np
 import pillow_jxl  # noqa: F401  (importing it registers the format)
 from PIL import Image
 
-from simapp.imaging.decode import decode
-from simapp.imaging.fingerprint import fingerprint
-from simapp.imaging.proof.prove import prove
-from simapp.imaging.proof.specimen import Specimen
+from simapp.matching.prove import prove
+from simapp.matching.specimen import Specimen
+from simapp.media.decode import decode
+from simapp.media.fingerprint import fingerprint
 
 
 def saved(image, kind="JPEG", **options):

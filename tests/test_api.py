@@ -7,7 +7,7 @@ import pytest
 from client import ask, call
 from photos import cropped, pattern, photo, save
 
-from simapp.library.background import Background
+from simapp.web.background import Background
 from simapp.web.server import Server
 
 

@@ -7,8 +7,8 @@ import struct
 import pytest
 from photos import write
 
-from simapp.library.surroundings.attributes import kept_attributes, worth_keeping
-from simapp.library.surroundings.companions import Companions, renamed_with
+from simapp.companions.attributes import kept_attributes, worth_keeping
+from simapp.companions.companions import Companions, renamed_with
 
 FINDER_TAGS = "com.apple.metadata:_kMDItemUserTags"
 needs_linux = pytest.mark.skipif(not hasattr(os, "setxattr"), reason="sets attributes as Linux does")

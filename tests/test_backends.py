@@ -149,7 +149,7 @@ def test_int8_builds_and_runs_offline_without_torch_or_telemetry(int8, graphs):
     program = """
 import os, sys, numpy as np
 from simapp.encoders.backbones import DINO
-from simapp.encoders.models import Models
+from simapp.encoders.networks import Models
 
 models = Models(print, threads=1)
 models.load([DINO])

@@ -9,8 +9,8 @@ from outcomes import plan, scan
 from photos import KEYWORD, copy, photo, save, scaled, write, xmp
 from rich_files import psd
 
-from simapp.library.cleaning.wording import LACKED, SENTENCES
-from simapp.records import BlockerKind
+from simapp.models import BlockerKind
+from simapp.removal_rules.wording import LACKED, SENTENCES
 
 
 def staying(library):

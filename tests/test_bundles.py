@@ -4,8 +4,8 @@ import pytest
 from outcomes import plan, scan
 from photos import copy, photo, save, write
 
-from simapp.library import walk
-from simapp.library.walk import in_bundle
+from simapp.fs import walk
+from simapp.fs.walk import in_bundle
 
 SEALED = [
     "iPhoto Library.migratedphotolibrary/Masters",

@@ -4,8 +4,8 @@ from outcomes import label_by_folder, label_every_pair, plan, scan
 from photos import pattern, save, scaled
 from PIL import ImageOps
 
-from simapp.library.tuning import estimates
-from simapp.records import Level
+from simapp.labeling import estimates
+from simapp.models import Level
 
 
 def test_the_threshold_for_a_precision_on_hand_placed_scores():

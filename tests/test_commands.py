@@ -10,7 +10,7 @@ from photos import copy, photo, save, scaled, write
 from PIL import ImageOps
 
 from simapp.cli import app
-from simapp.library.demo import make_demo_library
+from simapp.maintenance.demo import make_demo_library
 
 
 def printed(finished):

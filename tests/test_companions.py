@@ -8,7 +8,7 @@ import pytest
 from clips import motion_clip, unrelated_video
 from photos import write
 
-from simapp.library.surroundings.companions import Companions, is_companion_name, renamed_with, without_twin
+from simapp.companions.companions import Companions, is_companion_name, renamed_with, without_twin
 
 LONG = "Screenshot_20210605-143010_Some Long App Name and more"
 EMOJI = "😀" * 24

@@ -13,7 +13,7 @@ from rich_files import encoded, gap, png_chunk, psd, with_further_picture
 from spliced_files import SMALL, jpeg_with, png_with, segment
 
 from simapp.errors import Unreadable
-from simapp.imaging.decode import decode, read_file
+from simapp.media.decode import decode, read_file
 
 pytestmark = pytest.mark.filterwarnings(r"ignore:::PIL\..*")  # as the decoder does outside pytest
 

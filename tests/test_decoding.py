@@ -9,7 +9,7 @@ from PIL import Image, ImageCms, ImageDraw, ImageOps
 from rich_files import gap
 
 from simapp.errors import Unreadable
-from simapp.imaging.decode import decode
+from simapp.media.decode import decode
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "heic", "avif", "gif", "tif", "bmp", "jxl", "ppm"])

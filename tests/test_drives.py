@@ -13,9 +13,9 @@ from outcomes import file_at, groups, scan
 from photos import pattern, photo, save, scaled
 
 from simapp import Library
-from simapp.library import volumes
-from simapp.library.progress import Progress
-from simapp.records import Level
+from simapp.fs import volumes
+from simapp.jobs.progress import Progress
+from simapp.models import Level
 
 
 @pytest.fixture

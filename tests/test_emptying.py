@@ -7,8 +7,8 @@ import pytest
 from outcomes import file_at, scan, trashed
 from photos import KEYWORD, copy, pattern, photo, save, scaled, write
 
-from simapp.library.progress import Progress
-from simapp.records import FolderRule
+from simapp.jobs.progress import Progress
+from simapp.models import FolderRule
 
 
 def held(library):

@@ -8,9 +8,9 @@ from photos import KEYWORD, copy, pattern, photo, receipt, save, scaled
 from PIL import Image
 
 from simapp import Term
+from simapp.companions.companions import Collection, Companions
 from simapp.errors import WrongCall
-from simapp.library.progress import Progress
-from simapp.library.surroundings.companions import Collection, Companions
+from simapp.jobs.progress import Progress
 
 
 def test_themes_keep_kinds_apart_and_name_them(shop, tmp_path, monkeypatch):
@@ -23,7 +23,7 @@ def test_themes_keep_kinds_apart_and_name_them(shop, tmp_path, monkeypatch):
     library.scan(tmp_path / "papers")
     monkeypatch.setattr(library.duplicates, "catch_up", lambda _: None)  # or the pages would be copies of one
     for sample in (4000, 36):  # all at once, and with most of them placed afterwards
-        monkeypatch.setattr("simapp.library.exploring.themes.SAMPLE", sample)
+        monkeypatch.setattr("simapp.explore.themes.SAMPLE", sample)
         themes = library.groups("semantic")
         kinds = [{file.path.suffix for file in theme.files} for theme in themes]
         assert all(len(each) == 1 for each in kinds)

@@ -23,7 +23,7 @@ from photos import copy, pattern, photo, save, write
 
 from simapp import Library, SimappError
 from simapp.encoders.head import SEMANTIC
-from simapp.library.background import Background
+from simapp.web.background import Background
 
 pytestmark = pytest.mark.slow
 
@@ -102,7 +102,7 @@ def test_every_acknowledged_verdict_survives_a_kill(library, folder, no_models):
 def test_a_killed_training_leaves_a_working_encoder(shop):
     library, folder = shop
     with started("-m", "simapp", "train", "--folders", folder) as process:
-        until(lambda: any("simapp.training.worker" in child.cmdline() for child in process.children()))
+        until(lambda: any("simapp.training.fitting.worker" in child.cmdline() for child in process.children()))
         time.sleep(random.Random(2).uniform(1, 4))
         end(process)
     assert library.search(query := folder / "item 0" / "0-0.jpg", k=1)[0].path == query
@@ -111,7 +111,7 @@ def test_a_killed_training_leaves_a_working_encoder(shop):
 REBUILD_FOR_EVER = """
 from simapp import Library
 from simapp.encoders.head import SEMANTIC
-from simapp.library.progress import Progress
+from simapp.jobs.progress import Progress
 kept = Library().indexes.kept(SEMANTIC)
 while True:
     kept._rebuild(Progress())
@@ -119,7 +119,7 @@ while True:
 
 
 def test_a_kill_during_an_index_swap_leaves_a_whole_file(library, folder, monkeypatch):
-    monkeypatch.setattr("simapp.library.kept_index.EXACT_BELOW", 500)
+    monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", 500)
     add_crowd(library, folder, 600)
     path = library.indexes.path(SEMANTIC)
     for _ in range(2):
@@ -145,7 +145,7 @@ def test_ctrl_c_stops_a_scan_without_a_traceback(library, folder):
 
 def test_a_decoder_that_crashes_or_hangs_costs_one_file(library, folder, monkeypatch):
     for name, value in (("MODULE", "faulty_decoder"), ("_idle", []), ("SECONDS_PER_FILE", 5)):
-        monkeypatch.setattr(f"simapp.library.decoders.{name}", value)
+        monkeypatch.setattr(f"simapp.media.decoder_pool.{name}", value)
     for number in range(6):
         save(pattern(number), folder / f"{number}.png")
     for fault in ("crash", "hang"):
@@ -182,8 +182,8 @@ def test_a_second_app_hands_its_folder_to_the_first(run, library, folder, no_mod
 
 
 def test_watched_folders_follow_the_disk_and_its_drive(library, folder, no_models, monkeypatch):
-    monkeypatch.setattr("simapp.library.watch.QUIET_MS", 50)
-    monkeypatch.setattr("simapp.library.watch.ROOTS_EVERY_MS", 200)
+    monkeypatch.setattr("simapp.indexing.watch.QUIET_MS", 50)
+    monkeypatch.setattr("simapp.indexing.watch.ROOTS_EVERY_MS", 200)
 
     def known():
         return sorted(file.path.name for file in library.catalog.files.newest(0, 9))

@@ -8,9 +8,9 @@ from outcomes import file_at, plan, scan
 from photos import copy, pattern, save
 
 from simapp import Library
-from simapp.library import moved_folders
-from simapp.library.progress import Progress
-from simapp.records import FolderRule
+from simapp.indexing import moved_folders
+from simapp.jobs.progress import Progress
+from simapp.models import FolderRule
 
 PROTECT, PREFER = FolderRule.PROTECT, FolderRule.PREFER
 

@@ -11,7 +11,7 @@ from PIL import ExifTags, Image, ImageCms, ImageDraw, ImageOps
 from rich_files import HLG, PQ, SRGB_CURVE, dng, encoded, gap, in_space, light_of, psd, with_further_picture
 
 from simapp.errors import Unreadable
-from simapp.imaging.decode import decode
+from simapp.media.decode import decode
 
 pytestmark = pytest.mark.filterwarnings(r"ignore:::PIL\..*")  # as the decoder does outside pytest
 
@@ -37,7 +37,7 @@ def test_a_scan_takes_every_kind_of_name(library, folder):
 
 def test_a_jpeg_imports_no_other_codec(folder):
     script = (
-        "import sys, pathlib; from simapp.imaging.decode import decode; decode(pathlib.Path(sys.argv[1]).read_bytes());"
+        "import sys, pathlib; from simapp.media.decode import decode; decode(pathlib.Path(sys.argv[1]).read_bytes());"
         "print(sorted({'rawpy', 'pillow_heif', 'pillow_jxl'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, save(SMALL, folder / "p.jpg")], text=True) == "[]\n"

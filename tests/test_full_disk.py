@@ -17,7 +17,7 @@ from test_trash import empty
 
 from simapp import Library, SimappError
 from simapp.catalog import migrations
-from simapp.library.progress import Progress
+from simapp.jobs.progress import Progress
 
 
 @pytest.fixture

@@ -9,20 +9,20 @@ from outcomes import scan
 from photos import copy, pattern, save, write
 
 from simapp import Library
+from simapp.ann import Subset
+from simapp.ann.inverted import InvertedIndex
 from simapp.catalog.census import mask_of
+from simapp.cleanup.overview import GroupFilter
 from simapp.encoders.head import SEMANTIC, unit
-from simapp.index import Subset
-from simapp.index.inverted import InvertedIndex
-from simapp.library.overview import GroupFilter
-from simapp.library.progress import Progress
-from simapp.records import Level
+from simapp.jobs.progress import Progress
+from simapp.models import Level
 
 SWITCH = 1500
 
 
 @pytest.fixture(autouse=True)
 def small_switch(monkeypatch):
-    monkeypatch.setattr("simapp.library.kept_index.EXACT_BELOW", SWITCH)
+    monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", SWITCH)
 
 
 def recall(library, queries, among=None):
@@ -99,7 +99,7 @@ def test_old_pictures_are_never_compared_again(library, folder, monkeypatch):
 
 
 def test_a_large_library_first_gives_a_part_and_then_the_whole(library, folder, monkeypatch):
-    monkeypatch.setattr("simapp.library.chores.WAITED_FOR", 60)
+    monkeypatch.setattr("simapp.jobs.runner.WAITED_FOR", 60)
     add_crowd(library, folder, 300)
     part_seen, caller, find_sets = threading.Event(), threading.current_thread(), library.subjects.sets
 
@@ -118,8 +118,8 @@ def test_a_large_library_first_gives_a_part_and_then_the_whole(library, folder, 
 
 
 def test_groups_follow_another_process_change_by_change(library, folder, monkeypatch):
-    monkeypatch.setattr("simapp.library.duplicates.BATCH", 2)
-    monkeypatch.setattr("simapp.library.duplicates.WAITED_FOR", 4)
+    monkeypatch.setattr("simapp.dedup.copy_groups.BATCH", 2)
+    monkeypatch.setattr("simapp.dedup.copy_groups.WAITED_FOR", 4)
 
     def shown():
         library.surveys.copies(GroupFilter())

@@ -5,10 +5,10 @@ from outcomes import file_at, groups, on_disk, plan, scan, trashed
 from photos import KEYWORD, copy, exif, photo, save, scaled, write, written_on, xmp
 from PIL import Image, ImageDraw, ImageOps
 
-from simapp.library.cleaning.planner import suggestions
-from simapp.library.cleaning.wording import reasons
-from simapp.library.overview import GroupFilter, repeated_folders
-from simapp.records import FolderRule, Relation
+from simapp.cleanup.overview import GroupFilter, repeated_folders
+from simapp.cleanup.planner import suggestions
+from simapp.models import FolderRule, Relation
+from simapp.removal_rules.wording import reasons
 
 
 @pytest.mark.parametrize("camera_data", [True, False])

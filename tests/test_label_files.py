@@ -8,7 +8,7 @@ from outcomes import scan
 from photos import copy, pattern, save, write
 
 from simapp import Library, SimappError
-from simapp.records import Level
+from simapp.models import Level
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import pytest
 from outcomes import label_by_folder, label_every_pair, plan, scan
 from photos import photo, save, scaled
 
-from simapp.library.judgements import Judgements
-from simapp.library.labels.items import Items
-from simapp.library.progress import Progress
-from simapp.records import Answer, Level, Origin, Verdict
+from simapp.catalog.label_set import Judgements
+from simapp.jobs.progress import Progress
+from simapp.labeling.items import Items
+from simapp.models import Answer, Level, Origin, Verdict
 
 
 def keys(questions):

@@ -11,7 +11,7 @@ from PIL import Image
 from rich_files import dng, encoded, png_chunk, psd
 
 from simapp.errors import Unreadable
-from simapp.imaging.decode import decode, is_heavy, read_file
+from simapp.media.decode import decode, is_heavy, read_file
 
 pytestmark = pytest.mark.filterwarnings(r"ignore:::PIL\..*")  # as the decoder does outside pytest
 
@@ -142,9 +142,9 @@ def png_in(kind):
 def test_a_picture_that_is_shrunk_in_strips_has_the_same_pixels_and_details(kind, monkeypatch):
     data = png_in(kind)
     whole = decode(data, 70)
-    monkeypatch.setattr("simapp.imaging.readers.png.STREAMED_PIXELS", 0)
+    monkeypatch.setattr("simapp.media.readers.png.STREAMED_PIXELS", 0)
     for module in ("reduction", "readers.source"):
-        monkeypatch.setattr(f"simapp.imaging.{module}.STRIP_PIXELS", 5000)
+        monkeypatch.setattr(f"simapp.media.{module}.STRIP_PIXELS", 5000)
     assert decode(data, 70) == whole
     with pytest.raises(Unreadable, match="cut short"):
         decode(data[: len(data) * 6 // 10], 70)
@@ -152,7 +152,7 @@ def test_a_picture_that_is_shrunk_in_strips_has_the_same_pixels_and_details(kind
 
 MEMORY_GROWTH = """
 import pathlib, re, sys
-from simapp.imaging.decode import decode
+from simapp.media.decode import decode
 
 def peak():
     return int(re.search(r"VmHWM:\\s+(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) // 1024

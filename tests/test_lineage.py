@@ -6,7 +6,7 @@ from photos import grainy, photo, scaled, written_on
 from PIL import Image, ImageCms, ImageDraw, ImageFilter
 from proved import covering, opened, proved, resaved, saved
 
-from simapp.records import Relation
+from simapp.models import Relation
 
 pytestmark = pytest.mark.slow
 

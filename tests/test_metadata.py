@@ -26,7 +26,7 @@ from spliced_files import (
 )
 from test_decoding import display_p3
 
-from simapp.imaging.decode import decode, decode_pixels
+from simapp.media.decode import decode, decode_pixels
 
 pytestmark = pytest.mark.filterwarnings(r"ignore:::PIL\..*")  # as the decoder does outside pytest
 

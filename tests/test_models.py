@@ -11,7 +11,7 @@ from PIL import ImageFilter
 
 from simapp import Library, SimappError
 from simapp.errors import WrongCall
-from simapp.records import Level
+from simapp.models import Level
 
 
 def names(results):
@@ -119,7 +119,7 @@ def test_the_encoder_process_matches_the_reference_models_and_has_no_faiss():
 import sys, numpy as np, open_clip, timm, torch, simapp.encoders.worker
 from photos import photo
 from simapp.encoders.backbones import CLIP, DINO
-from simapp.encoders.models import Models
+from simapp.encoders.networks import Models
 from simapp.encoders.weights import weights_file
 
 ours, image = Models(print), photo("astronaut", 224)

@@ -7,7 +7,7 @@ import pytest
 from clips import IDENTIFIER, TAKEN, box, capture_exif, live_photo, unrelated_video, video_bytes
 from photos import pattern, save, write
 
-from simapp.library.surroundings.companions import Companions
+from simapp.companions.companions import Companions
 
 OTHER = "11111111-2222-3333-4444-555555555555"
 MARK = {"live-photo.auto": "1"}

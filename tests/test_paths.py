@@ -11,10 +11,10 @@ from outcomes import file_at, on_disk, plan, scan, trashed
 from photos import copy, pattern, save, write
 
 from simapp.errors import WrongCall
-from simapp.library import moves
-from simapp.library.spelling import with_long_prefix, without_long_prefix
-from simapp.library.typed_paths import as_typed, readings
-from simapp.records import FolderRule
+from simapp.fs import moves
+from simapp.fs.spelling import with_long_prefix, without_long_prefix
+from simapp.fs.typed_paths import as_typed, readings
+from simapp.models import FolderRule
 
 NAME = "Zoë's (2019) 100% photos"
 TYPED = {

@@ -11,7 +11,7 @@ from PIL import ImageOps
 from rich_files import dng
 
 from simapp.errors import NotFound
-from simapp.records import FolderRule
+from simapp.models import FolderRule
 
 
 def ids(library, *paths):

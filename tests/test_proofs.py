@@ -181,7 +181,7 @@ def test_each_pair_is_proved_once(library, folder, monkeypatch):
     save(ImageOps.mirror(photo()), folder / "b.jpg")
     scan(library, folder)
     first = groups(library)
-    monkeypatch.setattr("simapp.library.prover.prove", lambda a, b: pytest.fail("proved again"))
+    monkeypatch.setattr("simapp.dedup.verifier.prove", lambda a, b: pytest.fail("proved again"))
     assert groups(type(library)()) == first == [["a.jpg", "b.jpg"]]
 
 

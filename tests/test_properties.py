@@ -15,8 +15,8 @@ from photos import photo, scaled, write
 from PIL import ImageOps
 
 from simapp import Library
-from simapp.library.clusters import SPREAD, cluster
-from simapp.library.stars import stars
+from simapp.dedup.stars import stars
+from simapp.explore.clusters import SPREAD, cluster
 
 ITEMS = range(9)
 pairs = st.sets(st.sampled_from(list(combinations(ITEMS, 2))), max_size=20)

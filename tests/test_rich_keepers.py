@@ -8,8 +8,8 @@ from photos import copy, photo, save, scaled, write
 from PIL import Image, ImageOps
 from rich_files import PQ, dng, encoded, in_space, light_of, psd, with_further_picture
 
-from simapp.imaging.decode import decode
-from simapp.library.cleaning.wording import reasons
+from simapp.media.decode import decode
+from simapp.removal_rules.wording import reasons
 
 SCENE = photo("coffee").resize((300, 200))
 

@@ -10,9 +10,9 @@ from PIL import Image
 
 from simapp import Library
 from simapp.errors import Cancelled, WrongCall
-from simapp.imaging.fingerprint import fingerprint
-from simapp.library.progress import Progress
-from simapp.records import Level, Stamp
+from simapp.jobs.progress import Progress
+from simapp.media.fingerprint import fingerprint
+from simapp.models import Level, Stamp
 
 
 def counts(report):

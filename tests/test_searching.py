@@ -10,8 +10,8 @@ from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
 from simapp import Filter, SimappError, Term
 from simapp.errors import ModelsUnavailable, WrongCall
-from simapp.imaging.borders import inner_box
-from simapp.records import Flaw, Shape
+from simapp.media.borders import inner_box
+from simapp.models import Flaw, Shape
 
 
 def test_weights_decide_between_a_picture_and_words(album):

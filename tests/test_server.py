@@ -19,8 +19,8 @@ from outcomes import scan, until
 from photos import copy, pattern, photo, save, scaled, write
 
 from simapp import SimappError
-from simapp.library.access import Role
-from simapp.library.background import Background
+from simapp.web.access import Role
+from simapp.web.background import Background
 from simapp.web.server import Server, create_app
 
 
@@ -86,7 +86,7 @@ def test_an_upload_never_reaches_the_disk_and_is_dropped_when_unused(library, ad
     library.queries.uploads.sweep()
     assert ask(address, path)[0] == 200
     assert not [each for each in library.catalog.folder.glob("*/**/*") if each.is_file()]
-    monkeypatch.setattr("simapp.library.uploads.IDLE_SECONDS", 0)
+    monkeypatch.setattr("simapp.queries.uploads.IDLE_SECONDS", 0)
     library.queries.uploads.sweep()
     assert ask(address, path)[0] == 404
 

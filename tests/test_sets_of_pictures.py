@@ -6,8 +6,8 @@ from unicodedata import normalize
 import pytest
 from photos import write
 
-from simapp.library.surroundings.companions import Collection, Companions
-from simapp.library.surroundings.exported_boards import record_export
+from simapp.companions.companions import Collection, Companions
+from simapp.companions.exported_boards import record_export
 
 
 def files(folder, *names):

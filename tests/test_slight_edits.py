@@ -7,7 +7,7 @@ from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 from proved import covering, opened, proved, resaved, saved
 from rich_files import with_further_picture
 
-from simapp.records import Edit, Relation
+from simapp.models import Edit, Relation
 
 pytestmark = pytest.mark.slow
 

@@ -5,8 +5,8 @@ import hashlib
 from outcomes import groups, plan, scan
 from photos import KEYWORD, cropped, photo, save, scaled, write
 
-from simapp.library.cleaning.planner import suggestions
-from simapp.library.progress import Progress
+from simapp.cleanup.planner import suggestions
+from simapp.jobs.progress import Progress
 
 
 def as_an_earlier_release_stored_it(library):

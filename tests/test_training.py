@@ -10,13 +10,13 @@ from photos import on_a_shelf, photo, save, scaled
 from PIL import Image
 
 from simapp import Library, SimappError
+from simapp.datasets.metrics import means, measures
+from simapp.encoders.examples import Examples
 from simapp.errors import Cancelled
-from simapp.imaging.augment import augmented
-from simapp.library.progress import Progress
-from simapp.records import Level
-from simapp.training.batches import Batches
-from simapp.training.examples import Examples
-from simapp.training.metrics import means, measures
+from simapp.jobs.progress import Progress
+from simapp.media.augment import augmented
+from simapp.models import Level
+from simapp.training.fitting.batches import Batches
 
 
 def test_measures_on_hand_placed_ranks():
@@ -58,10 +58,11 @@ def test_every_loss_learns_and_collapse_is_noticed():
     program = """
 import numpy as np
 from simapp.encoders.head import TRAINABLE, unit
-from simapp.records import Loss
-from simapp.training.examples import Examples, Lesson
-from simapp.training.learner import Learner
-from simapp.training.trainer import has_collapsed
+from simapp.models import Loss
+from simapp.training.messages import Lesson
+from simapp.encoders.examples import Examples
+from simapp.training.fitting.learner import Learner
+from simapp.training.fitting.trainer import has_collapsed
 from dataclasses import replace
 
 rng, items = np.random.default_rng(0), np.repeat(np.arange(12), 60)
@@ -159,7 +160,7 @@ def test_deep_training_makes_new_features_and_leaves_the_semantic_level_alone(li
     library.scan(folder)
     query = folder / "item 0" / "0.jpg"
     semantic = library.search(query, level="semantic", k=5)
-    monkeypatch.setattr("simapp.library.tuning.tuner.MOST_STEPS", {True: 4})
+    monkeypatch.setattr("simapp.training.fine_tune.MOST_STEPS", {True: 4})
     assert library.train(folder, loss="infonce", deep=True).promoted
 
     shutil.rmtree(library.catalog.folder / "encoders")  # only a cache

@@ -14,7 +14,7 @@ from photos import copy, pattern, photo, save, write
 
 from simapp import Library, SimappError
 from simapp.catalog.journal import Journal
-from simapp.library.progress import Progress
+from simapp.jobs.progress import Progress
 
 AWKWARD_NAMES = [os.fsdecode(b"gr\xfcn.jpg"), "🙂.jpg", "照片.jpg", "=1+1.jpg", "<b>.jpg", "${1+1}.jpg"]
 

@@ -19,8 +19,8 @@ from simapp.encoders.backbones import DINO
 from simapp.encoders.head import SEMANTIC
 from simapp.encoders.inspection import downloaded, inspect_weights
 from simapp.errors import WrongCall
-from simapp.library.progress import Progress
-from simapp.records import FolderRule, Level
+from simapp.jobs.progress import Progress
+from simapp.models import FolderRule, Level
 
 CATALOGS = Path(__file__).with_name("catalogs")
 
@@ -131,8 +131,8 @@ def test_the_doctor_finds_a_sound_library_sound(run, own_album):
 
 
 def test_the_doctor_repairs_what_can_be_rebuilt(library, folder, monkeypatch):
-    monkeypatch.setattr("simapp.library.kept_index.EXACT_BELOW", 300)
-    monkeypatch.setattr("simapp.library.doctor.downloaded", lambda _: None)
+    monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", 300)
+    monkeypatch.setattr("simapp.maintenance.doctor.downloaded", lambda _: None)
     add_crowd(library, folder, 300)
     write(library.indexes.path(SEMANTIC), b"damaged")
     write(library.indexes.folder / "instance-9.part", b"left over")

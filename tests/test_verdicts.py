@@ -4,8 +4,8 @@ from photos import copy, pattern, photo, save, scaled
 from PIL import ImageOps
 
 from simapp import Library
-from simapp.library.judgements import Judgements
-from simapp.records import Answer, Level, Verdict
+from simapp.catalog.label_set import Judgements
+from simapp.models import Answer, Level, Verdict
 
 
 def answers(*given):

@@ -5,8 +5,8 @@ import pytest
 from drives import pretend_card
 from photos import write
 
-from simapp.library import buses, volumes
-from simapp.library.volumes import Volume, is_removable
+from simapp.fs import buses, volumes
+from simapp.fs.volumes import Volume, is_removable
 
 
 @pytest.mark.parametrize(

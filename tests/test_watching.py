@@ -6,15 +6,15 @@ from drives import PretendDrive
 from outcomes import file_at, scan, until
 from photos import pattern, save
 
-from simapp.library.watch import Watcher
-from simapp.records import FolderRule
+from simapp.indexing.watch import Watcher
+from simapp.models import FolderRule
 
 
 @pytest.fixture
 def watch(library, folder, monkeypatch):
     """Starts to watch the scanned folder, and returns once a change in it has been noticed."""
-    monkeypatch.setattr("simapp.library.watch.QUIET_MS", 50)
-    monkeypatch.setattr("simapp.library.watch.ROOTS_EVERY_MS", 200)
+    monkeypatch.setattr("simapp.indexing.watch.QUIET_MS", 50)
+    monkeypatch.setattr("simapp.indexing.watch.ROOTS_EVERY_MS", 200)
     watchers = []
 
     def start():

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 
 from simapp.catalog.database import Database
-from simapp.records import Level, Pair
+from simapp.models import Level, Pair
 
 LEASE_SECONDS = 15 * 60
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from simapp.catalog.changes import Changes, Topic
 from simapp.catalog.database import IDS, Database, id_list
-from simapp.records import FORMATS, PALETTE_SIZE
+from simapp.models import FORMATS, PALETTE_SIZE
 
 DETAILS = np.dtype([("width", "i4"), ("height", "i4"), ("day", "i4"), ("format", "i1")])
 # A colour is 5 bits each of red, green and blue, and its share of the picture is out of 255.

@@ -5,7 +5,7 @@ from pathlib import Path
 from simapp.catalog.database import Database
 from simapp.catalog.paths import to_path
 from simapp.catalog.signatures import SignatureStore
-from simapp.records import File, FolderRule
+from simapp.models import File, FolderRule
 
 
 class Choices:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import numpy as np
 
 from simapp.catalog.database import IDS, Database, id_list
-from simapp.records import DETAILS_VERSION, Content, Details, Fingerprint
+from simapp.models import DETAILS_VERSION, Content, Details, Fingerprint
 
 
 def content_from(id_: int, sha256: str, details: str) -> Content:

@@ -13,9 +13,10 @@ import numpy as np
 
 from simapp.catalog.connections import Connections
 from simapp.catalog.migrations import migrate
-from simapp.catalog.reserve import Reserve, allow_reserve, is_disk_full, is_reserve_allowed
+from simapp.catalog.reserve import Reserve, is_disk_full
 from simapp.catalog.wal import WriteAheadLog, database_size
 from simapp.errors import SimappError
+from simapp.jobs.disk_reserve import allow_reserve, is_reserve_allowed
 
 log = logging.getLogger(__name__)
 # Any number of ids as one parameter; see `id_list`.

@@ -11,7 +11,7 @@ from simapp.catalog.database import IDS, Database, id_list
 from simapp.catalog.drives import DriveStore
 from simapp.catalog.links import LinkStore
 from simapp.catalog.paths import below, move_paths, to_path
-from simapp.records import File, Folder, Skipped, Stamp
+from simapp.models import File, Folder, Skipped, Stamp
 
 LINES_AT_ONCE = 250_000
 # The tables whose rows belong to one of the library's folders.

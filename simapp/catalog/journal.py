@@ -8,7 +8,7 @@ from pathlib import Path
 from simapp.catalog.contents import content_from
 from simapp.catalog.database import Database
 from simapp.catalog.paths import to_path
-from simapp.records import Blocker, BlockerKind, File, Move, Relation, Trashed, TrashState, now
+from simapp.models import Blocker, BlockerKind, File, Move, Relation, Trashed, TrashState, now
 
 
 class Journal:

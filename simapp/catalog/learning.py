@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from simapp.catalog.database import Database
-from simapp.records import SemanticModel, now
+from simapp.models import SemanticModel, now
 
 
 class Learning:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from simapp.catalog.database import IDS, Database, id_list
-from simapp.records import PROOF_VERSION, Edit, Pair, Proof, Relation
+from simapp.models import PROOF_VERSION, Edit, Pair, Proof, Relation
 
 LINKS = f"proofs WHERE relation != 'none' AND forms_groups AND version = {PROOF_VERSION}"
 

@@ -9,9 +9,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import suppress
 from io import RawIOBase
 from pathlib import Path
 
@@ -23,23 +21,6 @@ MAX_RESERVE_BYTES = 8 << 20
 MAX_SHARE_OF_DISK = 1 / 32
 # In the order in which they are given up.
 CACHE_FOLDERS = ("thumbnails", "indexes", "encoders")
-
-_allowed = ContextVar("reserve_allowed", default=False)
-
-
-@contextmanager
-def allow_reserve() -> Iterator[None]:
-    """Let this thread's transactions use the reserve. For small writes without which no room can be made."""
-    before = _allowed.set(True)
-    try:
-        yield
-    finally:
-        _allowed.reset(before)
-
-
-def is_reserve_allowed() -> bool:
-    """Whether this thread is inside `allow_reserve`."""
-    return _allowed.get()
 
 
 def is_disk_full(error: BaseException | None) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from simapp.catalog.database import IDS, Database, id_list
 from simapp.catalog.paths import to_path
-from simapp.records import Answer, Level, Origin, Verdict
+from simapp.models import Answer, Level, Origin, Verdict
 
 COLUMNS = "a, b, level, answer, labeler, time, origin, path_a, path_b"
 

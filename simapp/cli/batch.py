@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from simapp.errors import WrongCall
-from simapp.records import Level
+from simapp.models import Level
 
 
 def read_queries(path: Path, level: Level | None) -> list[tuple[list[str], str | None]]:

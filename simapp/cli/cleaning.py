@@ -19,8 +19,8 @@ from simapp.cli.output import (
 )
 
 if TYPE_CHECKING:
-    from simapp.library.cleaning.plan import HeldCopy, Plan
-    from simapp.library.cleaning.trash import Outcome
+    from simapp.cleanup.plan import HeldCopy, Plan
+    from simapp.cleanup.trash import Outcome
 
 
 def clean(

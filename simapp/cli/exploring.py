@@ -8,7 +8,7 @@ import typer
 
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library, open_scanned
 from simapp.cli.output import list_reasons, print_json, reasons_as_json, remark, say, shown_progress, write_file
-from simapp.records import Flaw, Level, SemanticModel
+from simapp.models import Flaw, Level, SemanticModel
 
 STATUS_WORDS = {
     "present": "already there",

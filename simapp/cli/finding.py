@@ -7,7 +7,7 @@ import typer
 from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, remark, say, shown_progress
 from simapp.errors import ModelsUnavailable, WrongCall
-from simapp.records import Edit, Level, Relation
+from simapp.models import Edit, Level, Relation
 
 
 def scan(

@@ -8,7 +8,7 @@ import typer
 
 from simapp.cli.options import AsJson, Catalog, open_library
 from simapp.cli.output import print_json, say
-from simapp.records import FolderRule
+from simapp.models import FolderRule
 
 if TYPE_CHECKING:
     from simapp.library import Library

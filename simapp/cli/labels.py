@@ -9,11 +9,11 @@ import typer
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library
 from simapp.cli.output import counted, print_json, say, shown_progress
 from simapp.errors import WrongCall
-from simapp.records import Answer, Level, Origin
+from simapp.models import Answer, Level, Origin
 
 if TYPE_CHECKING:
+    from simapp.labeling.review import Judged
     from simapp.library import Library
-    from simapp.library.labels.review import Judged
 
 app = typer.Typer(help="Give, inspect, import and export verdicts.")
 Labeler = Annotated[str, typer.Option(metavar="NAME", help="Whose verdicts these are.")]
@@ -53,7 +53,7 @@ def link(
     as_json: AsJson = False,
 ) -> None:
     """Print the address that allows labeling and nothing else."""
-    from simapp.library.access import Role
+    from simapp.web.access import Role
 
     with open_library(catalog) as library:
         for role in Role if renew_all else [Role.LABELER] * renew:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from simapp.cli.output import remark
-from simapp.records import Level
+from simapp.models import Level
 
 if TYPE_CHECKING:
     from simapp.library import Library

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from rich.filesize import decimal
 
 from simapp.errors import SimappError
-from simapp.records import Skipped
+from simapp.models import Skipped
 
 if TYPE_CHECKING:
-    from simapp.library.progress import Progress, Step
+    from simapp.jobs.progress import Progress, Step
 
 Current = Callable[[], "Progress | None"]
 SECONDS_PER_LOG_LINE, SECONDS_BEFORE_A_BAR = 10, 0.8
@@ -60,7 +60,7 @@ def reasons_as_json(files: list[Skipped]) -> list[dict[str, object]]:
 
 @contextmanager
 def shown_progress() -> Iterator["Progress"]:
-    from simapp.library.progress import Progress
+    from simapp.jobs.progress import Progress
 
     progress = Progress()
     with following(lambda: progress):

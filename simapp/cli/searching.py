@@ -14,10 +14,10 @@ from simapp.cli.batch import read_queries
 from simapp.cli.options import AsJson, Catalog, open_scanned
 from simapp.cli.output import counted, print_json, remark, say, shown_progress
 from simapp.errors import SimappError, Unreadable, WrongCall
-from simapp.records import Box, Filter, Flaw, Level, Shape, Term
+from simapp.models import Box, Filter, Flaw, Level, Shape, Term
 
 if TYPE_CHECKING:
-    from simapp.library.searching.searcher import Found
+    from simapp.search.search import Found
 
 WEIGHTED = re.compile(r"(?P<subject>.+)::\s*(?P<weight>[-+]?(\d+[.,]?\d*|[.,]\d+))\s*", re.DOTALL)
 SUBTRACTED = -0.5

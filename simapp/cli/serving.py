@@ -11,8 +11,8 @@ import typer
 
 from simapp.cli.options import Catalog, open_library
 from simapp.cli.output import following, remark, say
+from simapp.config import catalog_folder
 from simapp.errors import WrongCall
-from simapp.settings import catalog_folder
 
 if TYPE_CHECKING:
     from simapp.library import Library
@@ -33,7 +33,7 @@ def open_app(
     catalog: Catalog = None,
 ) -> None:
     """Open the app and scan in the background. This is what plain `simapp` does."""
-    from simapp.library.locks import turn_if_free
+    from simapp.jobs.locks import turn_if_free
 
     if window and not find_spec("webview"):
         raise WrongCall("--window needs the window extra: install simapp[window].")
@@ -50,14 +50,14 @@ def open_app(
 
 def demo(port: Port = None, no_browser: NoBrowser = False, window: Window = False, catalog: Catalog = None) -> None:
     """Open the app on a small sample library, apart from your own."""
-    from simapp.library.demo import make_demo_library
+    from simapp.maintenance.demo import make_demo_library
 
     home: Path = catalog_folder(catalog) / "demo"
     open_app([str(make_demo_library(home / "Sample photos"))], port, LOOPBACK, no_browser, window, home / "catalog")
 
 
 def _serve(library: "Library", host: str, port: int | None, no_browser: bool, window: bool, is_first: bool) -> None:
-    from simapp.library.background import Background
+    from simapp.web.background import Background
     from simapp.web.server import Server
 
     background = Background(library)

@@ -7,10 +7,10 @@ import typer
 
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library
 from simapp.cli.output import counted, list_reasons, print_json, remark, say, shown_progress
-from simapp.records import USUAL_LOSS, Level, Loss
+from simapp.models import USUAL_LOSS, Level, Loss
 
 if TYPE_CHECKING:
-    from simapp.library.tuning.calibration import Calibration
+    from simapp.labeling.calibration import Calibration
 
 BARS = " ▁▂▃▄▅▆▇█"
 

@@ -8,7 +8,7 @@ import numpy as np
 from simapp.encoders.backbones import Backbone
 from simapp.encoders.choice import forced_backend
 from simapp.errors import ModelsUnavailable
-from simapp.remote import Remote, Report
+from simapp.jobs.remote import Remote, Report
 
 
 class Encoders:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simapp.encoders.backbones import CLIP_CENTRE, CLIP_EMBEDDING, DINO_EMBEDDING, SIGLIP_EMBEDDING, Backbone, Part
-from simapp.records import SemanticModel
+from simapp.models import SemanticModel
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -57,3 +57,9 @@ UNTUNED = Head("instance-0", {CLIP_EMBEDDING: 0.8, DINO_EMBEDDING: 0.2})
 # DINOv2 alone is best at seeing that one picture is part of another.
 LAYOUT = Head("layout", {DINO_EMBEDDING: 1})
 TRAINABLE = Head("trainable", {CLIP_EMBEDDING: 0.42, CLIP_CENTRE: 0.42, DINO_EMBEDDING: 0.16})
+
+
+@dataclass(frozen=True)
+class Fitted:
+    tuning: Tuning
+    backbone_weights: bytes | None

@@ -12,7 +12,7 @@ from simapp.encoders.choice import Setup
 from simapp.encoders.clip_tower import ClipTower
 from simapp.encoders.text_tower import TextTower
 from simapp.encoders.weights import weights_file
-from simapp.remote import Report
+from simapp.jobs.remote import Report
 
 # Plain ViT-B-32 would build the wrong activation for OpenAI's weights.
 ARCHITECTURES = {CLIP: "ViT-B-32-quickgelu", DINO: "vit_small_patch14_dinov2", SIGLIP: "ViT-B-16-SigLIP2"}

@@ -13,7 +13,7 @@ from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
 from simapp.encoders.backbones import CLIP, Backbone
 from simapp.encoders.weights import tokenizer_file, weights_file
-from simapp.remote import Report
+from simapp.jobs.remote import Report
 
 CLIP_MERGES, CLIP_START, CLIP_END = 48894, 49406, 49407
 CLIP_WORDS = r"'s|'t|'re|'ve|'m|'ll|'d|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"

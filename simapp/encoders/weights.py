@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from simapp.encoders.backbones import SIGLIP, Backbone
 from simapp.errors import ModelsUnavailable
-from simapp.remote import Report
+from simapp.jobs.remote import Report
 
 
 def fetch(backbone: Backbone, report: Report) -> None:

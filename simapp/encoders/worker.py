@@ -2,11 +2,11 @@
 
 import os
 
-from simapp.remote import Report, serve
+from simapp.jobs.remote import Report, serve
 
 
 def create(report: Report) -> object:
-    from simapp.encoders.models import Models
+    from simapp.encoders.networks import Models
 
     return Models(report, int(os.environ.get("SIMAPP_THREADS") or 0) or None)
 

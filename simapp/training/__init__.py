@@ -1,1 +1,1 @@
-"""Features and labels in, a head and its metrics out. All but `examples` and `metrics` runs in its own process."""
+"""Fine-tune the instance encoder on verdicts or labelled folders."""

@@ -7,10 +7,10 @@ from fastapi.openapi.utils import get_openapi
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
-from simapp.library.findings import Status
-from simapp.library.grouping import CopyGroup
-from simapp.library.overview import GroupFilter
-from simapp.records import Answer, Edit, File, Flaw, Level, Relation
+from simapp.cleanup.overview import GroupFilter
+from simapp.dedup.grouping import CopyGroup
+from simapp.ingest.findings import Status
+from simapp.models import Answer, Edit, File, Flaw, Level, Relation
 from simapp.web.routes.common import Fields, TheLibrary, Uploaded
 from simapp.web.routes.search import Search
 

@@ -15,8 +15,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from simapp.library.access import Access, Role
-from simapp.settings import MAX_UPLOAD_BYTES
+from simapp.config import MAX_UPLOAD_BYTES
+from simapp.web.access import Access, Role
 
 RESPONSE_HEADERS = {
     # Gradio starts from inline scripts and compiles its templates. Nothing may be loaded from or sent elsewhere.

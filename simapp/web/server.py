@@ -17,10 +17,10 @@ from starlette.responses import Response
 
 from simapp.errors import NotFound, SimappError, WrongCall
 from simapp.library import Library
-from simapp.library.access import Role
-from simapp.library.background import Background
-from simapp.library.tuning.watched import WatchedJob
+from simapp.training.watched import WatchedJob
 from simapp.web import api
+from simapp.web.access import Role
+from simapp.web.background import Background
 from simapp.web.bodies import WholeBodies, drop_tracebacks
 from simapp.web.guard import Guard
 from simapp.web.routes import (

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from simapp.library.access import Role
-from simapp.library.background import Background
+from simapp.web.access import Role
+from simapp.web.background import Background
 from simapp.web.server import Server
 
 expect.set_options(timeout=60_000)

@@ -4,7 +4,7 @@ from outcomes import scan
 from photos import photo, save, scaled
 from playwright.sync_api import expect
 
-from simapp.library.access import Role
+from simapp.web.access import Role
 
 UNNAMED = """[...document.querySelectorAll("#simapp :is(img, button, input, select, a)")]
   .filter((each) => each.offsetParent && !each.closest("[aria-hidden=true]"))

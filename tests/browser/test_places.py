@@ -6,7 +6,7 @@ from outcomes import scan
 from photos import copy, pattern, save
 from playwright.sync_api import expect
 
-from simapp.records import FolderRule
+from simapp.models import FolderRule
 
 
 def test_the_page_says_which_drive_to_connect(visit, library, folder, tmp_path, monkeypatch, no_models):

@@ -2,7 +2,7 @@ from outcomes import groups, scan
 from photos import copy, pattern, save
 from playwright.sync_api import expect
 
-from simapp.records import Level
+from simapp.models import Level
 
 PAIRS = 90
 

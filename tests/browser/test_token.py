@@ -10,7 +10,7 @@ from outcomes import scan
 from photos import photo, save, scaled
 from playwright.sync_api import expect
 
-from simapp.library.access import Role
+from simapp.web.access import Role
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from outcomes import label_every_pair
 from photos import write
 from playwright.sync_api import expect
 
-from simapp.records import Level
+from simapp.models import Level
 
 
 def review_as(visit, library, name):

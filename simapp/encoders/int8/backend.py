@@ -9,7 +9,7 @@ from simapp.encoders.choice import Setup
 from simapp.encoders.int8 import loading
 from simapp.encoders.int8.runtime import Runner
 from simapp.encoders.weights import weights_file
-from simapp.remote import Report
+from simapp.jobs.remote import Report
 
 IMAGE_TOWERS = {CLIP: "clip_trunk", DINO: "dino", SIGLIP: "siglip"}
 TEXT_TOWERS = {CLIP: "clip_words", SIGLIP: "siglip_words"}

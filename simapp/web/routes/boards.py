@@ -5,9 +5,9 @@ from urllib.parse import quote
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
+from simapp.boards.boards import Board
+from simapp.boards.exports import export_originals, folder_name, sheet_of
 from simapp.library import Library
-from simapp.library.exploring.boards import Board
-from simapp.library.exploring.exports import export_originals, folder_name, sheet_of
 from simapp.web.routes.common import Fields, Json, TheLibrary, reasons_json, shown_json
 
 router = APIRouter(prefix="/boards")

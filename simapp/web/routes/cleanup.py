@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
+from simapp.cleanup.plan import HeldCopy, Plan, Removal
+from simapp.cleanup.planner import suggestions
+from simapp.jobs.budget import Effort
 from simapp.library import Library
-from simapp.library.cleaning.plan import HeldCopy, Plan, Removal
-from simapp.library.cleaning.planner import suggestions
-from simapp.library.prover import Effort
-from simapp.records import Flaw
+from simapp.models import Flaw
 from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json, reasons_json
 from simapp.web.routes.groups import CopyFilter, advice_json
 

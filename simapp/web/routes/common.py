@@ -9,12 +9,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse
 
 from simapp.errors import NotFound, Unreadable
+from simapp.jobs.progress import Progress
 from simapp.library import Library
-from simapp.library.access import Role
-from simapp.library.background import Background
-from simapp.library.progress import Progress
-from simapp.library.query import Query
-from simapp.records import Content, Details, File, Proof, Skipped
+from simapp.models import Content, Details, File, Proof, Skipped
+from simapp.queries.query import Query
+from simapp.web.access import Role
+from simapp.web.background import Background
 
 Fields = dict[str, Any]
 

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from simapp.errors import NotFound
 from simapp.library import Library
-from simapp.records import Level
+from simapp.models import Level
 from simapp.web.routes.common import Fields, Json, TheLibrary, file_json
 
 router = APIRouter()

@@ -7,14 +7,14 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from simapp.library.cleaning.blockers import NOT_A_COPY, locks
-from simapp.library.cleaning.facts import FactReader, FileFacts
-from simapp.library.cleaning.wording import reason, reasons
-from simapp.library.grouping import CopyGroup
-from simapp.library.overview import GroupFilter, Order
-from simapp.library.prover import Effort
-from simapp.library.typed_paths import as_typed
-from simapp.records import Level, Relation
+from simapp.cleanup.overview import GroupFilter, Order
+from simapp.dedup.grouping import CopyGroup
+from simapp.fs.typed_paths import as_typed
+from simapp.jobs.budget import Effort
+from simapp.models import Level, Relation
+from simapp.removal_rules.blockers import NOT_A_COPY, locks
+from simapp.removal_rules.facts import FactReader, FileFacts
+from simapp.removal_rules.wording import reason, reasons
 from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, find_file, proof_json
 
 router = APIRouter()

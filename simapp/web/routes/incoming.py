@@ -7,11 +7,11 @@ from pathlib import Path, PureWindowsPath
 from fastapi import APIRouter, Response, UploadFile
 from pydantic import BaseModel
 
+from simapp.companions.by_name import companions_by_name
 from simapp.errors import SimappError, Unreadable
+from simapp.ingest.findings import Finding, findings_as_csv
 from simapp.library import Library
-from simapp.library.findings import Finding, findings_as_csv
-from simapp.library.query import Query
-from simapp.library.surroundings.by_name import companions_by_name
+from simapp.queries.query import Query
 from simapp.web.routes.common import Json, TheLibrary, Uploaded, file_json, picture_json
 
 router = APIRouter()

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
 from simapp.errors import WrongCall
-from simapp.library.desktop import show_in_folder
-from simapp.records import FolderRule, Level, SemanticModel
+from simapp.fs.desktop import show_in_folder
+from simapp.models import FolderRule, Level, SemanticModel
 from simapp.web.routes.common import (
     Fields,
     IsLabeler,

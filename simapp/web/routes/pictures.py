@@ -4,7 +4,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from simapp.library.traits import main_colours
+from simapp.indexing.quality import main_colours
 from simapp.web.routes.common import Json, TheLibrary, proof_json
 
 router = APIRouter()

@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from simapp.errors import WrongCall
+from simapp.labeling.review import Judged
+from simapp.labeling.team import OWNER, labeler_name
 from simapp.library import Library
-from simapp.library.access import Role
-from simapp.library.labels.review import Judged
-from simapp.library.labels.team import OWNER, labeler_name
-from simapp.library.query import Query
-from simapp.records import Answer, File, Level, Origin
+from simapp.models import Answer, File, Level, Origin
+from simapp.queries.query import Query
+from simapp.web.access import Role
 from simapp.web.routes.common import Fields, IsLabeler, Json, TheLibrary, file_json, proof_json, shown_json
 
 router = APIRouter()

@@ -5,12 +5,12 @@ from datetime import date
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from simapp.config import MAX_QUERY_TERMS
+from simapp.jobs.budget import Effort
 from simapp.library import Library
-from simapp.library.prover import Effort
-from simapp.library.searching.searcher import Found
-from simapp.library.searching.wish import Wish
-from simapp.records import Box, Filter, Flaw, Level, Shape, Term
-from simapp.settings import MAX_QUERY_TERMS
+from simapp.models import Box, Filter, Flaw, Level, Shape, Term
+from simapp.search.request import Wish
+from simapp.search.search import Found
 from simapp.web.routes.common import Json, TheLibrary, Uploaded, file_json, picture_json, proof_json
 
 router = APIRouter()

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from simapp.library.cleaning.trash import Outcome
-from simapp.library.progress import Progress
+from simapp.cleanup.trash import Outcome
+from simapp.jobs.progress import Progress
 from simapp.web.routes.common import Fields, Json, TheLibrary, picture_json, reasons_json
 
 router = APIRouter()

@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel
 
+from simapp.datasets.evaluation import Evaluation
 from simapp.library import Library
-from simapp.library.tuning.evaluation import Evaluation
-from simapp.library.tuning.tuner import Recipe, Training
-from simapp.library.tuning.watched import WatchedJob
-from simapp.records import USUAL_LOSS, Level, Loss, Source
+from simapp.models import USUAL_LOSS, Level, Loss, Source
+from simapp.training.fine_tune import Recipe, Training
+from simapp.training.watched import WatchedJob
 from simapp.web.routes.common import Fields, Json, TheLibrary, shown_json, step_json
 
 router = APIRouter()

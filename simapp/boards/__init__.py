@@ -1,0 +1,1 @@
+"""Boards, which are named and ordered collections of pictures, and their export."""

@@ -1,0 +1,131 @@
+"""Take a board out of simapp: as copies of its originals, or as one contact sheet."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from PIL import Image
+
+from simapp.companions.exported_boards import exported_names, record_export
+from simapp.companions.listing import Listing
+from simapp.errors import SimappError, Unreadable, WrongCall
+from simapp.formats import SUFFIXES
+from simapp.indexing.pictures import Pictures
+from simapp.media.fingerprint import THUMBNAIL_SIDE, opened
+from simapp.media.sheet import contact_sheet
+from simapp.media.views import preview
+from simapp.models import Content, File, Skipped
+
+SHEET_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".pdf": "PDF"}
+LONGEST_STEM = 60
+
+
+@dataclass
+class Exported:
+    written: list[Path] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+def folder_name(board_name: str) -> str:
+    """Without what a file system forbids, or takes for a way out of the folder."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "-", board_name)[:LONGEST_STEM].strip(". ") or "Board"
+
+
+def export_to(pictures: Pictures, board: list[File | Content], target: Path) -> Exported:
+    """A contact sheet if the target is named like one, and else a folder of originals."""
+    if target.suffix.lower() in SUFFIXES - SHEET_FORMATS.keys() and not target.is_dir():
+        raise WrongCall("The name of a contact sheet ends in .jpg, .png or .pdf.")
+    if target.suffix.lower() not in SHEET_FORMATS or target.is_dir():
+        return export_originals(pictures, board, target)
+    sheet = sheet_of(pictures, board, target.suffix)
+    with _writing_in(target.parent):
+        return Exported([_write_beside(target, sheet)])
+
+
+def export_originals(pictures: Pictures, board: list[File | Content], folder: Path) -> Exported:
+    """Copy a board's originals into a folder, numbered in order, and list them in its manifest to keep clean-ups off.
+
+    Nothing is overwritten, and a file that is there already is not written again.
+    """
+    exported = Exported()
+    earlier = exported_names(Listing(folder))  # an export that has no manifest must not lose its standing to this one
+    try:
+        _copy_originals(pictures, board, folder, exported)
+    finally:
+        if exported.written:
+            with _writing_in(folder):
+                record_export(folder, [*sorted(earlier), *(path.name for path in exported.written)])
+    return exported
+
+
+def _copy_originals(pictures: Pictures, board: list[File | Content], folder: Path, exported: Exported) -> None:
+    for number, shown in enumerate(_not_empty(board), 1):
+        source = pictures.path_of(shown) or Path(f"picture {number}")
+        stem = f"{number:0{max(2, len(str(len(board))))}} {source.stem[:LONGEST_STEM]}"
+        suffix = source.suffix or f".{shown.details.format.lower()}"
+        try:
+            data = pictures.read(_content(shown))
+        except Unreadable as error:
+            exported.skipped.append(Skipped(source, str(error)))
+        else:
+            with _writing_in(folder):
+                exported.written.append(_write_beside(folder / f"{stem}{suffix}", data))
+
+
+def sheet_of(pictures: Pictures, board: list[File | Content], suffix: str = ".jpg") -> bytes:
+    def picture(number: int, side: int) -> Image.Image:
+        content = _content(board[number])
+        with suppress(Unreadable):
+            if side > THUMBNAIL_SIDE:
+                return opened(preview(pictures.read(content), side))
+        with suppress(Unreadable):
+            return opened(pictures.thumbnail(content))
+        return Image.new("RGB", (1, 1), "lightgrey")
+
+    sheet = contact_sheet([each.details.width / each.details.height for each in _not_empty(board)], picture)
+    sheet.save(out := io.BytesIO(), SHEET_FORMATS[suffix.lower()], quality=92, resolution=300)
+    return out.getvalue()
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise SimappError(f"Cannot write to {folder}: {error.strerror}.") from error
+
+
+def _write_beside(path: Path, data: bytes) -> Path:
+    """Under this name, or a numbered one if another file has it."""
+    for target in _names(path):
+        with suppress(FileExistsError), target.open("xb") as file:
+            try:
+                file.write(data)
+                file.flush()
+            except OSError:
+                target.unlink()
+                raise
+            break
+        if target.is_file() and target.read_bytes() == data:
+            break
+    return target
+
+
+def _names(path: Path) -> Iterator[Path]:
+    yield path
+    yield from (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+
+
+def _content(shown: File | Content) -> Content:
+    return shown.content if isinstance(shown, File) else shown
+
+
+def _not_empty(board: list[File | Content]) -> list[File | Content]:
+    if not board:
+        raise WrongCall("The board is empty.")
+    return board

@@ -1,0 +1,143 @@
+"""The last check before a trashed file is deleted for good."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from simapp.catalog import Catalog
+from simapp.catalog.label_set import Judgements
+from simapp.errors import Unreadable
+from simapp.fs import moves
+from simapp.matching.prove import prove
+from simapp.media.decode import read_file
+from simapp.models import SAME_BYTES, UNRELATED, Blocker, Content, Details, Proof, Trashed
+from simapp.queries.loader import Queries
+from simapp.queries.query import Query
+from simapp.removal_rules.blockers import NOT_A_COPY, removal_blockers
+from simapp.removal_rules.facts import FactReader, FileFacts
+from simapp.removal_rules.wording import reason
+
+
+@dataclass
+class _OnDisk:
+    """A picture as the disk holds it now. It is decoded only if the catalog cannot answer for its bytes."""
+
+    path: Path
+    sha256: str
+    content: Content | None
+    queries: Queries
+    trashed: Trashed | None = None
+
+    @cached_property
+    def decoded(self) -> Query:
+        return self.queries.from_bytes(read_file(self.path))
+
+    @property
+    def details(self) -> Details:
+        return self.content.details if self.content and not self.content.details.is_outdated else self.decoded.details
+
+
+class DeletionCheck:
+    """Asks of trashed files whether deleting them loses anything that the user has not accepted.
+
+    It writes nothing, so that it works on a full disk. Make a new one for each job.
+    """
+
+    def __init__(self, catalog: Catalog, queries: Queries, items: list[Trashed]) -> None:
+        self._catalog = catalog
+        self._queries = queries
+        verdicts = catalog.verdicts.touching(item.content.id for item in items)
+        self._facts = FactReader(catalog, Judgements(verdicts))
+
+    def objection(self, item: Trashed) -> str | None:
+        """Why this file must not be deleted without asking, or None if it may be."""
+        stored = item.moves[0].stored
+        if not os.path.lexists(stored):
+            return "it is no longer in the trash folder; deleting it anyway only takes it off this list"
+        if not moves.holds(stored, item.content.sha256):
+            return "it has changed in the trash"
+        if item.is_last_copy:
+            return reason(self._unaccepted(item, item.content.details, None, UNRELATED)) or None
+
+        own = _OnDisk(stored, item.content.sha256, item.content, self._queries)
+        objections = []
+        for keeper in self._keepers(item):
+            with suppress(Unreadable):
+                if (blockers := self._blockers(item, own, keeper)) == []:
+                    return None
+                objections += [reason(blockers)] if blockers else []
+        return objections[0] if objections else self._why_no_keeper(item)
+
+    def _blockers(self, item: Trashed, own: _OnDisk, keeper: _OnDisk) -> list[Blocker] | None:
+        """None if this file is not the picture that was kept."""
+        if keeper.sha256 == own.sha256:
+            details, kept_details, proof = item.content.details, item.content.details, SAME_BYTES
+        elif item.has_no_copy:
+            if not self._is_kept_picture(item, keeper):
+                return None
+            details, kept_details, proof = item.content.details, keeper.details, UNRELATED
+        else:
+            details, kept_details, proof = own.details, keeper.details, self._proof(keeper, own)
+            if not proof.is_copy:
+                return None
+        if keeper.trashed:
+            kept = self._facts.in_trash(keeper.trashed, kept_details)
+        else:
+            kept = self._facts.at(keeper.path, kept_details, keeper.content.id if keeper.content else None)
+        return self._unaccepted(item, details, kept, proof)
+
+    def _unaccepted(self, item: Trashed, details: Details, kept: FileFacts | None, proof: Proof) -> list[Blocker]:
+        return [
+            blocker
+            for blocker in removal_blockers(self._facts.in_trash(item, details), kept, proof)
+            if blocker not in item.accepted and not (item.has_no_copy and blocker.kind in NOT_A_COPY)
+        ]
+
+    def _proof(self, keeper: _OnDisk, own: _OnDisk) -> Proof:
+        stored = keeper.content and own.content and self._catalog.proofs.get(keeper.content.id, own.content.id)
+        return stored or prove(keeper.decoded.specimen, own.decoded.specimen)
+
+    def _is_kept_picture(self, item: Trashed, keeper: _OnDisk) -> bool:
+        """Whether this is the kept file, one that has taken its place, or it with other metadata."""
+        if keeper.content and keeper.content.id in self._lineage(item):
+            return True
+        fingerprint = keeper.decoded.fingerprint
+        return fingerprint is not None and fingerprint.look == self._catalog.contents.look(item.kept_content_id)
+
+    def _keepers(self, item: Trashed) -> Iterator[_OnDisk]:
+        """The files that may stand in for this one, the likeliest first."""
+        contents = [*self._lineage(item), item.content.id]
+        paths = [item.kept_path, *(path for content in contents for path in self._catalog.files.paths_of(content))]
+        for path in dict.fromkeys(paths):
+            if self._catalog.files.folder_of(path) and path.resolve() == path:
+                yield from self._on_disk(path)
+        # A keeper that was itself trashed gets its own check. Only later ones count, so no two vouch for each other.
+        for content in dict.fromkeys(contents):
+            for later in self._catalog.journal.items_of(content, after=item.id):
+                yield from self._on_disk(later.moves[0].stored, later)
+
+    def _lineage(self, item: Trashed) -> list[int]:
+        """The kept content, and those that have taken its place in turn."""
+        line = [item.kept_content_id]
+        while (successor := self._catalog.boards.successor(line[-1])) and successor not in line:
+            line.append(successor)
+        return line
+
+    def _on_disk(self, path: Path, trashed: Trashed | None = None) -> Iterator[_OnDisk]:
+        try:
+            sha256 = moves.sha256_at(path)
+        except OSError:
+            return
+        if sha256:
+            yield _OnDisk(path, sha256, self._catalog.contents.by_sha256(sha256), self._queries, trashed)
+
+    def _why_no_keeper(self, item: Trashed) -> str:
+        kept = f"the kept file {item.kept_path.name}"
+        if self._catalog.files.folder_of(item.kept_path) is None:
+            return f"{kept} is no longer in the library"
+        if os.path.lexists(item.kept_path):
+            return f"{kept} has changed or is damaged"
+        return f"{kept} is gone; rescan if it was only moved, or connect its drive"

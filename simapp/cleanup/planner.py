@@ -1,0 +1,185 @@
+"""Make plans, from simapp's suggestions and from a person's marks. Nothing here moves a file."""
+
+import os
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from simapp.catalog import Catalog
+from simapp.catalog.label_set import Judgements
+from simapp.cleanup.plan import HeldCopy, Plan, Removal
+from simapp.cleanup.trash import KEEPER_GONE
+from simapp.companions.companions import Companions
+from simapp.dedup.copy_groups import Duplicates
+from simapp.dedup.grouping import CopyGroup, Member
+from simapp.dedup.verifier import Prover
+from simapp.fs.moves import size_of
+from simapp.jobs.budget import Effort
+from simapp.models import UNRELATED, File, Proof, Skipped
+from simapp.removal_rules.blockers import LOSSES, PICTURE_LOSSES, locks, removal_blockers
+from simapp.removal_rules.facts import FactReader
+from simapp.removal_rules.wording import reason
+
+# How many of a group's files are compared with a marked one, in search of the one that loses least.
+MAX_STAND_INS = 8
+
+
+def suggestions(groups: Iterable[CopyGroup], admits: Callable[[Member], bool] = lambda _: True) -> Plan:
+    """Every file that can go with nothing lost, and the copies that cannot, among the members that `admits` passes."""
+    plan = Plan([])
+    for member in (member for group in groups for member in group.members):
+        if member.kept is None or not admits(member):
+            continue
+        if member.blockers:
+            plan.stay.append(HeldCopy(member.file, member.kept, member.blockers))
+        elif os.path.lexists(member.kept.path):
+            plan.remove.append(Removal(member.file, member.facts, member.kept, member.proof_from_kept))
+        else:
+            plan.refused.append(Skipped(member.file.path, KEEPER_GONE.format(member.kept.path.name)))
+    return _with_companions(plan)
+
+
+def _with_companions(plan: Plan) -> Plan:
+    """Name the companions that go with each picture. One that several pictures share goes with the last of them."""
+    companions = Companions()
+    leaving: set[Path] = set()
+    removals = []
+    for removal in plan.remove:
+        travelling = companions.travelling_with(removal.file.path, leaving) if removal.facts.companions else []
+        removals.append(replace(removal, companions=tuple(travelling), companion_bytes=sum(map(size_of, travelling))))
+        leaving.add(removal.file.path)
+    return replace(plan, remove=removals)
+
+
+class Planner:
+    """Turns the files that a person has marked into a plan. It never adds a file that was not marked."""
+
+    def __init__(self, catalog: Catalog, duplicates: Duplicates, prover: Prover) -> None:
+        self._catalog = catalog
+        self._duplicates = duplicates
+        self._prover = prover
+
+    def amended(self, suggested: Plan, marked: Collection[int], spared: Collection[int]) -> Plan:
+        """The suggestions without the `spared` file ids, and with the `marked` ones."""
+        removals = [removal for removal in suggested.remove if removal.file.id not in spared]
+        # A suggestion whose keeper is marked needs another keeper, so such groups are planned afresh.
+        groups = self._groups_of(self._catalog.files.by_ids(marked).values())
+        in_marked_groups = {member.file.id for group in groups for member in group.members}
+        chosen = self.copies({*marked, *(in_marked_groups & {removal.file.id for removal in removals})})
+        return _with_companions(
+            Plan(
+                chosen.remove + [removal for removal in removals if removal.file.id not in in_marked_groups],
+                [held for held in suggested.stay if held.file.id not in marked],
+                chosen.refused + suggested.refused,
+            )
+        )
+
+    def copies(self, file_ids: Iterable[int]) -> Plan:
+        """Members of copy groups. One file of each group stays, and a thumbnail never replaces its original."""
+        draft = self._draft(file_ids)
+        for group in self._groups_of(draft.undecided.values()):
+            if all(member.file.id in draft.going for member in group.members):
+                draft.refuse(group.keeper, "one copy of a picture always stays")
+            for member in draft.marked_in(group):
+                staying = draft.staying_in(group)
+                same_version = [other for other in staying if other.version == member.version]
+                removal = draft.least_loss(member.file, same_version or staying)
+                if same_version and _leaves_only_a_thumbnail(removal):
+                    draft.refuse(member.file, "only smaller copies of it would stay")
+                else:
+                    draft.accept(removal)
+        for file in list(draft.undecided.values()):
+            draft.refuse(file, "it has no copy in the library")
+        return draft.plan()
+
+    def shots(self, file_ids: Iterable[int], frames: list[File]) -> Plan:
+        """Files among the frames of a burst, whose sharpest comes first. One frame stays."""
+        draft = self._draft(file_ids)
+        if all(frame.id in draft.going for frame in frames):
+            draft.refuse(frames[0], "one shot of a burst always stays")
+        return self._discard(draft, next(frame for frame in frames if frame.id not in draft.going))
+
+    def unwanted(self, file_ids: Iterable[int]) -> Plan:
+        """Pictures that a person throws out, whether or not a copy stays."""
+        return self._discard(self._draft(file_ids), None)
+
+    def fact_reader(self) -> FactReader:
+        """For showing what marking a file would mean."""
+        return FactReader(self._catalog)
+
+    def _discard(self, draft: "_Draft", instead: File | None) -> Plan:
+        """Each file goes for a copy that happens to stay, or else for `instead`, which is another picture."""
+        for group in self._groups_of(draft.undecided.values()):
+            for member in draft.marked_in(group):
+                if copies := [other for other in draft.staying_in(group) if other.version == member.version]:
+                    draft.accept(draft.least_loss(member.file, copies))
+        for file in list(draft.undecided.values()):
+            draft.accept(draft.removal(file, instead, UNRELATED))
+        return draft.plan()
+
+    def _draft(self, file_ids: Iterable[int]) -> "_Draft":
+        files = self._catalog.files.by_ids(file_ids)
+        judgements = Judgements(self._catalog.verdicts.touching(file.content.id for file in files.values()))
+        return _Draft(files, FactReader(self._catalog, judgements), self._prover)
+
+    def _groups_of(self, files: Iterable[File]) -> list[CopyGroup]:
+        return self._duplicates.around({file.content.id for file in files}, Effort.within(None))
+
+
+class _Draft:
+    """A plan in the making. Each marked file starts undecided, and is then accepted or refused."""
+
+    def __init__(self, marked: dict[int, File], facts: FactReader, prover: Prover) -> None:
+        self.going = set(marked)
+        self.undecided = dict(marked)
+        self._facts = facts
+        self._prover = prover
+        self._plan = Plan([])
+        for file in marked.values():
+            if blockers := locks(facts.of(file)):
+                self.refuse(file, reason(blockers))
+
+    def marked_in(self, group: CopyGroup) -> list[Member]:
+        return [member for member in group.members if member.file.id in self.undecided]
+
+    def staying_in(self, group: CopyGroup) -> list[Member]:
+        return [member for member in group.members if member.file.id not in self.going]
+
+    def removal(self, file: File, kept: File | None, proof: Proof) -> Removal:
+        facts = self._facts.of(file)
+        blockers = removal_blockers(facts, self._facts.of(kept) if kept else None, proof)
+        return Removal(file, facts, kept, proof, accepted=tuple(blockers))
+
+    def least_loss(self, file: File, staying: list[Member]) -> Removal:
+        """The removal of a file in favour of whichever of these members holds the most of it."""
+        options = []
+        for other in sorted(staying, key=lambda member: member.file.content.id != file.content.id)[:MAX_STAND_INS]:
+            proof = self._prover.relate(other.file.content.id, file.content.id, Effort.within(None))
+            options.append(self.removal(file, other.file, proof or UNRELATED))
+            if not options[-1].accepted:
+                break
+        return min(options, key=_loss)
+
+    def accept(self, removal: Removal) -> None:
+        del self.undecided[removal.file.id]
+        self._plan.remove.append(removal)
+
+    def refuse(self, file: File, why: str) -> None:
+        del self.undecided[file.id]
+        self.going.remove(file.id)
+        self._plan.refused.append(Skipped(file.path, why))
+
+    def plan(self) -> Plan:
+        return _with_companions(self._plan)
+
+
+def _loss(removal: Removal) -> tuple[bool, bool, bool, int, int]:
+    kinds = [blocker.kind for blocker in removal.accepted]
+    loses_picture = not PICTURE_LOSSES.isdisjoint(kinds)
+    losses = sum(kind in LOSSES for kind in kinds)
+    return removal.has_no_copy, _leaves_only_a_thumbnail(removal), loses_picture, losses, len(kinds)
+
+
+def _leaves_only_a_thumbnail(removal: Removal) -> bool:
+    is_smaller = removal.kept is not None and removal.kept.details.pixels < removal.file.details.pixels
+    return is_smaller and not removal.proof.a_covers_b

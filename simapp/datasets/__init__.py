@@ -1,0 +1,1 @@
+"""Labelled folders outside the library, and measuring search quality on them."""

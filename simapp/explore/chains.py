@@ -1,0 +1,71 @@
+"""The way from one picture to another through the library, in small steps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simapp.catalog import Catalog
+from simapp.dedup.copy_groups import Duplicates
+from simapp.encoders.head import unit
+from simapp.errors import WrongCall
+from simapp.indexing.indexes import Indexes
+from simapp.indexing.quality import Traits
+from simapp.jobs.budget import Effort
+from simapp.models import File, Level
+from simapp.queries.loader import Queries
+from simapp.queries.query import Query
+
+WAYPOINTS, AROUND_EACH = 7, 400
+# A step costs its gap to this power, so that several small ones are cheaper than one leap.
+STEEPNESS = 5
+# Each step also costs what a gap of this share of the whole would, or the way would wander through every near-copy.
+TOLL = 0.3
+SECONDS_FOR_TRAITS = 5
+
+
+@dataclass(frozen=True)
+class Step:
+    file: File | None  # None for an end that is not in the library
+    score: float | None  # with the picture before it
+
+
+class Chains:
+    def __init__(
+        self, catalog: Catalog, indexes: Indexes, queries: Queries, duplicates: Duplicates, traits: Traits
+    ) -> None:
+        self._catalog = catalog
+        self._indexes = indexes
+        self._queries = queries
+        self._duplicates = duplicates
+        self._traits = traits
+
+    def between(self, a: Query, b: Query, level: Level = Level.SEMANTIC) -> list[Step]:
+        """From a to b, both included."""
+        from scipy.sparse.csgraph import dijkstra  # slow to import
+
+        if level is Level.PIXEL or a.sha256 == b.sha256:
+            raise WrongCall("A chain joins two different pictures, at the instance or the semantic level.")
+        head, leaders = self._indexes.head(level), self._duplicates.so_far().leaders
+        ends, known = self._queries.vectors([a, b], head), [self._queries.content_id(each) for each in (a, b)]
+        waypoints = unit(np.linspace(ends[0], ends[1], WAYPOINTS))
+        near = [each for hits in self._indexes.of_vectors(head).search(waypoints, AROUND_EACH) for each, _ in hits]
+        flaws = self._traits.flaws(near, Effort.within(SECONDS_FOR_TRAITS))
+        sound = {each for each in near if not flaws.get(each)}  # a blur is a little like everything
+        by_group = {leaders.get(each, each): each for each in sorted(sound, key=lambda e: leaders.get(e) == e)}
+        ids = [each for leader, each in by_group.items() if leader not in {leaders.get(k or 0, k) for k in known}]
+        vectors = np.vstack([ends, self._indexes.vectors(head, ids)]) if ids else ends
+
+        scores = (vectors @ vectors.T).clip(-1, 1)
+        gaps = (1 - scores) / max(1 - scores[0, 1], 1e-3)
+        costs = np.where(gaps <= 1, gaps**STEEPNESS + TOLL**STEEPNESS, 0)  # 0 is no step
+        costs[0, 1] = 1
+        before, path = dijkstra(costs, indices=0, return_predecessors=True)[1], [1]
+        while path[0] != 0:
+            path.insert(0, int(before[path[0]]))
+
+        contents = [[*known, *ids][node] or 0 for node in path]
+        files = self._catalog.files.of_contents(contents)
+        step_scores = [None, *scores[path[:-1], path[1:]].tolist()]
+        return [
+            Step(files[each][0] if each in files else None, s) for each, s in zip(contents, step_scores, strict=True)
+        ]

@@ -1,0 +1,1 @@
+"""The file system: walking folders, moving files, paths as people type them, and volumes."""

@@ -1,0 +1,130 @@
+"""The only code that renames or deletes a user's files."""
+
+import errno
+import hashlib
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from simapp.config import TRASH_FOLDER
+from simapp.fs.spelling import is_same_entry, with_long_prefix
+
+WINDOWS = os.name == "nt"
+SHARING_VIOLATION, LOCK_VIOLATION = 32, 33
+
+
+def holds(path: Path, sha256: str) -> bool:
+    """Whether this is a real file, not a link, with that content."""
+    try:
+        return is_unchanged(path, sha256)
+    except OSError:
+        return False
+
+
+def is_unchanged(path: Path, sha256: str) -> bool:
+    """As `holds`, but a file that is there and cannot be read is an error."""
+    return sha256_at(path) == sha256
+
+
+def sha256_at(path: Path) -> str | None:
+    """The SHA-256 of a real file, or None if a link or nothing is there."""
+    try:
+        if not stat.S_ISREG(path.lstat().st_mode):
+            return None
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def size_of(path: Path) -> int:
+    """A file's size in bytes, or 0 if it is not there."""
+    try:
+        return path.lstat().st_size
+    except OSError:
+        return 0
+
+
+def why_failed(error: OSError) -> str:
+    name = Path(os.fsdecode(error.filename)).name if error.filename else "a file"
+    code = getattr(error, "winerror", None)
+    if code in (SHARING_VIOLATION, LOCK_VIOLATION) or error.errno in (errno.EBUSY, errno.ETXTBSY):
+        return f"{name} is open in another program; close it and try again"
+    if WINDOWS and error.errno == errno.EACCES and code is None:  # opening a file does not tell the two apart
+        return f"{name} is open in another program, or you may not read it"
+    return error.strerror or str(error)
+
+
+def is_same_file(a: Path, b: Path) -> bool:
+    try:
+        x, y = a.lstat(), b.lstat()
+    except OSError:
+        return False
+    same = os.path.samestat(x, y) if x.st_ino else os.path.realpath(a) == os.path.realpath(b)
+    return same or is_same_entry(a, b)  # a network drive may number each spelling of a name anew
+
+
+def trash_place(path: Path, top: Path, batch: str) -> Path:
+    """It is longer than the file's own path, so it may pass Windows's limit where that did not."""
+    place = top / TRASH_FOLDER / batch / path.relative_to(top)
+    return Path(with_long_prefix(str(place))) if WINDOWS else place
+
+
+def volume_top(path: Path, root: Path) -> Path:
+    """The highest folder of the library that is on the file's own volume."""
+    top = path.parent
+    while (
+        top != root and top != top.parent and not os.path.ismount(top) and top.parent.stat().st_dev == top.stat().st_dev
+    ):
+        top = top.parent
+    return top
+
+
+def move(source: Path, target: Path) -> None:
+    """Never overwrites, never copies. If it is interrupted, the file has one of the two names or both."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if WINDOWS:  # its rename overwrites nothing, and a second name of an open file could not be taken away again
+        source.rename(target)
+        return
+    try:
+        os.link(source, target, follow_symlinks=False)  # unlike a rename, this fails if the name is taken
+    except FileExistsError:
+        raise
+    except (OSError, NotImplementedError):  # FAT and many network drives have no links
+        if os.path.lexists(target):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST)) from None
+        source.rename(target)
+    else:
+        _drop_old_name(source, target)
+
+
+def _drop_old_name(source: Path, target: Path) -> None:
+    try:
+        source.unlink()
+    except OSError:
+        if is_same_file(source, target):
+            with suppress(OSError):
+                target.unlink()
+        raise
+
+
+def delete_from_trash(stored: Path) -> None:
+    if TRASH_FOLDER not in stored.parts:
+        raise ValueError(f"{stored} is not in a trash folder")
+    if WINDOWS:  # it deletes no read-only file
+        with suppress(FileNotFoundError):
+            stored.chmod(stored.stat().st_mode | stat.S_IWRITE)
+    stored.unlink(missing_ok=True)
+
+
+def prune(stored: Path) -> None:
+    """Remove the folders of the trash that are left empty."""
+    for folder in stored.parents:
+        if TRASH_FOLDER not in folder.parts:
+            break
+        try:
+            folder.rmdir()
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENAMETOOLONG):
+                break

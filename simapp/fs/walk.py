@@ -1,0 +1,138 @@
+"""Find the pictures below a folder."""
+
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from operator import attrgetter
+from pathlib import Path
+
+from simapp.formats import SUFFIXES
+from simapp.fs.bundles import is_managed, is_sealed, is_working_tree
+from simapp.models import Skipped
+
+CLUTTER = frozenset(
+    {
+        "@eadir",
+        "#recycle",
+        "#snapshot",
+        "@recycle",
+        "$recycle.bin",
+        "system volume information",
+        "__macosx",
+        "lost+found",
+    }
+)
+SYSTEM_NAMES = re.compile(r"\._.*|\.(spotlight-v100|fseventsd|temporaryitems|thumbnails|simapp-trash)", re.IGNORECASE)
+BY_DESCRIPTOR = os.scandir in os.supports_fd
+
+
+@dataclass
+class Layout:
+    """What a walk met besides pictures."""
+
+    folders: list[str] = field(default_factory=list)  # each one before its subfolders
+    links: dict[Path, Path] = field(default_factory=dict)  # each link to a file, with its final target
+    hidden: list[str] = field(default_factory=list)  # hidden pictures and folders that may be a person's own
+
+
+def is_clutter(name: str) -> bool:
+    """Hidden names cover our own trash, other trashes, caches, and macOS's `._` files."""
+    return name.startswith(".") or name.lower() in CLUTTER
+
+
+def is_systems_own(name: str) -> bool:
+    """Whether a system or simapp itself made this entry, so that it holds nothing that a person would miss."""
+    return name.lower() in CLUTTER or SYSTEM_NAMES.fullmatch(name) is not None
+
+
+def in_bundle(path: Path, library_folder: Path | None = None) -> bool:
+    """Whether a file lies inside another program's package or data, from which nothing may be removed.
+
+    With the file's `library_folder`, a project under version control counts too, if it lies deeper than that folder.
+    """
+    temporary = _temporary_folder()
+    child = path.name
+    for folder in path.parents:
+        if folder == temporary:  # on Windows it lies in AppData
+            return False
+        if folder == library_folder:
+            library_folder = None
+        if is_managed(folder, child) or (library_folder and is_working_tree(folder)):
+            return True
+        child = folder.name
+    return False
+
+
+@cache
+def _temporary_folder() -> Path:
+    return Path(tempfile.gettempdir()).resolve()
+
+
+def walk(
+    top: Path,
+    library: list[Path],
+    catalog_folder: Path,
+    on_other: Callable[[str], object] = lambda _: None,
+    layout: Layout | None = None,
+) -> Iterator[tuple[str, os.stat_result] | Skipped]:
+    """Yield each picture below a folder with its status, and whatever had to be skipped.
+
+    Links are never followed, so no file is seen twice and no loop is entered. `on_other` is given the suffix of each
+    file that is no picture, and `layout` is filled in on the way.
+    """
+    layout = layout or Layout()
+    folders = [str(top)]
+    while folders:
+        folder = folders.pop()
+        prefix = os.path.join(folder, "")  # noqa: PTH118 (a rescan does little else, and Path is slow)
+        with ExitStack() as stack:
+            try:
+                entries = sorted(stack.enter_context(_listing(folder)), key=attrgetter("name"))
+            except OSError as error:
+                yield Skipped(Path(folder), f"the folder cannot be read: {error.strerror}")
+                continue
+            layout.folders.append(folder)
+            for entry in entries:
+                name = entry.name
+                path, suffix = prefix + name, name[name.rfind(".") :].lower()
+                try:
+                    if suffix in SUFFIXES and name[0] != "." and entry.is_file(follow_symlinks=False):
+                        yield path, entry.stat()
+                    elif entry.is_symlink():
+                        yield from _note_link(path, library, layout)
+                    elif is_clutter(name):
+                        if not is_systems_own(name) and (suffix in SUFFIXES or entry.is_dir()):
+                            layout.hidden.append(path)
+                    elif not entry.is_dir():
+                        on_other(suffix)
+                    elif is_sealed(name):
+                        yield Skipped(Path(path), "another program's library")
+                    elif path != str(catalog_folder):
+                        folders.append(path)
+                except OSError as error:
+                    yield Skipped(Path(path), error.strerror or str(error))
+
+
+def _note_link(path: str, library: list[Path], layout: Layout) -> Iterator[Skipped]:
+    """Record a link to a file, whatever its name, and report one that hides pictures from the library."""
+    link, target = Path(path), Path(os.path.realpath(path))
+    leads_to_folder = os.path.isdir(target)  # noqa: PTH112 (Path's raises for a target that may not be read)
+    if not leads_to_folder:
+        layout.links[link] = target
+    may_hold_pictures = (leads_to_folder or link.suffix.lower() in SUFFIXES) and not is_clutter(link.name)
+    if may_hold_pictures and not any(map(target.is_relative_to, library)):
+        yield Skipped(link, f"a link to {target}, which is outside the library")
+
+
+@contextmanager
+def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Through an open folder, the system need not look each file's whole path up again. Windows lists stamps anyway."""
+    with ExitStack() as stack:
+        opened: str | int = folder
+        if BY_DESCRIPTOR:
+            stack.callback(os.close, opened := os.open(folder, os.O_RDONLY | os.O_DIRECTORY))
+        yield stack.enter_context(os.scandir(opened))

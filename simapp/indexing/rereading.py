@@ -1,0 +1,36 @@
+"""Read again the pictures whose stored details come from an earlier release, which recorded less about them."""
+
+from contextlib import closing
+
+from simapp.catalog import Catalog
+from simapp.errors import Unreadable
+from simapp.fs.moves import holds
+from simapp.jobs.parallel import in_parallel
+from simapp.jobs.progress import Progress
+from simapp.media.decoder_pool import Decoders
+from simapp.models import Skipped
+
+
+def reread_outdated(catalog: Catalog, decoders: Decoders, progress: Progress) -> None:
+    """Refresh the details of every outdated content. One that now proves damaged moves to the skipped files."""
+
+    def reread(content_id: int) -> None:
+        expected = catalog.contents.get(content_id).sha256
+        for path in catalog.files.paths_of(content_id):
+            try:
+                sha256, decoded = decoders.decode(path)
+            except Unreadable as error:
+                if holds(path, expected):
+                    catalog.files.forget([path])
+                    catalog.files.replace_skipped(path, [Skipped(path, str(error))])
+                continue
+            if decoded and sha256 == expected:
+                catalog.contents.add(sha256, decoded[0])
+                return
+
+    outdated = catalog.contents.outdated()
+    progress.begin("Reading pictures again, once after an upgrade", len(outdated))
+    with closing(in_parallel(reread, outdated, interrupt=decoders.interrupt)) as finished:
+        for _ in finished:
+            progress.advance()
+    decoders.rest()

@@ -1,0 +1,1 @@
+"""Check incoming files, such as a camera's card, against the library."""

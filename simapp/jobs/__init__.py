@@ -1,0 +1,1 @@
+"""Run work: progress and cancelling, background jobs, locks between processes, thread pools and worker processes."""

@@ -1,0 +1,125 @@
+"""The labelers: their guideline, their progress, and how well they agree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import combinations, pairwise
+
+from simapp.catalog import Catalog
+from simapp.catalog.label_set import Judgements
+from simapp.errors import WrongCall
+from simapp.models import Answer, Level, Origin, Pair, Verdict
+
+OWNER = "me"
+LONGEST_NAME, LONGEST_GUIDELINE = 100, 2000
+OVERLAP_PERCENT = 10
+PACE_OVER, BREAK_SECONDS = 50, 60
+GUIDELINES = {
+    Level.PIXEL: "Yes if both were made from one picture, however it was cropped or edited. Another shot is a no.",
+    Level.INSTANCE: "Yes if both show one object, product or place. Another colour of a product is another object.",
+    Level.SEMANTIC: "Yes if someone who searched for one would be glad to find the other.",
+}
+
+
+def labeler_name(typed: str) -> str:
+    if len(name := " ".join(typed.split()) or OWNER) > LONGEST_NAME:
+        raise WrongCall(f"A labeler's name has at most {LONGEST_NAME} characters.")
+    return name.encode(errors="replace").decode()
+
+
+@dataclass(frozen=True)
+class Labeler:
+    name: str
+    verdicts: int
+    per_minute: float | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    labelers: tuple[str, str]
+    pairs: int
+    agreed: int
+    kappa: float | None  # None while both have only ever given one and the same answer
+
+
+@dataclass(frozen=True)
+class Tally:
+    yes: int
+    no: int
+    unsure: int
+    disputed: int
+    imported_waiting: int
+    labelers: list[Labeler]
+    agreement: list[Agreement]
+
+
+class Team:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._database = catalog.database
+
+    def guideline(self, level: Level) -> str:
+        return self._database.setting(f"guideline:{level}") or GUIDELINES[level]
+
+    @property
+    def overlap(self) -> int:
+        """The percentage of pairs that go to two labelers."""
+        stored = self._database.setting("overlap")
+        return OVERLAP_PERCENT if stored is None else stored
+
+    def configure(self, level: Level, guideline: str | None = None, overlap: int | None = None) -> None:
+        """An empty guideline brings the default back."""
+        if len(guideline or "") > LONGEST_GUIDELINE:
+            raise WrongCall(f"A guideline has at most {LONGEST_GUIDELINE} characters.")
+        if not 0 <= (overlap or 0) <= 100:
+            raise WrongCall("The overlap is a percentage from 0 to 100.")
+        if guideline is not None:
+            self._database.remember(f"guideline:{level}", guideline.strip().encode(errors="replace").decode())
+        if overlap is not None:
+            self._database.remember("overlap", overlap)
+
+    def tally(self, level: Level) -> Tally:
+        judgements = Judgements(self._catalog.verdicts.all())
+        answers, disputed = judgements.answers(level), len(judgements.disputed(level))
+        counts = Counter(judgements.answer(*pair, level) for pair in answers)
+        by_labeler = defaultdict(list)
+        for verdict in judgements.latest:
+            if verdict.level is level and verdict.origin is not Origin.SETTLED:
+                by_labeler[verdict.labeler].append(verdict)
+        firm = {
+            name: {
+                (each.a, each.b): each.answer for each in given if each.answer is not Answer.UNSURE and not each.paths
+            }
+            for name, given in sorted(by_labeler.items())
+        }
+        agreement = [_agreement((a, b), firm[a], firm[b]) for a, b in combinations(firm, 2) if firm[a].keys() & firm[b]]
+        return Tally(
+            yes=counts[Answer.YES],
+            no=counts[Answer.NO],
+            unsure=counts[Answer.UNSURE] - disputed,
+            disputed=disputed,
+            imported_waiting=sum(pair not in answers for pair in self._catalog.assignments.queued(level)),
+            labelers=[Labeler(name, len(given), _pace(given)) for name, given in sorted(by_labeler.items())],
+            agreement=agreement,
+        )
+
+
+def _agreement(names: tuple[str, str], first: Mapping[Pair, Answer], second: Mapping[Pair, Answer]) -> Agreement:
+    """Cohen's kappa, on the pairs that both answered with yes or no."""
+    both = first.keys() & second.keys()
+    agreed = sum(first[pair] is second[pair] for pair in both)
+    p, q = (sum(answers[pair] is Answer.YES for pair in both) / len(both) for answers in (first, second))
+    by_chance = p * q + (1 - p) * (1 - q)
+    return Agreement(
+        names, len(both), agreed, (agreed / len(both) - by_chance) / (1 - by_chance) if by_chance < 1 else None
+    )
+
+
+def _pace(verdicts: list[Verdict]) -> float | None:
+    """Over the latest pairs from the queue, without breaks."""
+    times = [datetime.fromisoformat(each.time) for each in verdicts if each.origin is not Origin.CHOSEN][-PACE_OVER:]
+    gaps = [(after - before).total_seconds() for before, after in pairwise(times)]
+    gaps = [gap for gap in gaps if gap < BREAK_SECONDS]
+    seconds = sum(gaps)
+    return round(60 * len(gaps) / seconds, 1) if len(gaps) >= 3 and seconds else None

@@ -1,1 +1,0 @@
-"""Ways through the library that need no query: themes, chains and boards."""

@@ -1,1 +1,0 @@
-"""Verdicts: which pairs to ask about, who said what, and files of labels."""

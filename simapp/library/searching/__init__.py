@@ -1,1 +1,0 @@
-"""From what a person asks for to ranked results."""

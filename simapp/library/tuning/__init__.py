@@ -1,1 +1,0 @@
-"""Learning from verdicts: thresholds, fine-tuning and evaluation."""

@@ -1,0 +1,110 @@
+"""Compare two aligned pictures region by region, whatever was done to their tones."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from simapp.matching.overlay import Overlay
+from simapp.matching.specimen import is_graphic
+from simapp.media.filters import band, blur, cell_means, cell_peaks, local_contrast
+from simapp.models import Side
+
+CELL = 16
+LEAST_ENERGY = 4
+AGREEING_CORRELATION = 0.85
+CLIPPED = 250
+# A tone curve is a weighted sum of these ramps.
+_CURVE_PIECES = np.clip((np.arange(256)[:, None] - np.arange(-32, 255, 32)) / 32, 0, 1)
+
+
+@dataclass(frozen=True)
+class Regions:
+    cells: int  # those that show any detail
+    agreeing: float  # the share of them that agree, changed ones aside
+    match: float  # the median correlation in the strongest, where compression matters least
+    changed: float  # the share in which one picture shows what the other does not
+    marked: bool  # those changes look laid on top
+    unmarked: Side | None  # the clean side, where that is clear
+    graphic: bool
+    unchanged: np.ndarray
+
+
+def compare_regions(laid: Overlay) -> Regions:
+    a, b = laid.greys
+    inside = cv2.erode(np.uint8(laid.shared), np.ones((7, 7), np.uint8), borderValue=0) > 0
+    residual = _toned_difference(laid, inside)
+    contrast = np.minimum(local_contrast(a), local_contrast(b))
+    graphic = is_graphic(a, inside) or is_graphic(b, inside)
+    tolerance = 12 + 0.12 * contrast if graphic else 16 + 0.2 * contrast
+    changes = inside & (np.abs(blur(residual, 1) - cv2.blur(residual, (41, 41))) > tolerance)
+
+    detail_a, detail_b = band(a, 1, 3) * inside, band(b, 1, 3) * inside
+    aa, bb, ab = (cell_means(x * y, CELL) for x, y in ((detail_a,) * 2, (detail_b,) * 2, (detail_a, detail_b)))
+    correlation, energy = ab / np.sqrt(aa * bb + 1e-6), np.maximum(aa, bb)
+    burnt_out = cell_means((laid.a.max(axis=2) > CLIPPED) != (laid.b.max(axis=2) > CLIPPED), CELL) > 0.25
+    changed = cell_peaks(changes, CELL) > 0
+    detailed = (energy > LEAST_ENERGY) | changed
+    judged = detailed & ~changed & ~burnt_out
+    if not judged.any():
+        return Regions(0, 0, 0, float(changed.any()), False, None, graphic, inside)
+    strongest = judged & (energy >= np.quantile(energy[judged], 0.75))
+
+    marked, unmarked = _read_mark(laid, changes, changed) if changed.any() else (False, None)
+    return Regions(
+        cells=int(detailed.sum()),
+        agreeing=float((correlation[judged] > AGREEING_CORRELATION).mean()),
+        match=float(np.median(correlation[strongest])),
+        changed=float(changed.sum() / detailed.sum()),
+        marked=marked,
+        unmarked=unmarked,
+        graphic=graphic,
+        unchanged=inside & (cv2.dilate(np.uint8(changes), np.ones((25, 25), np.uint8)) == 0),
+    )
+
+
+def _toned_difference(laid: Overlay, inside: np.ndarray) -> np.ndarray:
+    """What is left of the difference after the best change of tones, in whichever direction explains more."""
+    grey_a, grey_b = laid.greys
+    forward, backward = _unexplained(laid.a, grey_b, inside), _unexplained(laid.b, grey_a, inside)
+    return min(forward, backward, key=lambda left: float(np.mean(left[::2, ::2] ** 2))) * inside
+
+
+def _unexplained(colours: np.ndarray, grey: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """Predict grey by one curve on each channel and one on their mix. Outliers are left out, so marks stay visible."""
+    channels = [cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), *cv2.split(colours)]
+    shift = grey.astype(np.float32) - channels[0]
+    step = max(1, round((grey.size / 5000) ** 0.5))
+    sampled = inside[::step, ::step]
+    if not sampled.any():
+        return shift
+    terms = np.hstack([_CURVE_PIECES[channel[::step, ::step][sampled]] for channel in channels])
+    wanted, weights = shift[::step, ::step][sampled], np.zeros(terms.shape[1])
+    for _ in range(3):
+        error = np.abs(terms @ weights - wanted)
+        trusted = error <= 5 * np.quantile(error, 0.75) + 4
+        rows = terms[trusted]
+        weights = np.linalg.solve(rows.T @ rows + 0.05 * np.eye(len(weights)), rows.T @ wanted[trusted])
+    for channel, curve in zip(channels, weights.reshape(len(channels), -1), strict=True):
+        shift -= cv2.LUT(channel, np.float32(_CURVE_PIECES @ curve))
+    return shift
+
+
+def _read_mark(laid: Overlay, changes: np.ndarray, changed_cells: np.ndarray) -> tuple[bool, Side | None]:
+    """Text and logos add edges to one side, in a few flat colours or as one veil. A thing that moved does not."""
+    # In colour, and only at the changes: red writing can be as light as what it covers.
+    near = cv2.dilate(np.uint8(changes), np.ones((5, 5), np.uint8))
+    edges_a, edges_b = (cell_means((band(x, 0.7, 3) ** 2).sum(axis=2) * near, CELL) for x in (laid.a, laid.b))
+    added_detail = (edges_b - edges_a)[changed_cells]
+    side: Side = "b" if added_detail.sum() > 0 else "a"
+    if abs(added_detail.sum()) < 0.5 * np.abs(added_detail).sum():
+        return False, None
+    marked, plain = (laid.b, laid.a) if side == "b" else (laid.a, laid.b)
+    shift = marked[changes].astype(np.float32) - plain[changes]
+    strong = np.abs(shift).max(axis=1) >= np.quantile(np.abs(shift).max(axis=1), 0.6)
+    inks = np.bincount(marked[changes][strong] // 64 @ np.array([16, 4, 1]))
+    one_ink = np.sort(inks)[-2:].sum() > 0.6 * strong.sum()
+    one_veil = abs(np.sign(shift[strong]).mean()) > 0.9
+    # On a busy background, writing can hide as many edges as it adds.
+    fewer, more = sorted(edges[changed_cells].sum() for edges in (edges_a, edges_b))
+    return bool(one_ink or one_veil), None if more < 1.6 * fewer else "a" if side == "b" else "b"

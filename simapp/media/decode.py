@@ -1,0 +1,156 @@
+"""The one decoder: scans, uploads, previews and proofs all see a file through it."""
+
+import stat
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image, UnidentifiedImageError
+
+from simapp.config import MAX_FILE_BYTES
+from simapp.errors import Unreadable
+from simapp.media import colour
+from simapp.media.limits import TooManyPixels, check_size
+from simapp.media.metadata import tags
+from simapp.media.metadata.facts import summarize
+from simapp.media.metadata.gamut import colour_facts
+from simapp.media.readers import open_source
+from simapp.media.readers.source import JpegRecipe, Source
+from simapp.media.reduction import Reduction
+from simapp.media.spaces import Space
+from simapp.models import Details
+
+warnings.filterwarnings("ignore", module=r"PIL\.")  # broken metadata is common and harmless
+
+UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+# Decodes that hold this many pixels, at four bytes each, run one at a time, whatever the number of cores.
+HUGE_PIXELS = 40_000_000
+_huge_turn = threading.Lock()
+
+# A file this large has its header checked before the rest is read.
+LARGE_FILE_BYTES, HEADER_BYTES = 32 << 20, 4 << 20
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A decoded file: its upright sRGB pixels, and what it says about itself."""
+
+    image: Image.Image  # RGB; anything transparent lies on a backdrop
+    alpha: Image.Image | None
+    details: Details
+    recipe: JpegRecipe | None
+    # As the file has them; both are already applied to the image.
+    orientation: int
+    profile: bytes | None
+    # The bytes of a second eye or a gain map. A reduced decode leaves them out.
+    further_pictures: bytes = b""
+
+
+def read_file(path: Path) -> bytes:
+    """The bytes of a file that is to be decoded. Raises `Unreadable` if it is no ordinary file, or too large."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for a writer, and a device may never end
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, a socket or a device"
+            raise Unreadable(f"it is {kind}, not a file")
+        size = status.st_size
+        if size > MAX_FILE_BYTES:
+            raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES >> 30} GB")
+        if size > LARGE_FILE_BYTES:
+            _check_header(path)
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(error.strerror or str(error)) from error
+
+
+def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame: int = 0) -> Picture:
+    """Decode in full, or reduced as far as `long_side` and `short_side` allow."""
+    with _explained_failures(data):
+        source = open_source(data, frame)
+        image, alpha = _upright_pixels(source, Reduction(long_side, short_side))
+        orientation, profile = source.orientation, source.described.info.get("icc_profile")
+        details = Details(
+            *(source.size[::-1] if orientation >= 5 else source.size),
+            source.format,
+            len(data),
+            source.frames,
+            source.depth,
+            transparent=bool(alpha),
+            taken=tags.taken(source.tags),
+            camera=tags.camera(source.tags),
+            extras=summarize([*source.facts(), *colour_facts(profile, _governing_space(source))]),
+        )
+        further = b"" if long_side else source.further_pictures()
+        return Picture(image, alpha, details, source.recipe, orientation, profile, further)
+
+
+def decode_pixels(data: bytes, long_side: int | None = None, short_side: int = 1) -> Image.Image:
+    """The image that `decode` gives, without the cost of reading all the metadata."""
+    with _explained_failures(data):
+        return _upright_pixels(open_source(data), Reduction(long_side, short_side))[0]
+
+
+def is_heavy(data: bytes, long_side: int) -> bool:
+    """Whether this reduced decode takes so much memory that only one should run at a time. The header tells."""
+    with suppress(Unreadable), _explained_failures(data):
+        return open_source(data).prepare(Reduction(long_side)) > HUGE_PIXELS
+    return False
+
+
+def _upright_pixels(source: Source, reduction: Reduction) -> tuple[Image.Image, Image.Image | None]:
+    with _huge_turn if source.prepare(reduction) > HUGE_PIXELS else nullcontext():
+        image = source.load(reduction)
+        image, alpha = colour.to_srgb(image, source.described.info.get("icc_profile"), _governing_space(source))
+    turn = UPRIGHT.get(source.orientation)
+    if turn is None:
+        return image, alpha
+    return image.transpose(turn), alpha and alpha.transpose(turn)
+
+
+def _governing_space(source: Source) -> Space | None:
+    named = source.space or tags.named_space(source.tags)
+    return colour.governing_space(named, source.described.info.get("icc_profile"))
+
+
+def _check_header(path: Path) -> None:
+    """Only the size counts here: the start of a sound file looks damaged."""
+    with path.open("rb") as file:
+        start = file.read(HEADER_BYTES)
+        # A TIFF's header may be anywhere in it.
+        for attempt in (lambda: open_source(start), lambda: check_size(Image.open(file, formats=["TIFF"]).size)):
+            try:
+                with _explained_failures(start):
+                    attempt()
+            except TooManyPixels:
+                raise
+            except Unreadable:
+                continue
+
+
+@contextmanager
+def _explained_failures(data: bytes) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Image.DecompressionBombError as error:
+        raise TooManyPixels from error
+    except UnidentifiedImageError as error:
+        raise Unreadable("not a picture in a supported format" if data else "the file is empty") from error
+    except MemoryError as error:
+        raise Unreadable("there is not enough memory to read it") from error
+    except Exception as error:  # each codec has its own ways to fail
+        cause = "it is cut short" if "truncated" in str(error).lower() else " ".join(str(error).split())
+        raise Unreadable(f"damaged: {cause or type(error).__name__}") from error

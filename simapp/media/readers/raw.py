@@ -1,0 +1,102 @@
+"""Camera RAW: the preview that the camera put in it, or else LibRaw's development of the sensor's data."""
+
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+import rawpy
+from PIL import Image
+
+from simapp import formats
+from simapp.errors import Unreadable
+from simapp.media.limits import check_size
+from simapp.media.metadata.exif import exif_facts
+from simapp.media.metadata.facts import Fact
+from simapp.media.metadata.tags import Tags, tags_of
+from simapp.media.readers import raw_layout
+from simapp.media.readers.jpeg import JpegSource
+from simapp.media.readers.source import PillowSource, Source
+from simapp.media.reduction import Reduction
+
+ORIENTATION_OF_FLIP = {1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
+# A preview below both of these is a mere thumbnail, often with black bars.
+LEAST_PREVIEW_SIDE, LEAST_PREVIEW_SHARE = 512, 0.25
+# Copies of the picture that LibRaw holds, by whether it develops at half size.
+COPIES_HELD = {True: 2, False: 5}
+
+
+class RawSource(Source):
+    def __init__(self, data: bytes) -> None:
+        check_size(raw_layout.largest_size(data))
+        self._data, self._raw = data, rawpy.RawPy()
+        try:
+            self._raw.open_buffer(io.BytesIO(data))
+        except rawpy.LibRawError as error:
+            raise Unreadable("a RAW file that is damaged, or from a camera that is not supported") from error
+        sizes = self._raw.sizes
+        check_size((sizes.raw_width, sizes.raw_height))
+        super().__init__(formats.RAW, (sizes.width, sizes.height), raw_layout.sensor_depth(data))
+        self._orientation = ORIENTATION_OF_FLIP.get(sizes.flip, 1)
+        self._preview: Source | None = None
+
+    def prepare(self, reduction: Reduction) -> int:
+        self._preview = self._embedded_preview()
+        if self._preview and max(self._preview.size) >= min(LEAST_PREVIEW_SIDE, LEAST_PREVIEW_SHARE * max(self.size)):
+            return self._preview.prepare(reduction)
+        self._preview = None
+        return self.size[0] * self.size[1] * COPIES_HELD[self._half_will_do(reduction)]
+
+    def load(self, reduction: Reduction) -> Image.Image:
+        with self._raw:
+            # The preview comes first in a file and outlives a cut. Some cameras misstate lengths, so LibRaw decides.
+            if raw_layout.seems_cut_short(self._data):
+                try:
+                    self._raw.unpack()
+                except rawpy.LibRawError as error:
+                    raise EOFError("truncated") from error
+            if self._preview:
+                with suppress(OSError, EOFError):
+                    return self._load_preview(self._preview, reduction)
+            return reduction.apply(self._developed(reduction))
+
+    @cached_property
+    def tags(self) -> Tags:
+        return tags_of(self.described) | raw_layout.camera_tags(self._data)
+
+    @property
+    def orientation(self) -> int:
+        return self._orientation
+
+    def recorded_facts(self) -> Iterator[Fact]:
+        if self._preview:
+            yield from self._preview.recorded_facts()
+        for block in raw_layout.exif_blocks(self._data):
+            yield from exif_facts(block)
+
+    def _embedded_preview(self) -> Source | None:
+        with suppress(rawpy.LibRawError, NotImplementedError, OSError, EOFError):
+            preview = self._raw.extract_thumb().data
+            if isinstance(preview, bytes):
+                return JpegSource(preview)
+            return PillowSource(Image.fromarray(preview if preview.shape[2] == 3 else preview[..., 0]))
+        return None
+
+    def _load_preview(self, preview: Source, reduction: Reduction) -> Image.Image:
+        image = preview.load(reduction)
+        self.described = preview.described
+        if self._orientation >= 5 and (image.width - image.height) * (self.size[0] - self.size[1]) < 0:
+            self.size, self._orientation = self.size[::-1], 1  # it was stored upright
+        return image
+
+    def _half_will_do(self, reduction: Reduction) -> bool:
+        return 2 * reduction.least(self.size)[0] <= self.size[0]
+
+    def _developed(self, reduction: Reduction) -> Image.Image:
+        try:
+            pixels = self._raw.postprocess(
+                use_camera_wb=True, half_size=self._half_will_do(reduction), user_flip=0, gamma=(2.4, 12.92)
+            )
+        except rawpy.LibRawError as error:
+            raise Unreadable("a RAW file with no usable preview, whose sensor data cannot be read") from error
+        return Image.fromarray(pixels if pixels.shape[2] == 3 else pixels[..., 0])

@@ -1,0 +1,1 @@
+"""The ordered stages that turn scanned files into everything that search and clean-up need."""

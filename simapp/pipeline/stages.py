@@ -1,0 +1,35 @@
+"""The stages that derive data from the library's files, in the one order that commands and the app both follow.
+
+What a stage stores carries the version of the code that made it: `DETAILS_VERSION`, `PROOF_VERSION` or an encoder id.
+Data of another version counts as missing, so a new release makes it again without deleting anything first.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from simapp.jobs.progress import Progress
+
+
+class StageName(Enum):
+    DETAILS = auto()  # what files that an earlier release has read say about themselves
+    COPIES = auto()  # proofs of the pairs that hashes propose, and the groups
+    EMBEDDINGS = auto()
+    QUALITY = auto()  # palettes and flaws
+    CROPS = auto()  # proofs of the pairs that embeddings propose
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One kind of derived data: how many pictures lack it, and how to make it for them."""
+
+    name: StageName
+    missing: Callable[[], int]
+    run: Callable[[Progress], object]
+
+
+def run_stages(stages: list[Stage], progress: Progress, only: Collection[StageName] = tuple(StageName)) -> None:
+    """Run those of the stages that have work to do, in order."""
+    for stage in stages:
+        if stage.name in only and stage.missing():
+            stage.run(progress)

@@ -1,0 +1,1 @@
+"""Query pictures, from a file, an upload or the library."""

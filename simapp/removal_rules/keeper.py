@@ -1,0 +1,63 @@
+"""Rank the files of a copy group, to choose the one to keep."""
+
+import re
+from collections.abc import Callable
+
+from simapp.models import UNRELATED, Proof, Relation
+from simapp.removal_rules.facts import FileFacts
+
+COPY_NAME = re.compile(r"\bcopy\b|_copy|\bkopie\b|\bcopie\b|\(\d+\)$", re.IGNORECASE)
+BEST_QUALITY = "it has the best quality"
+
+# The first rule that tells two files apart decides. The proof tells how the other file relates to this one.
+Rule = tuple[str, Callable[[FileFacts, Proof], float]]
+RULES: list[Rule] = [
+    ("you chose it", lambda file, _: file.chosen),
+    ("it is not inside another program's library", lambda file, _: not file.is_in_bundle),
+    ("it is not on a removable drive", lambda file, _: not file.is_on_removable_drive),
+    (BEST_QUALITY, lambda _, proof: proof.a_covers_b),
+    ("it is in a protected folder", lambda file, _: file.is_protected),
+    ("it is in a preferred folder", lambda file, _: file.is_preferred),
+    ("it is one of a RAW pair", lambda file, _: file.raw_twin is not None),
+    ("a link points to it", lambda file, _: file.linked_from is not None),
+    ("it has companion files", lambda file, _: len(file.companions)),
+    ("a video of the same name lies beside it", lambda file, _: len(file.videos)),
+    ("it has the camera's data", lambda file, _: bool(file.details.camera) + bool(file.details.taken)),
+    ("it has the most metadata", lambda file, _: _count_metadata(file)),
+    ("it is the original", lambda _, proof: proof.source == "a"),
+    ("it has the most pixels", lambda file, _: file.details.pixels),
+    ("it is not part of an album or an exported board", lambda file, _: file.collection is None),
+    ("it belongs with the files beside it", lambda file, _: file.deliverable_of is not None),
+    ("other folders link to it", lambda file, _: file.hard_links),
+    ("its name is not that of a copy", lambda file, _: not COPY_NAME.search(file.path.stem)),
+    ("it is the oldest", lambda file, _: -file.modified_ns),
+    ("it has the shortest path", lambda file, _: -len(str(file.path))),
+]
+
+
+def merit(file: FileFacts, proof: Proof = UNRELATED) -> tuple[float, ...]:
+    """A sort key by which the better keeper is the greater."""
+    return tuple(score(file, proof) for _, score in RULES)
+
+
+def why_better(file: FileFacts, other: FileFacts, proof: Proof) -> str | None:
+    """The reason to keep `file` before `other`, or None if there is none. The proof goes from `file` to `other`."""
+    if proof.relation is Relation.EDITED and proof.source and file.chosen == other.chosen:
+        return "it is the original" if proof.source == "a" else None
+    for (reason, _), own, others in zip(RULES, merit(file, proof), merit(other, proof.reversed()), strict=True):
+        if own < others:
+            return None
+        if own > others:
+            return _quality_reason(file, other) if reason == BEST_QUALITY else reason
+    return None
+
+
+def _count_metadata(file: FileFacts) -> int:
+    inside = sum(len(digests.split()) for digests in file.details.extras.values())
+    return inside + sum(map(len, file.attributes.values()))
+
+
+def _quality_reason(file: FileFacts, other: FileFacts) -> str:
+    if file.details.frames > other.details.frames:
+        return "it has all the frames"
+    return "it has the most pixels" if file.details.pixels > other.details.pixels else BEST_QUALITY

@@ -1,0 +1,71 @@
+"""Make one vector of a query's pictures and phrases, and say what stands in its way."""
+
+import unicodedata
+from functools import lru_cache
+
+import numpy as np
+
+from simapp.encoders.backbones import CLIP, SIGLIP, Backbone
+from simapp.encoders.client import Encoders
+from simapp.encoders.head import Head, unit
+from simapp.indexing.indexes import Indexes, spread
+from simapp.media.fingerprint import opened
+from simapp.media.flaws import flaws
+from simapp.models import Flaw, Level
+from simapp.queries.loader import Queries
+from simapp.search.request import Wish
+
+# Pictures' cosines with words spread this many times less than those with another picture.
+WORDS_GAIN = {CLIP: 2.5, SIGLIP: 1.5}
+NEUTRAL_WORDS = "a photo"
+MEAN_SAMPLE = 200
+LEAST_QUERY_SIDE = 100
+ENGLISH_ONLY = (
+    "The semantic model in use understands English only. For other languages, choose SigLIP 2 in Library, "
+    "or run `simapp model siglip2`."
+)
+
+
+class Mixer:
+    def __init__(self, indexes: Indexes, queries: Queries, encoders: Encoders) -> None:
+        self._indexes = indexes
+        self._queries = queries
+        self._encoders = encoders
+        self._of_words = lru_cache(256)(self._encoded)  # refining a query repeats its phrases
+
+    def vector(self, wish: Wish, head: Head) -> np.ndarray:
+        """What is subtracted is only how it differs from any picture, or from any words."""
+        parts = []
+        if wish.pictures:
+            weights = np.array([weight for _, weight in wish.pictures], np.float32)
+            vectors = self._queries.vectors([self._queries.trimmed(query) for query, _ in wish.pictures], head)
+            if (weights < 0).any() and (sample := spread(self._indexes.ids(head), MEAN_SAMPLE)):
+                vectors[weights < 0] -= self._indexes.vectors(head, sample).mean(axis=0)
+            parts.append(weights @ vectors)
+        backbone = head.backbones[0]
+        for text, weight in wish.phrases:
+            neutral = self._of_words(backbone, NEUTRAL_WORDS) if weight < 0 else 0
+            parts.append(WORDS_GAIN[backbone] * weight * (self._of_words(backbone, text) - neutral))
+        return unit(np.sum(parts, axis=0))
+
+    def notes(self, wish: Wish, head: Head) -> list[str]:
+        notes = []
+        if query := wish.lone_picture:
+            used = query if wish.level is Level.PIXEL else self._queries.trimmed(query)
+            size = used.details.width, used.details.height
+            if used is not query:
+                notes.append("The plain border around the query was left out.")
+            if max(size) < LEAST_QUERY_SIDE:
+                notes.append(f"The query is too small to search well: {size[0]} × {size[1]} pixels.")
+            elif Flaw.BLURRED in flaws(opened(used.thumbnail), used.details):
+                notes.append("The query is too blurred to search well.")
+        if CLIP in head.backbones and any(_is_in_another_script(text) for text, _ in wish.phrases):
+            notes.append(ENGLISH_ONLY)
+        return notes
+
+    def _encoded(self, backbone: Backbone, text: str) -> np.ndarray:
+        return unit(self._encoders.encode_words(backbone, [text]))[0]
+
+
+def _is_in_another_script(text: str) -> bool:
+    return any(each.isalpha() and "LATIN" not in unicodedata.name(each, "") for each in text)

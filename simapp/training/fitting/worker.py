@@ -1,0 +1,13 @@
+"""The training process."""
+
+from simapp.jobs.remote import Report, serve
+
+
+def create(report: Report) -> object:
+    from simapp.training.fitting.trainer import Trainer
+
+    return Trainer(report)
+
+
+if __name__ == "__main__":
+    serve(create)
