@@ -14,8 +14,8 @@ import pillow_jxl  # noqa: F401  (importing it registers the format)
 from common import images_in, parser, report
 from PIL import Image, ImageDraw
 
+from simapp.matching.match_image import MatchImage
 from simapp.matching.prove import prove
-from simapp.matching.specimen import Specimen
 from simapp.media.decode import decode_pixels
 from simapp.media.fingerprint import fingerprint
 
@@ -67,15 +67,15 @@ def saved(image: Image.Image, name: str) -> bytes:
     return out.getvalue()
 
 
-def specimen(data: bytes) -> Specimen:
+def match_image(data: bytes) -> MatchImage:
     """A file as the proof takes it."""
     found, thumbnail = fingerprint(data)
-    return Specimen(found.details, thumbnail, lambda: data)
+    return MatchImage(found.details, thumbnail, lambda: data)
 
 
 def outcome(source: bytes, copy: bytes) -> str:
     """`right` if the copy may go, `wrong` if the copy leads or replaces its source, and `both stay` otherwise."""
-    proof = prove(specimen(source), specimen(copy))
+    proof = prove(match_image(source), match_image(copy))
     if decode_pixels(source) == decode_pixels(copy):
         return "same pixels"
     if proof.b_covers_a or proof.source == "b":

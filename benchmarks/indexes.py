@@ -14,7 +14,7 @@ from simapp.ann import Subset
 from simapp.ann.exact import ExactIndex, batches
 from simapp.encoders.head import Head, unit
 from simapp.explore.subjects import BURST_SCORE
-from simapp.indexing.indexes import spread
+from simapp.indexing.indexes import sample_evenly
 from simapp.indexing.neighbours import NEIGHBOURS, NearPairs
 from simapp.jobs.progress import Progress
 from simapp.models import Level, Shape
@@ -122,7 +122,7 @@ def kinds(data: Path, work: Path) -> None:
     """For each kind, the least search effort that reaches a Recall@10 of 0.99."""
     with Library(large_catalog(data, work, MILLION)[0]) as library:
         head = library.indexes.head(Level.SEMANTIC)
-        ids = np.array(spread(library.indexes.ids(head), KINDS_AT))
+        ids = np.array(sample_evenly(library.indexes.ids(head), KINDS_AT))
         vectors = np.concatenate([rows for _, rows in batches(ids, lambda batch: library.indexes.vectors(head, batch))])
         asked = {"pictures": picture_queries(library, data, head), "words": word_queries(library, data)}
     lists = round(2 * KINDS_AT**0.5)
@@ -139,16 +139,16 @@ def kinds(data: Path, work: Path) -> None:
 
         for kind, rows in asked.items():
             least = np.sort(rows @ vectors.T)[:, -DEPTH] - 1e-6
-            for effort in (8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024):
+            for budget in (8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024):
                 if recipe != "Flat":
                     faiss.ParameterSpace().set_index_parameter(
-                        index, "efSearch" if "HNSW" in recipe else "nprobe", effort
+                        index, "efSearch" if "HNSW" in recipe else "nprobe", budget
                     )
                 found, milliseconds = timed(search, rows)
                 reached = np.mean(np.einsum("qkd,qd->qk", vectors[found], rows) >= least[:, None])
                 if reached >= 0.99:
                     break
-            figures.append(f"{kind} {milliseconds:.2f} ms (effort {effort}, recall {reached:.3f})")
+            figures.append(f"{kind} {milliseconds:.2f} ms (effort {budget}, recall {reached:.3f})")
         report(recipe, "; ".join(figures))
 
 

@@ -13,11 +13,11 @@ from common import images_in, simapp
 
 from simapp.catalog import Catalog
 from simapp.encoders.backbones import CLIP, DINO
-from simapp.models import IDENTITY, Proof, Relation, Stamp
+from simapp.models import IDENTITY, FileStat, Proof, Relation
 
 SOURCES = ("photos", "receipts", "screenshots", "objects", "products/train", "captioned/images")
 CHUNK, FILES_PER_FOLDER, SHOTS_PER_SCENE = 10_000, 500, 3
-MOST_BLEND, SCENE_SHIFT, SHOT_SHIFT = 0.5, 0.6, 0.25
+MAX_BLEND, SCENE_SHIFT, SHOT_SHIFT = 0.5, 0.6, 0.25
 # One picture in this many has an identical file, and one a re-save.
 COPY_EVERY = 50
 RESAVED = Proof(Relation.RESAVED, transform=IDENTITY, a_covers_b=True)
@@ -50,7 +50,7 @@ def derived(real: np.ndarray, count: int, rng: np.random.Generator) -> tuple[np.
         return sum(sign * centred[rng.integers(len(real), size=rows)] for sign in signs)
 
     first, second = rng.integers(len(real), size=(2, count // SHOTS_PER_SCENE))
-    blend = rng.uniform(0, MOST_BLEND, (len(first), 1)).astype(np.float32)
+    blend = rng.uniform(0, MAX_BLEND, (len(first), 1)).astype(np.float32)
     scenes = (1 - blend) * real[first] + blend * real[second] + SCENE_SHIFT * shift(len(first))
     shots = np.sort(rng.integers(len(scenes), size=count))
     return scenes[shots] + SHOT_SHIFT * shift(count), first[shots]
@@ -91,7 +91,7 @@ def large_catalog(data: Path, work: Path, size: int) -> tuple[Path, Path]:
             )
             database.many(
                 "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)",
-                [(bytes(path), folder_id, each, *Stamp.of(path.stat())) for path, each in places],
+                [(bytes(path), folder_id, each, *FileStat.of(path.stat())) for path, each in places],
             )
             catalog.contents.store_features(ids, {CLIP.id: features[:, :1280], DINO.id: features[:, 1280:]})
             catalog.contents.store_traits([(each, palette, flaws) for each, _, palette, flaws in rows])

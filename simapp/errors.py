@@ -5,7 +5,7 @@ class SimappError(Exception):
     """Something could not be done. The message fits on one line."""
 
 
-class WrongCall(SimappError):
+class UsageError(SimappError):
     """The request makes no sense as given."""
 
 

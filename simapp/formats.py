@@ -10,5 +10,5 @@ SUFFIXES = (
     | {".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp", ".psd", ".psb", ".ppm", ".pgm", ".pbm", ".pnm"}
 )
 
-# Values of `Details.format` whose files hold more than the picture that is shown for them.
+# Values of `ImageInfo.format` whose files hold more than the picture that is shown for them.
 RAW, PSD = "RAW", "PSD"

@@ -13,37 +13,37 @@ from simapp.cleanup.apply import Cleaner
 from simapp.cleanup.overview import GroupFilter
 from simapp.cleanup.plan import Plan
 from simapp.cleanup.planner import Planner, suggestions
-from simapp.cleanup.trash import Outcome, Trash
+from simapp.cleanup.trash import Trash, TrashOutcome
 from simapp.datasets.evaluation import Evaluation, Evaluator
-from simapp.dedup.candidates import Nominator
-from simapp.dedup.copy_groups import Duplicates
+from simapp.dedup.candidates import CandidateFinder
+from simapp.dedup.copy_groups import CopyGroups
 from simapp.dedup.grouping import CopyGroup
-from simapp.dedup.verifier import Prover
+from simapp.dedup.verifier import Verifier
 from simapp.encoders.client import Encoders
-from simapp.errors import SimappError, WrongCall
+from simapp.errors import SimappError, UsageError
 from simapp.explore.chains import Chains
 from simapp.explore.subjects import Subject, Subjects
 from simapp.explore.summaries import Surveys
 from simapp.explore.theme_names import Namer
 from simapp.explore.themes import Themes
 from simapp.fs.atomic import write_whole
-from simapp.fs.typed_paths import as_typed
+from simapp.fs.typed_paths import resolve_typed_path
 from simapp.indexing.embed import FeatureMaker
 from simapp.indexing.folders import Folders, FolderStatus
 from simapp.indexing.indexes import Indexes
 from simapp.indexing.links import refresh_links
-from simapp.indexing.model_registry import Versions
+from simapp.indexing.model_registry import ModelRegistry
 from simapp.indexing.pictures import Pictures
 from simapp.indexing.quality import Flawed, Traits, main_colours
 from simapp.indexing.scan import Scanner, ScanReport
 from simapp.indexing.semantic_model import Semantics
 from simapp.indexing.thresholds import Thresholds
 from simapp.ingest.check import Checker
-from simapp.ingest.findings import Checked
+from simapp.ingest.findings import CheckReport
 from simapp.ingest.offline_matches import OfflineMatches
-from simapp.jobs.budget import Effort
+from simapp.jobs.budget import TimeBudget
 from simapp.jobs.progress import Progress
-from simapp.jobs.runner import Chores
+from simapp.jobs.runner import JobRunner
 from simapp.labeling.calibration import Calibrator
 from simapp.labeling.label_files import Exchange, Imported
 from simapp.labeling.pair_scores import PairScores
@@ -53,9 +53,9 @@ from simapp.labeling.team import OWNER, Team
 from simapp.maintenance import backup
 from simapp.maintenance.doctor import Doctor
 from simapp.maintenance.relocate import relocate
-from simapp.media.decoder_pool import Decoders
+from simapp.media.decoder_pool import DecoderPool
 from simapp.models import (
-    USUAL_LOSS,
+    DEFAULT_LOSS,
     Answer,
     Filter,
     Flaw,
@@ -64,19 +64,19 @@ from simapp.models import (
     Loss,
     PathLike,
     SemanticModel,
-    Source,
     Term,
+    TrainingSource,
     Trashed,
 )
 from simapp.pipeline.pipeline import Intake
 from simapp.pipeline.stages import StageName
-from simapp.queries.loader import Queries
+from simapp.queries.loader import QueryLoader
 from simapp.search.compare import Comparer, Comparison
 from simapp.search.ranking import Ranker
-from simapp.search.request import Wish
-from simapp.search.search import Found, Searcher
+from simapp.search.request import SearchRequest
+from simapp.search.search import Searcher, SearchResults
 from simapp.search.terms import Wishes
-from simapp.training.fine_tune import Recipe, Training, Tuner
+from simapp.training.fine_tune import TrainConfig, TrainingReport, Tuner
 from simapp.training.training_sets import Sources
 from simapp.web.access import Access
 
@@ -92,30 +92,30 @@ class Library:
         self.encoders = Encoders(self.catalog.folder / "encoders.log")
         self.folders = Folders(self.catalog)
         self.pictures = Pictures(self.catalog)
-        self.versions = Versions(self.catalog)
+        self.versions = ModelRegistry(self.catalog)
         self.thresholds = Thresholds(self.catalog, self.versions)
-        self.chores, self._decoders = Chores(), Decoders()
-        self.indexes = Indexes(self.catalog, self.versions, self.chores)
+        self.jobs, self._decoders = JobRunner(), DecoderPool()
+        self.indexes = Indexes(self.catalog, self.versions, self.jobs)
         self.access = Access(self.catalog)
         self.team = Team(self.catalog)
 
         pictures, indexes, thresholds = self.pictures, self.indexes, self.thresholds
-        prover = Prover(self.catalog, pictures)
-        nominator = Nominator(self.catalog, indexes, prover)
+        verifier = Verifier(self.catalog, pictures)
+        candidate_finder = CandidateFinder(self.catalog, indexes, verifier)
         scanner = Scanner(self.catalog, pictures, self._decoders)
         features = FeatureMaker(self.catalog, pictures, self.encoders)
-        self.queries = Queries(self.catalog, pictures, prover, self.encoders)
+        self.queries = QueryLoader(self.catalog, pictures, verifier, self.encoders)
         self.trash = Trash(self.catalog, pictures, self.queries)
-        self.duplicates = Duplicates(self.catalog, nominator, prover, self.chores)
-        ranker = Ranker(indexes, self.queries, prover, nominator)
+        self.copy_groups = CopyGroups(self.catalog, candidate_finder, verifier, self.jobs)
+        ranker = Ranker(indexes, self.queries, verifier, candidate_finder)
         self.traits = Traits(self.catalog, pictures)
         self.searcher = Searcher(
-            self.catalog, indexes, self.queries, self.encoders, ranker, thresholds, self.duplicates, self.traits
+            self.catalog, indexes, self.queries, self.encoders, ranker, thresholds, self.copy_groups, self.traits
         )
         self.comparer = Comparer(self.queries, indexes)
-        self.subjects = Subjects(self.catalog, indexes, thresholds, pictures, prover, self.duplicates)
+        self.subjects = Subjects(self.catalog, indexes, thresholds, pictures, verifier, self.copy_groups)
         self.checker = Checker(
-            self.catalog, indexes, self.queries, ranker, thresholds, OfflineMatches(self.catalog, prover)
+            self.catalog, indexes, self.queries, ranker, thresholds, OfflineMatches(self.catalog, verifier)
         )
         self.semantics = Semantics(self.catalog, indexes, features)
         self.intake = Intake(
@@ -126,28 +126,28 @@ class Library:
             indexes,
             self.semantics,
             self._decoders,
-            self.duplicates,
+            self.copy_groups,
             self.traits,
         )
-        self.themes = Themes(indexes, self.duplicates, Namer(self.catalog, self.encoders))
-        self.chains = Chains(self.catalog, indexes, self.queries, self.duplicates, self.traits)
+        self.themes = Themes(indexes, self.copy_groups, Namer(self.catalog, self.encoders))
+        self.chains = Chains(self.catalog, indexes, self.queries, self.copy_groups, self.traits)
         self.boards = Boards(self.catalog, pictures)
         self.wishes = Wishes(self.queries, self.boards, indexes)
-        self.planner = Planner(self.catalog, self.duplicates, prover)
+        self.planner = Planner(self.catalog, self.copy_groups, verifier)
         self.surveys = Surveys(
-            self.catalog, self.chores, indexes, thresholds, self.duplicates, self.subjects, self.themes, self.planner
+            self.catalog, self.jobs, indexes, thresholds, self.copy_groups, self.subjects, self.themes, self.planner
         )
         self.doctor = Doctor(self.catalog, indexes, self.trash, self.encoders)
-        self.cleaner = Cleaner(self.catalog, self.duplicates, self.trash)
+        self.cleaner = Cleaner(self.catalog, self.copy_groups, self.trash)
 
-        pair_scores = PairScores(self.catalog, indexes, self.versions, prover)
+        pair_scores = PairScores(self.catalog, indexes, self.versions, verifier)
         self.review = Review(self.catalog, self.queries, pictures, indexes, thresholds, pair_scores)
-        self.queue = Queue(self.catalog, indexes, self.duplicates, thresholds, pair_scores, self.team)
+        self.queue = Queue(self.catalog, indexes, self.copy_groups, thresholds, pair_scores, self.team)
         self.labels = Exchange(self.catalog, pictures, self.queries)
         self.calibrator = Calibrator(self.catalog, indexes, thresholds, pair_scores)
-        sources = Sources(self.catalog, scanner, features, indexes, self.duplicates, prover)
+        sources = Sources(self.catalog, scanner, features, indexes, self.copy_groups, verifier)
         self.tuner = Tuner(self.catalog, self.versions, sources, features, indexes, self.calibrator)
-        self._evaluator = Evaluator(self.catalog, sources, features, indexes, prover)
+        self._evaluator = Evaluator(self.catalog, sources, features, indexes, verifier)
 
         self.folders.notice_drives()
         self.trash.reconcile()
@@ -180,14 +180,16 @@ class Library:
         only: Filter | None = None,
         variety: float = 0,
         progress: Progress | None = None,
-    ) -> Found:
+    ) -> SearchResults:
         """The best first, one result for each copy group."""
         terms = [*(Term(image=each) for each in _listed(images)), Term(text=text), *terms]
-        wish = Wish(Level.PIXEL, (), (), colours, only or Filter(), variety, k, threshold)
-        wish = self.wishes.completed(wish, terms, _one_of(Level, level) if level else None, self.queries.from_file)
-        return self.searcher.search(wish, Effort.within(None, progress))
+        request = SearchRequest(Level.PIXEL, (), (), colours, only or Filter(), variety, k, threshold)
+        request = self.wishes.completed(
+            request, terms, _one_of(Level, level) if level else None, self.queries.from_file
+        )
+        return self.searcher.search(request, TimeBudget.within(None, progress))
 
-    def check(self, paths: Paths, progress: Progress | None = None) -> Checked:
+    def check(self, paths: Paths, progress: Progress | None = None) -> CheckReport:
         """Say of each file, and of each picture in a folder, whether the library has it."""
         return self.checker.check_paths(_listed(paths), progress or Progress())
 
@@ -196,7 +198,7 @@ class Library:
         self.searcher.require(_one_of(Level, level))
         _, *between, last = self.chains.between(self.queries.from_file(a), self.queries.from_file(b), Level(level))
         steps = [(step.file.path, step.score) for step in between if step.file]
-        return [(as_typed(a), None), *steps, (as_typed(b), last.score)]
+        return [(resolve_typed_path(a), None), *steps, (resolve_typed_path(b), last.score)]
 
     def palette(self, image: PathLike) -> list[tuple[str, float]]:
         return main_colours(self.queries.from_file(image).thumbnail)
@@ -207,7 +209,7 @@ class Library:
         return sorted(self.traits.flawed(wanted)[0], key=lambda each: each[0].path)
 
     def export_board(self, name: str, target: PathLike) -> Exported:
-        return export_to(self.pictures, self.boards.pictures(self.boards.named(name)), as_typed(target))
+        return export_to(self.pictures, self.boards.pictures(self.boards.named(name)), resolve_typed_path(target))
 
     def use_model(self, model: str, progress: Progress | None = None) -> None:
         """Switch the semantic level to another model."""
@@ -221,14 +223,14 @@ class Library:
 
     def dupes(self, progress: Progress | None = None) -> list[CopyGroup]:
         progress = progress or Progress()
-        self.duplicates.look_again()
+        self.copy_groups.invalidate()
         self.intake.run(progress, StageName.DETAILS, StageName.COPIES)
-        return self.duplicates.current().groups
+        return self.copy_groups.current().groups
 
     def groups(self, level: str = Level.INSTANCE, progress: Progress | None = None) -> list[Subject]:
         """Sets of one subject at the instance level, and themes at the semantic level."""
         if (chosen := _one_of(Level, level)) is Level.PIXEL:
-            raise WrongCall("Groups of the same picture are called dupes.")
+            raise UsageError("Groups of the same picture are called dupes.")
         self.searcher.require(chosen)
         self.dupes(progress := progress or Progress())
         if chosen is Level.SEMANTIC:
@@ -243,7 +245,7 @@ class Library:
 
     def import_labels(self, file: PathLike, level: str | None = None) -> Imported:
         """All rows or none. `level` is for rows that name none."""
-        path = as_typed(file)
+        path = resolve_typed_path(file)
         try:
             with path.open("rb") as stream:
                 data = stream.read(config.MAX_LABEL_BYTES + 1)
@@ -253,7 +255,7 @@ class Library:
 
     def export_labels(self, file: PathLike) -> int:
         """As JSON Lines if the name ends in .jsonl, .ndjson or .json, and else as CSV. Give the number of rows."""
-        path = as_typed(file)
+        path = resolve_typed_path(file)
         data, rows = self.labels.export(as_json_lines=path.suffix.lower() in (".jsonl", ".ndjson", ".json"))
         write_whole(path, data)
         return rows
@@ -262,12 +264,12 @@ class Library:
         self,
         folders: PathLike | None = None,
         no_labels: bool = False,
-        loss: str = USUAL_LOSS,
+        loss: str = DEFAULT_LOSS,
         deep: bool = False,
         progress: Progress | None = None,
-    ) -> Training:
-        recipe = Recipe(folders, Source.VIEWS if no_labels else None, _one_of(Loss, loss), deep)
-        return self.tuner.train(recipe, progress or Progress())
+    ) -> TrainingReport:
+        config = TrainConfig(folders, TrainingSource.VIEWS if no_labels else None, _one_of(Loss, loss), deep)
+        return self.tuner.train(config, progress or Progress())
 
     def evaluate(
         self,
@@ -286,7 +288,7 @@ class Library:
         plan = suggestions(self.dupes(progress), only.passes)
         return self.cleaner.carry_out(plan, progress) if apply else plan
 
-    def undo(self, progress: Progress | None = None) -> Outcome:
+    def undo(self, progress: Progress | None = None) -> TrashOutcome:
         """Restore the last clean-up that still has files in the trash."""
         return self.trash.undo(progress or Progress())
 
@@ -294,16 +296,16 @@ class Library:
         """What is in the trash, the newest first."""
         return self.trash.items()
 
-    def restore(self, paths: Paths, progress: Progress | None = None) -> Outcome:
+    def restore(self, paths: Paths, progress: Progress | None = None) -> TrashOutcome:
         """Bring back the trashed files that were at these paths, or inside these folders."""
-        places = [as_typed(path) for path in _listed(paths)]
+        places = [resolve_typed_path(path) for path in _listed(paths)]
         homes = [item.path for item in self.trashed()]
         for place in places:
             if not any(home.is_relative_to(place) for home in homes):
-                raise WrongCall(f"Nothing from {place} is in the trash.")
+                raise UsageError(f"Nothing from {place} is in the trash.")
         return self.trash.restore(lambda item: any(map(item.path.is_relative_to, places)), progress or Progress())
 
-    def empty_trash(self, anyway: bool = False, progress: Progress | None = None) -> Outcome:
+    def empty_trash(self, anyway: bool = False, progress: Progress | None = None) -> TrashOutcome:
         """Delete what is in the trash for good. Without `anyway`, a file whose deletion would lose something stays."""
         return self.trash.empty([item.id for item in self.trashed()], progress or Progress(), anyway)
 
@@ -328,7 +330,7 @@ class Library:
     def close(self) -> None:
         self._decoders.interrupt()
         self.encoders.close()
-        self.chores.stop()
+        self.jobs.stop()
         self.catalog.database.close()
 
     def __enter__(self) -> Self:
@@ -344,5 +346,5 @@ def _listed(paths: Paths) -> Sequence[PathLike]:
 
 def _one_of(kind: type[Named], name: str) -> Named:
     if name not in list(kind):
-        raise WrongCall(f"{name!r} is not one of {', '.join(kind)}.")
+        raise UsageError(f"{name!r} is not one of {', '.join(kind)}.")
     return kind(name)

@@ -61,7 +61,7 @@ class Origin(StrEnum):
     SETTLED = "settled"  # it ends a disagreement
 
 
-class Source(StrEnum):
+class TrainingSource(StrEnum):
     """What an encoder learnt from."""
 
     VERDICTS = "verdicts"
@@ -104,10 +104,10 @@ class SemanticModel(StrEnum):
     SIGLIP2 = "siglip2"
 
 
-USUAL_LOSS = Loss.TRIPLET
+DEFAULT_LOSS = Loss.TRIPLET
 FORMATS = ("JPEG", "PNG", "HEIC", "WebP", "AVIF", "GIF", "TIFF", "BMP", "RAW", "JPEG XL", "PSD", "PPM")
 PALETTE_SIZE = 6
-# Raise this with any change to what reading a file records in `Details`. Every picture is then read again.
+# Raise this with any change to what reading a file records in `ImageInfo`. Every picture is then read again.
 DETAILS_VERSION = 1
 # Raise this with any change to what a proof says. Stored proofs of another version are made again.
 PROOF_VERSION = 3
@@ -151,7 +151,7 @@ class Filter:
 
 
 @dataclass(frozen=True)
-class Details:
+class ImageInfo:
     """What a file says about itself. Width and height are those of the upright picture."""
 
     width: int
@@ -181,19 +181,19 @@ class Details:
 class Content:
     id: int
     sha256: str
-    details: Details
+    details: ImageInfo
 
 
 @dataclass(frozen=True)
 class Fingerprint:
     """What one pass over a file's pixels yields."""
 
-    details: Details
+    details: ImageInfo
     hashes: bytes  # a 64-bit pHash for each of the 8 orientations, upright first
     look: bytes  # a digest of the pixels, which survives a change of metadata
 
 
-class Stamp(NamedTuple):
+class FileStat(NamedTuple):
     """Tells from `stat` alone that a file has changed."""
 
     size: int
@@ -213,7 +213,7 @@ class File:
     modified_ns: int
 
     @property
-    def details(self) -> Details:
+    def details(self) -> ImageInfo:
         return self.content.details
 
 

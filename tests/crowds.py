@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from simapp.encoders.backbones import CLIP, DINO
-from simapp.models import Details, Fingerprint, Stamp
+from simapp.models import FileStat, Fingerprint, ImageInfo
 
 
 def add_crowd(library, folder, count, seed=0):
@@ -17,8 +17,8 @@ def add_crowd(library, folder, count, seed=0):
     with catalog.database.writing():
         catalog.files.add_folder(folder)
         for number in range(count):
-            found = Fingerprint(Details(400, 300, "JPEG", 1), rng.bytes(64), b"")
+            found = Fingerprint(ImageInfo(400, 300, "JPEG", 1), rng.bytes(64), b"")
             ids.append(catalog.contents.add(hashlib.sha256(b"%d %d" % (seed, number)).hexdigest(), found))
-            catalog.files.put(folder / f"{seed}-{number}.jpg", ids[-1], Stamp(1, 1, 1))
+            catalog.files.put(folder / f"{seed}-{number}.jpg", ids[-1], FileStat(1, 1, 1))
         catalog.contents.store_features(ids, {CLIP.id: features[:, :1280], DINO.id: features[:, 1280:]})
     return ids

@@ -6,8 +6,8 @@ import numpy as np
 import pillow_jxl  # noqa: F401  (importing it registers the format)
 from PIL import Image
 
+from simapp.matching.match_image import MatchImage
 from simapp.matching.prove import prove
-from simapp.matching.specimen import Specimen
 from simapp.media.decode import decode
 from simapp.media.fingerprint import fingerprint
 
@@ -26,13 +26,13 @@ def resaved(data, kind="JPEG", **options):
     return saved(opened(data), kind, **options)
 
 
-def specimen(data):
+def match_image(data):
     found, thumbnail = fingerprint(data)
-    return Specimen(found.details, thumbnail, lambda: data)
+    return MatchImage(found.details, thumbnail, lambda: data)
 
 
 def proved(a, b):
-    return prove(specimen(a), specimen(b))
+    return prove(match_image(a), match_image(b))
 
 
 def covering(proof):

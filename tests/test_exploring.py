@@ -9,7 +9,7 @@ from PIL import Image
 
 from simapp import Term
 from simapp.companions.companions import Collection, Companions
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.jobs.progress import Progress
 
 
@@ -21,7 +21,7 @@ def test_themes_keep_kinds_apart_and_name_them(shop, tmp_path, monkeypatch):
             tmp_path / "papers" / f"{number}.png",
         )
     library.scan(tmp_path / "papers")
-    monkeypatch.setattr(library.duplicates, "catch_up", lambda _: None)  # or the pages would be copies of one
+    monkeypatch.setattr(library.copy_groups, "catch_up", lambda _: None)  # or the pages would be copies of one
     for sample in (4000, 36):  # all at once, and with most of them placed afterwards
         monkeypatch.setattr("simapp.explore.themes.SAMPLE", sample)
         themes = library.groups("semantic")
@@ -44,7 +44,7 @@ def test_a_chain_takes_smaller_steps_than_the_leap(shop):
     assert len(paths) > 2
     assert min(scores[1:]) > library.compare(a, b).scores["semantic"]
     assert scores[1] == pytest.approx(library.compare(a, paths[1]).scores["semantic"], abs=1e-3)
-    with pytest.raises(WrongCall):
+    with pytest.raises(UsageError):
         library.chain(a, a)
 
 
@@ -140,7 +140,7 @@ def test_boards_from_the_command_line(run, library, folder):
     assert board("add", "<b>Mood", a, b, c) == [a, b, c]
     assert board("add", "<b>mood", c, "--at", "1") == [c, a, b]
     assert board("remove", "<b>Mood", "2") == board("rename", "<b>Mood", "Calm") == [c, b]
-    with pytest.raises(WrongCall, match="already"):
+    with pytest.raises(UsageError, match="already"):
         library.boards.rename(library.boards.named("Other", create=True).id, " calm ")
     assert run("boards", "delete", "Calm").returncode == 0
     assert [each.name for each in library.boards.all()] == ["Other"]

@@ -73,7 +73,7 @@ def test_the_rule_has_moved_before_any_file_is_entered(library, keep):
 @pytest.mark.parametrize("moved", ["itself", "the library folder"])
 def test_the_trash_and_chosen_keepers_follow(library, folder, keep, moved):
     library.folders.set_rule(keep, PREFER)
-    library.duplicates.choose_keeper(file_at(library, keep / "more" / "a copy.png"))
+    library.copy_groups.choose_keeper(file_at(library, keep / "more" / "a copy.png"))
     library.clean(apply=True)
     source = keep if moved == "itself" else folder
     target = source.rename(source.with_name("renamed"))

@@ -127,7 +127,7 @@ def test_jpeg_xl_gives_its_metadata(compressed):
 @pytest.mark.parametrize("size", [(64, 64), (120, 80), (160, 90), (601, 37), (9000, 8)])
 @pytest.mark.parametrize(("mode", "depth"), [("RGBA", 8), ("I;16", 16)])
 def test_the_header_of_jpeg_xl_agrees_with_its_pixels(size, mode, depth):
-    picture = decode(encoded(Image.new(mode, size), "JXL", effort=1))
+    picture = decode(encoded(Image.new(mode, size), "JXL", budget=1))
     details = picture.details
     assert (picture.image.size, (details.width, details.height), details.depth, details.extras) == (
         size,

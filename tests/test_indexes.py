@@ -11,7 +11,7 @@ from photos import copy, pattern, save, write
 from simapp import Library
 from simapp.ann import Subset
 from simapp.ann.inverted import InvertedIndex
-from simapp.catalog.census import mask_of
+from simapp.catalog.column_cache import mask_of
 from simapp.cleanup.overview import GroupFilter
 from simapp.encoders.head import SEMANTIC, unit
 from simapp.jobs.progress import Progress
@@ -46,7 +46,7 @@ def test_one_more_picture_switches_the_index_while_the_old_one_serves(library, f
     meanwhile = add_crowd(library, folder, 30, seed=2)
     library.catalog.files.forget(folder / f"0-{number}.jpg" for number in range(0, 600, 2))
     go_on.set()
-    library.chores.wait()
+    library.jobs.wait()
     assert library.indexes.kind(Level.SEMANTIC).startswith("inverted")
     assert recall(library, np.vstack([queries, library.indexes.vectors(SEMANTIC, meanwhile)])) >= 0.99
 
@@ -112,7 +112,7 @@ def test_a_large_library_first_gives_a_part_and_then_the_whole(library, folder, 
     sets, final = library.surveys.sets()
     part_seen.set()
     assert (len(sets), final) == (10, False)
-    library.chores.wait()
+    library.jobs.wait()
     sets, final = library.surveys.sets()
     assert (len(sets), final) == (100, True)
 
@@ -123,7 +123,7 @@ def test_groups_follow_another_process_change_by_change(library, folder, monkeyp
 
     def shown():
         library.surveys.copies(GroupFilter())
-        library.chores.wait()
+        library.jobs.wait()
         groups, final = library.surveys.copies(GroupFilter())
         assert final
         return sorted(len(group.members) for group in groups)

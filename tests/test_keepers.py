@@ -141,9 +141,9 @@ def test_a_chosen_keeper_stands_but_a_thumbnail_never_replaces_its_original(libr
     original = save(photo(), folder / "a.jpg")
     twin, thumbnail = copy(original, folder / "b.jpg"), save(scaled(photo(), 0.3), folder / "t.jpg")
     scan(library, folder)
-    library.duplicates.choose_keeper(file_at(library, twin))
+    library.copy_groups.choose_keeper(file_at(library, twin))
     assert plan(library) == {original: twin, thumbnail: twin}
-    library.duplicates.choose_keeper(file_at(library, thumbnail))
+    library.copy_groups.choose_keeper(file_at(library, thumbnail))
     assert (library.dupes()[0].keeper.path, plan(library)) == (thumbnail, {original: twin})
     by_hand = library.planner.copies([file_at(library, path).id for path in (original, twin)])
     assert [each.reason for each in by_hand.refused] == ["only smaller copies of it would stay"]

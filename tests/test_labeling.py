@@ -4,7 +4,7 @@ import pytest
 from outcomes import label_by_folder, label_every_pair, plan, scan
 from photos import photo, save, scaled
 
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.jobs.progress import Progress
 from simapp.labeling.items import Items
 from simapp.models import Answer, Level, Origin, Verdict
@@ -16,8 +16,8 @@ def keys(questions):
 
 def test_confirmations_chain_and_stop_short_of_a_rejection():
     said = [(1, 2, "yes"), (2, 3, "yes"), (3, 4, "no"), (4, 5, "yes"), (1, 5, "yes")]
-    judgements = Judgements(Verdict(a, b, Level.INSTANCE, Answer(answer), "me") for a, b, answer in said)
-    items = Items(judgements, Level.INSTANCE, leaders={9: 1})
+    label_set = LabelSet(Verdict(a, b, Level.INSTANCE, Answer(answer), "me") for a, b, answer in said)
+    items = Items(label_set, Level.INSTANCE, leaders={9: 1})
     assert sorted(map(sorted, items.members.values())) == [[1, 2, 3], [4, 5]]
     assert [items.are_decided(*pair) for pair in [(1, 3), (2, 5), (9, 4), (1, 6)]] == [True, True, True, False]
 
@@ -26,7 +26,7 @@ def test_the_queue_mixes_its_sources_and_skips_what_is_implied(shop):
     library, _ = shop
     origins = Counter(question.origin for question in label_by_folder(library, rounds=6))
     assert origins.keys() == {Origin.BORDERLINE, Origin.HARD, Origin.RANDOM}
-    items = Items(Judgements(library.catalog.verdicts.all()), Level.INSTANCE, {})
+    items = Items(LabelSet(library.catalog.verdicts.all()), Level.INSTANCE, {})
     following = library.queue.next(Level.INSTANCE, 20, "script")
     assert following
     assert not any(items.are_decided(*question.contents) for question in following)

@@ -1,4 +1,4 @@
-"""`Details.extras`: everything but the routine is named, and the same fact has the same digest in any file."""
+"""`ImageInfo.extras`: everything but the routine is named, and the same fact has the same digest in any file."""
 
 import io
 import json

@@ -10,7 +10,7 @@ from photos import copy, cropped, grainy, photo, save, scaled
 from PIL import ImageFilter
 
 from simapp import Library, SimappError
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.models import Level
 
 
@@ -57,7 +57,7 @@ def test_vectors_nominate_a_crop_that_hashes_miss(album, library, tmp_path):
 
 
 def test_words_do_not_search_the_narrower_levels(album):
-    with pytest.raises(WrongCall, match="semantic level only"):
+    with pytest.raises(UsageError, match="semantic level only"):
         album[0].search(text="a cat", level="pixel")
 
 

@@ -10,10 +10,10 @@ import pytest
 from outcomes import file_at, on_disk, plan, scan, trashed
 from photos import copy, pattern, save, write
 
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.fs import moves
 from simapp.fs.spelling import with_long_prefix, without_long_prefix
-from simapp.fs.typed_paths import as_typed, readings
+from simapp.fs.typed_paths import readings, resolve_typed_path
 from simapp.models import FolderRule
 
 NAME = "Zoë's (2019) 100% photos"
@@ -40,20 +40,20 @@ def test_a_folder_is_found_however_it_is_typed(folder, monkeypatch, way):
     (path := folder / NAME).mkdir()
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.chdir(folder)
-    assert as_typed(TYPED[way](path)) == path
+    assert resolve_typed_path(TYPED[way](path)) == path
 
 
 @pytest.mark.parametrize("name", ["'a'", "a ", "a\\ b", "a%20b", "$HOME", "the Smiths'", normalize("NFD", "é")])
 def test_a_name_that_exists_is_taken_literally(folder, name):
     for each in (name, "a", "a b", "the Smiths", "é"):
         (folder / each).mkdir()
-    assert as_typed(str(folder / name)) == as_typed(f'"{folder / name}"') == folder / name
+    assert resolve_typed_path(str(folder / name)) == resolve_typed_path(f'"{folder / name}"') == folder / name
 
 
 @pytest.mark.parametrize("text", ["", "  ", '""', "a\0b", "file:///a%00b"])
 def test_text_that_names_nothing_is_a_wrong_call(text):
-    with pytest.raises(WrongCall, match="Name a folder"):
-        as_typed(text)
+    with pytest.raises(UsageError, match="Name a folder"):
+        resolve_typed_path(text)
 
 
 @pytest.mark.parametrize(

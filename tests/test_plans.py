@@ -116,7 +116,7 @@ def test_a_keeper_that_was_chosen_or_left_the_library_after_the_preview_stops_it
     assert "left the library" in library.cleaner.carry_out(shown).refused[0].reason
     scan(library, keeper.parent)
     shown = library.clean()
-    library.duplicates.choose_keeper(file_at(library, spare))
+    library.copy_groups.choose_keeper(file_at(library, spare))
     assert library.cleaner.carry_out(shown).refused[0].reason == "you chose it as the keeper"
     assert trashed(folder) == []
 

@@ -133,7 +133,7 @@ class Household(RuleBasedStateMachine):
     @rule(place=places)
     def choose_keeper(self, place):
         if file := self.library.catalog.files.at(self.folder / place):
-            self.library.duplicates.choose_keeper(file)
+            self.library.copy_groups.choose_keeper(file)
 
     @rule()
     def look_at_the_plan(self):

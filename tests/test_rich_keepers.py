@@ -88,7 +88,7 @@ def test_a_richer_file_is_not_suggested_even_if_the_flat_one_is_chosen(library, 
     flat = save(decode(rich.read_bytes()).image, folder / "flat.png")
     scan(library, folder)
     assert [(each.file.path, each.relation) for each in library.dupes()[0].members[1:]] == [(flat, "resaved")]
-    library.duplicates.choose_keeper(file_at(library, flat))
+    library.copy_groups.choose_keeper(file_at(library, flat))
     assert plan(library) == {}
 
 

@@ -9,10 +9,10 @@ from photos import KEYWORD, copy, pattern, photo, save, scaled, write
 from PIL import Image
 
 from simapp import Library
-from simapp.errors import Cancelled, WrongCall
+from simapp.errors import Cancelled, UsageError
 from simapp.jobs.progress import Progress
 from simapp.media.fingerprint import fingerprint
-from simapp.models import Level, Stamp
+from simapp.models import FileStat, Level
 
 
 def counts(report):
@@ -82,7 +82,7 @@ def test_one_folder_under_many_names_gives_each_file_once(library, folder, toget
 
 
 def test_a_missing_folder_is_a_wrong_call_and_adds_nothing(library, folder):
-    with pytest.raises(WrongCall, match="There is no folder"):
+    with pytest.raises(UsageError, match="There is no folder"):
         scan(library, folder, folder / "nowhere")
     assert library.folders.all() == []
 
@@ -172,7 +172,7 @@ def test_all_that_the_user_put_on_a_picture_survives_a_keyword(library, folder, 
     judged, queued = save(pattern(1), folder / "judged.png"), save(pattern(2), folder / "queued.png")
     scan(library, folder)
     catalog, old = library.catalog, file_at(library, chosen)
-    library.duplicates.choose_keeper(old)
+    library.copy_groups.choose_keeper(old)
     library.judge(chosen, judged, "instance", "no")
     library.labels.import_(f"a,b,level,verdict\n{chosen},{queued},instance,".encode())
     catalog.boards.set_contents(catalog.boards.create("Mood"), [old.content.id])
@@ -193,7 +193,7 @@ def test_the_chosen_keeper_stays_when_its_twin_gains_a_keyword(library, folder):
     chosen = save(photo(), folder / "chosen.jpg")
     twin = copy(chosen, folder / "twin.jpg")
     scan(library, folder)
-    library.duplicates.choose_keeper(file_at(library, chosen))
+    library.copy_groups.choose_keeper(file_at(library, chosen))
     before = library.catalog.choices.keepers()
     save(photo(), twin, xmp=KEYWORD)
     scan(library, folder)
@@ -206,8 +206,8 @@ def test_a_time_of_any_year_is_stored_exactly(library, folder, year):
     picture = save(pattern(1), folder / "p.png")
     scan(library, folder)
     files, time_ns = library.catalog.files, (year - 1970) * 31_556_952 * 10**9 + 1
-    files.put(picture, file_at(library, picture).content.id, Stamp(5, time_ns, time_ns))
-    assert files.stamp_at(picture) == Stamp(5, time_ns, time_ns)
+    files.put(picture, file_at(library, picture).content.id, FileStat(5, time_ns, time_ns))
+    assert files.stamp_at(picture) == FileStat(5, time_ns, time_ns)
     assert files.stamped(folder) == {f"5 {time_ns} {time_ns} {picture}"}
     assert file_at(library, picture).modified_ns == time_ns
 

@@ -9,7 +9,7 @@ from photos import SOURCES, exif, grainy, on_a_shelf, pattern, photo, receipt, s
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
 from simapp import Filter, SimappError, Term
-from simapp.errors import ModelsUnavailable, WrongCall
+from simapp.errors import ModelsUnavailable, UsageError
 from simapp.media.borders import inner_box
 from simapp.models import Flaw, Shape
 
@@ -30,7 +30,7 @@ def test_what_is_subtracted_falls_behind(album):
     assert names(library.search(terms=[space], k=1)) == ["galaxies.jpg"]
     assert names(library.search(terms=[space, Term(text="stars and galaxies", weight=-1)], k=1)) != ["galaxies.jpg"]
     assert "rocket.jpg" not in names(library.search(terms=[space, Term(folder / "rocket.jpg", weight=-0.5)], k=7))
-    with pytest.raises(WrongCall, match="all parts of this query are subtracted"):
+    with pytest.raises(UsageError, match="all parts of this query are subtracted"):
         library.search(terms=[Term(text="space", weight=-1)])
 
 
@@ -41,7 +41,7 @@ def test_a_box_searches_for_its_part(album, tmp_path):
     query = save(collage, tmp_path / "collage.jpg")
     for box, wanted in (((0, 0, 400, 267), "coffee.jpg"), ((400, -20, 900, 900), "rocket.jpg")):
         assert names(album[0].search(terms=[Term(query, box=box)], k=1)) == [wanted]
-    with pytest.raises(WrongCall, match="800 × 267"):
+    with pytest.raises(UsageError, match="800 × 267"):
         album[0].search(terms=[Term(query, box=(900, 0, 10, 10))])
 
 
@@ -82,7 +82,7 @@ def test_colours_rank_and_filter_without_a_model(library, folder):
     assert names(library.search(colours=["#d22", "2a5cc0"])) == ["red and blue.png"]
     assert names(library.search(folder / "red.png", k=3, only=Filter(colours=("green",)))) == ["green.png"]
     assert sum(share for _, share in library.palette(folder / "red and blue.png")) == pytest.approx(1, abs=0.05)
-    with pytest.raises(WrongCall, match="not a colour"):
+    with pytest.raises(UsageError, match="not a colour"):
         library.search(colours=["loud"])
 
 
@@ -117,7 +117,7 @@ def test_a_narrow_filter_still_fills_the_page(library, folder):
         assert sorted(names(library.search(folder / "many" / "0.jpg", k=3, only=only))) == wanted
         assert sorted(names(library.search(only=only))) == wanted
     for only in (Filter(folder=folder / "typo"), Filter(folder=folder.parent / "catalog"), Filter(formats=("doc",))):
-        with pytest.raises(WrongCall):
+        with pytest.raises(UsageError):
             library.search(only=only)
 
 

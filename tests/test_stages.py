@@ -27,8 +27,8 @@ def test_outdated_details_block_a_removal_until_they_are_read_again(library, fol
     library.dupes()
     as_an_earlier_release_stored_it(library)
 
-    library.duplicates.catch_up(Progress())
-    shown_meanwhile = suggestions(library.duplicates.current().groups)
+    library.copy_groups.catch_up(Progress())
+    shown_meanwhile = suggestions(library.copy_groups.current().groups)
     assert (shown_meanwhile.remove, len(shown_meanwhile.stay)) == ([], 2)
     assert plan(library) == {plain: original}
     assert library.catalog.contents.outdated() == []

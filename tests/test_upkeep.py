@@ -18,7 +18,7 @@ from simapp.catalog.migrations import STEPS
 from simapp.encoders.backbones import DINO
 from simapp.encoders.head import SEMANTIC
 from simapp.encoders.inspection import downloaded, inspect_weights
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.jobs.progress import Progress
 from simapp.models import FolderRule, Level
 
@@ -113,7 +113,7 @@ def test_a_moved_folder_keeps_its_rules_choices_and_trash(run, library, folder, 
     library.judge(folder / "b.png", folder / "c.png", "pixel", "no")
     library.clean(apply=True)
     moved = folder.rename(tmp_path / "photos, moved")
-    with pytest.raises(WrongCall, match="does not hold the pictures"):
+    with pytest.raises(UsageError, match="does not hold the pictures"):
         library.relocate(folder, save(pattern(2), tmp_path / "other" / "b.png").parent)
     assert run("relocate", folder, moved).returncode == 0
     assert (library.undo().done, scan(library).indexed) == ([moved / "small.jpg"], 0)

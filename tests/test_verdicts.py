@@ -4,13 +4,13 @@ from photos import copy, pattern, photo, save, scaled
 from PIL import ImageOps
 
 from simapp import Library
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.models import Answer, Level, Verdict
 
 
 def answers(*given):
     verdicts = [Verdict(1, 2, Level(level), Answer(answer), who) for who, level, answer in map(str.split, given)]
-    return [Judgements(verdicts).answer(2, 1, level) for level in Level]
+    return [LabelSet(verdicts).answer(2, 1, level) for level in Level]
 
 
 def test_yes_holds_for_broader_levels_and_no_for_narrower_ones():

@@ -18,7 +18,7 @@ from simapp.ann.exact import ExactIndex, batches, selector
 LISTS_PER_ROOT, TRAINING_PER_LIST, TRAINING_ROUNDS = 2, 32, 8
 TRIALS, TRIAL_DEPTH = 500, 10
 WANTED_RECALLS = 0.994, 0.99  # the far trials are harder than real words
-LEAST_PROBES, SEEN_PER_HIT = 8, 200
+MIN_PROBES, SEEN_PER_HIT = 8, 200
 # A filter that lets a share through is searched until that share, to this power, of the usual number is seen.
 FILTER_POWER = 0.15
 RESCORED = 16
@@ -78,7 +78,7 @@ class InvertedIndex(ExactIndex):
         scores = trials @ made._centres.T
         reach = 1 + np.take_along_axis(np.argsort(np.argsort(-scores)), made._list_of[truth.I], axis=1)
         near_probes, far_probes = (
-            max(LEAST_PROBES, int(needed)) for needed in map(np.quantile, np.split(reach[:, 1:], 2), WANTED_RECALLS)
+            max(MIN_PROBES, int(needed)) for needed in map(np.quantile, np.split(reach[:, 1:], 2), WANTED_RECALLS)
         )
         made.probing = Probing(near_probes, far_probes, float(np.quantile(scores[:TRIALS].max(axis=1), 0.01)), len(ids))
         return made

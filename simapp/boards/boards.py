@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from simapp.ann import Subset
 from simapp.catalog import Catalog
 from simapp.config import MAX_BOARD_PICTURES, MAX_NAME_CHARACTERS
-from simapp.errors import NotFound, WrongCall
+from simapp.errors import NotFound, UsageError
 from simapp.indexing.pictures import Pictures
 from simapp.models import Content, File
 
@@ -36,13 +36,13 @@ class Boards:
     def named(self, name: str, create: bool = False) -> Board:
         with self._catalog.database.writing():
             if (board_id := self._id_of(name)) is None and not create:
-                raise WrongCall(f"There is no board called {name}.")
+                raise UsageError(f"There is no board called {name}.")
             return self.get(board_id or self._store.create(_tidied(name)))
 
     def rename(self, board_id: int, name: str) -> None:
         with self._catalog.database.writing():
             if self._id_of(name) not in (None, self.get(board_id).id):
-                raise WrongCall(f"There is a board called {_tidied(name)} already.")
+                raise UsageError(f"There is a board called {_tidied(name)} already.")
             self._store.rename(board_id, _tidied(name))
 
     def delete(self, board_id: int) -> None:
@@ -58,7 +58,7 @@ class Boards:
             at = len(order) if position is None else max(0, position)
             order[at:at] = added.values()
             if len(order) > MAX_BOARD_PICTURES:
-                raise WrongCall(f"A board holds at most {MAX_BOARD_PICTURES:,} pictures.")
+                raise UsageError(f"A board holds at most {MAX_BOARD_PICTURES:,} pictures.")
             self._store.set_contents(board_id, [each for stored in order for each in stored])
 
     def remove(self, board_id: int, contents: Iterable[int]) -> None:
@@ -73,7 +73,7 @@ class Boards:
 
     def _by_shown(self, board_id: int) -> dict[int, list[int]]:
         """What was added stays stored, so that undoing a clean-up brings it back."""
-        live = Subset(self._catalog.census.live())
+        live = Subset(self._catalog.columns.live())
         found: dict[int, list[int]] = {}
         for stored in self._store.contents(board_id):
             line = [stored]
@@ -90,5 +90,5 @@ class Boards:
 def _tidied(name: str) -> str:
     tidy = unicodedata.normalize("NFC", " ".join(name.encode(errors="replace").decode().split()))
     if not 0 < len(tidy) <= MAX_NAME_CHARACTERS:
-        raise WrongCall(f"A board needs a name of at most {MAX_NAME_CHARACTERS} characters.")
+        raise UsageError(f"A board needs a name of at most {MAX_NAME_CHARACTERS} characters.")
     return tidy

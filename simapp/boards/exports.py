@@ -12,7 +12,7 @@ from PIL import Image
 
 from simapp.companions.exported_boards import exported_names, record_export
 from simapp.companions.listing import Listing
-from simapp.errors import SimappError, Unreadable, WrongCall
+from simapp.errors import SimappError, Unreadable, UsageError
 from simapp.formats import SUFFIXES
 from simapp.indexing.pictures import Pictures
 from simapp.media.fingerprint import THUMBNAIL_SIDE, opened
@@ -38,7 +38,7 @@ def folder_name(board_name: str) -> str:
 def export_to(pictures: Pictures, board: list[File | Content], target: Path) -> Exported:
     """A contact sheet if the target is named like one, and else a folder of originals."""
     if target.suffix.lower() in SUFFIXES - SHEET_FORMATS.keys() and not target.is_dir():
-        raise WrongCall("The name of a contact sheet ends in .jpg, .png or .pdf.")
+        raise UsageError("The name of a contact sheet ends in .jpg, .png or .pdf.")
     if target.suffix.lower() not in SHEET_FORMATS or target.is_dir():
         return export_originals(pictures, board, target)
     sheet = sheet_of(pictures, board, target.suffix)
@@ -127,5 +127,5 @@ def _content(shown: File | Content) -> Content:
 
 def _not_empty(board: list[File | Content]) -> list[File | Content]:
     if not board:
-        raise WrongCall("The board is empty.")
+        raise UsageError("The board is empty.")
     return board

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from simapp.catalog.assignments import Assignments
 from simapp.catalog.boards import BoardStore
-from simapp.catalog.census import Census
 from simapp.catalog.changes import Changes
 from simapp.catalog.choices import Choices
+from simapp.catalog.column_cache import ColumnCache
 from simapp.catalog.contents import Contents
 from simapp.catalog.database import Database
 from simapp.catalog.files import Files
@@ -29,7 +29,7 @@ class Catalog:
                 (folder / name).mkdir(exist_ok=True)
                 (folder / name).chmod(0o700)
         self.changes = Changes(self.database)
-        self.census = Census(self.database, self.changes)
+        self.columns = ColumnCache(self.database, self.changes)
         self.boards = BoardStore(self.database)
         self.neighbours = Neighbours(self.database)
         self.files = Files(self.database)

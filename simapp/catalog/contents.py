@@ -7,11 +7,11 @@ from dataclasses import asdict
 import numpy as np
 
 from simapp.catalog.database import IDS, Database, id_list
-from simapp.models import DETAILS_VERSION, Content, Details, Fingerprint
+from simapp.models import DETAILS_VERSION, Content, Fingerprint, ImageInfo
 
 
 def content_from(id_: int, sha256: str, details: str) -> Content:
-    return Content(id_, sha256, Details(**{"version": 0, **json.loads(details)}))
+    return Content(id_, sha256, ImageInfo(**{"version": 0, **json.loads(details)}))
 
 
 class Contents:

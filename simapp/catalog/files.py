@@ -11,7 +11,7 @@ from simapp.catalog.database import IDS, Database, id_list
 from simapp.catalog.drives import DriveStore
 from simapp.catalog.links import LinkStore
 from simapp.catalog.paths import below, move_paths, to_path
-from simapp.models import File, Folder, Skipped, Stamp
+from simapp.models import File, FileStat, Folder, Skipped
 
 LINES_AT_ONCE = 250_000
 # The tables whose rows belong to one of the library's folders.
@@ -35,9 +35,9 @@ def stamped_path(path: str, status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {path}"
 
 
-def unstamped(line: str) -> tuple[str, Stamp]:
+def unstamped(line: str) -> tuple[str, FileStat]:
     *stamp, path = line.split(" ", 3)
-    return path, Stamp(*map(int, stamp))
+    return path, FileStat(*map(int, stamp))
 
 
 def _storable(time_ns: int) -> int | bytes:
@@ -108,9 +108,9 @@ class Files:
             found.update(os.fsdecode(row[1]).split("\0"))
         return found
 
-    def stamp_at(self, path: Path) -> Stamp | None:
+    def stamp_at(self, path: Path) -> FileStat | None:
         rows = self._db.rows("SELECT size, modified_ns, changed_ns FROM files WHERE path = ?", bytes(path))
-        return Stamp(*map(int, rows[0])) if rows else None
+        return FileStat(*map(int, rows[0])) if rows else None
 
     def contents_below(self, folder: Path) -> np.ndarray:
         return self._db.numbers(
@@ -123,7 +123,7 @@ class Files:
         rows = self._db.rows(f"{select} ORDER BY random() LIMIT ?", folder.id, count)
         return [(to_path(path), sha256) for path, sha256 in rows]
 
-    def put(self, path: Path, content_id: int, stamp: Stamp) -> int | None:
+    def put(self, path: Path, content_id: int, stamp: FileStat) -> int | None:
         """Record a file, unless its folder has left the library. Give the content that the path had before."""
         with self._db.writing():
             before = self._db.value("SELECT content_id FROM files WHERE path = ?", bytes(path))

@@ -11,7 +11,7 @@ def pair_of(a: int, b: int) -> Pair:
     return (a, b) if a <= b else (b, a)
 
 
-class Judgements:
+class LabelSet:
     def __init__(self, verdicts: Iterable[Verdict]) -> None:
         """`verdicts` come oldest first."""
         latest: dict[tuple[object, ...], Verdict] = {}
@@ -60,7 +60,7 @@ class Judgements:
     def disputed(self, level: Level) -> list[Pair]:
         return [pair for pair, said in self._by_labeler[level].items() if {Answer.YES, Answer.NO} <= {*said.values()}]
 
-    def kept_apart(self, level: Level) -> dict[int, set[int]]:
+    def cannot_link(self, level: Level) -> dict[int, set[int]]:
         """One labeler's "no" is enough to keep two pictures out of one group."""
         apart = defaultdict(set)
         for (a, b), answers in self._by_labeler[level].items():
@@ -69,7 +69,7 @@ class Judgements:
                 apart[b].add(a)
         return apart
 
-    def paths_kept_apart(self) -> dict[Path, set[Path]]:
+    def cannot_link_paths(self) -> dict[Path, set[Path]]:
         apart: dict[Path, set[Path]] = defaultdict(set)
         for paths, answers in self.on_paths.items():
             if Answer.NO in answers.values():

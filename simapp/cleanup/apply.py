@@ -1,11 +1,11 @@
 """Carry a plan out. This is the only way into the trash."""
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.cleanup.plan import Plan, Removal
 from simapp.cleanup.previews import Previews
 from simapp.cleanup.trash import Refusal, Trash
-from simapp.dedup.copy_groups import Duplicates
+from simapp.dedup.copy_groups import CopyGroups
 from simapp.jobs.progress import Progress
 from simapp.removal_rules.blockers import LOCKS, removal_blockers
 from simapp.removal_rules.facts import FactReader
@@ -15,9 +15,9 @@ from simapp.removal_rules.wording import reason
 class Cleaner:
     """Moves the files of a plan to the trash."""
 
-    def __init__(self, catalog: Catalog, duplicates: Duplicates, trash: Trash) -> None:
+    def __init__(self, catalog: Catalog, copy_groups: CopyGroups, trash: Trash) -> None:
         self._catalog = catalog
-        self._duplicates = duplicates
+        self._copy_groups = copy_groups
         self._trash = trash
         self.previews = Previews()
 
@@ -29,7 +29,7 @@ class Cleaner:
         """
         going = {removal.file.path for removal in plan.remove}
         verdicts = self._catalog.verdicts.touching(removal.file.content.id for removal in plan.remove)
-        facts = FactReader(self._catalog, Judgements(verdicts))
+        facts = FactReader(self._catalog, LabelSet(verdicts))
 
         def check(removal: Removal) -> None:
             if removal.kept and removal.kept.path in going:
@@ -40,7 +40,7 @@ class Cleaner:
 
         outcome = self._trash.put(plan.remove, check, progress or Progress())
         if outcome.refused:  # the groups may rest on an older look at the disk
-            self._duplicates.look_again()
+            self._copy_groups.invalidate()
         moved = set(outcome.done)
         done = [removal for removal in plan.remove if removal.file.path in moved]
         return Plan(done, plan.stay, plan.refused + outcome.refused, outcome.cleanup_id)

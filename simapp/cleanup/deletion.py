@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.errors import Unreadable
 from simapp.fs import moves
 from simapp.matching.prove import prove
 from simapp.media.decode import read_file
-from simapp.models import SAME_BYTES, UNRELATED, Blocker, Content, Details, Proof, Trashed
-from simapp.queries.loader import Queries
+from simapp.models import SAME_BYTES, UNRELATED, Blocker, Content, ImageInfo, Proof, Trashed
+from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
 from simapp.removal_rules.blockers import NOT_A_COPY, removal_blockers
 from simapp.removal_rules.facts import FactReader, FileFacts
@@ -28,7 +28,7 @@ class _OnDisk:
     path: Path
     sha256: str
     content: Content | None
-    queries: Queries
+    queries: QueryLoader
     trashed: Trashed | None = None
 
     @cached_property
@@ -36,7 +36,7 @@ class _OnDisk:
         return self.queries.from_bytes(read_file(self.path))
 
     @property
-    def details(self) -> Details:
+    def details(self) -> ImageInfo:
         return self.content.details if self.content and not self.content.details.is_outdated else self.decoded.details
 
 
@@ -46,18 +46,18 @@ class DeletionCheck:
     It writes nothing, so that it works on a full disk. Make a new one for each job.
     """
 
-    def __init__(self, catalog: Catalog, queries: Queries, items: list[Trashed]) -> None:
+    def __init__(self, catalog: Catalog, queries: QueryLoader, items: list[Trashed]) -> None:
         self._catalog = catalog
         self._queries = queries
         verdicts = catalog.verdicts.touching(item.content.id for item in items)
-        self._facts = FactReader(catalog, Judgements(verdicts))
+        self._facts = FactReader(catalog, LabelSet(verdicts))
 
     def objection(self, item: Trashed) -> str | None:
         """Why this file must not be deleted without asking, or None if it may be."""
         stored = item.moves[0].stored
         if not os.path.lexists(stored):
             return "it is no longer in the trash folder; deleting it anyway only takes it off this list"
-        if not moves.holds(stored, item.content.sha256):
+        if not moves.has_content(stored, item.content.sha256):
             return "it has changed in the trash"
         if item.is_last_copy:
             return reason(self._unaccepted(item, item.content.details, None, UNRELATED)) or None
@@ -89,7 +89,7 @@ class DeletionCheck:
             kept = self._facts.at(keeper.path, kept_details, keeper.content.id if keeper.content else None)
         return self._unaccepted(item, details, kept, proof)
 
-    def _unaccepted(self, item: Trashed, details: Details, kept: FileFacts | None, proof: Proof) -> list[Blocker]:
+    def _unaccepted(self, item: Trashed, details: ImageInfo, kept: FileFacts | None, proof: Proof) -> list[Blocker]:
         return [
             blocker
             for blocker in removal_blockers(self._facts.in_trash(item, details), kept, proof)
@@ -98,7 +98,7 @@ class DeletionCheck:
 
     def _proof(self, keeper: _OnDisk, own: _OnDisk) -> Proof:
         stored = keeper.content and own.content and self._catalog.proofs.get(keeper.content.id, own.content.id)
-        return stored or prove(keeper.decoded.specimen, own.decoded.specimen)
+        return stored or prove(keeper.decoded.match_image, own.decoded.match_image)
 
     def _is_kept_picture(self, item: Trashed, keeper: _OnDisk) -> bool:
         """Whether this is the kept file, one that has taken its place, or it with other metadata."""

@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.cleanup.plan import HeldCopy, Plan, Removal
 from simapp.cleanup.trash import KEEPER_GONE
 from simapp.companions.companions import Companions
-from simapp.dedup.copy_groups import Duplicates
+from simapp.dedup.copy_groups import CopyGroups
 from simapp.dedup.grouping import CopyGroup, Member
-from simapp.dedup.verifier import Prover
+from simapp.dedup.verifier import Verifier
 from simapp.fs.moves import size_of
-from simapp.jobs.budget import Effort
+from simapp.jobs.budget import TimeBudget
 from simapp.models import UNRELATED, File, Proof, Skipped
 from simapp.removal_rules.blockers import LOSSES, PICTURE_LOSSES, locks, removal_blockers
 from simapp.removal_rules.facts import FactReader
@@ -54,10 +54,10 @@ def _with_companions(plan: Plan) -> Plan:
 class Planner:
     """Turns the files that a person has marked into a plan. It never adds a file that was not marked."""
 
-    def __init__(self, catalog: Catalog, duplicates: Duplicates, prover: Prover) -> None:
+    def __init__(self, catalog: Catalog, copy_groups: CopyGroups, verifier: Verifier) -> None:
         self._catalog = catalog
-        self._duplicates = duplicates
-        self._prover = prover
+        self._copy_groups = copy_groups
+        self._verifier = verifier
 
     def amended(self, suggested: Plan, marked: Collection[int], spared: Collection[int]) -> Plan:
         """The suggestions without the `spared` file ids, and with the `marked` ones."""
@@ -119,21 +119,21 @@ class Planner:
 
     def _draft(self, file_ids: Iterable[int]) -> "_Draft":
         files = self._catalog.files.by_ids(file_ids)
-        judgements = Judgements(self._catalog.verdicts.touching(file.content.id for file in files.values()))
-        return _Draft(files, FactReader(self._catalog, judgements), self._prover)
+        label_set = LabelSet(self._catalog.verdicts.touching(file.content.id for file in files.values()))
+        return _Draft(files, FactReader(self._catalog, label_set), self._verifier)
 
     def _groups_of(self, files: Iterable[File]) -> list[CopyGroup]:
-        return self._duplicates.around({file.content.id for file in files}, Effort.within(None))
+        return self._copy_groups.around({file.content.id for file in files}, TimeBudget.within(None))
 
 
 class _Draft:
     """A plan in the making. Each marked file starts undecided, and is then accepted or refused."""
 
-    def __init__(self, marked: dict[int, File], facts: FactReader, prover: Prover) -> None:
+    def __init__(self, marked: dict[int, File], facts: FactReader, verifier: Verifier) -> None:
         self.going = set(marked)
         self.undecided = dict(marked)
         self._facts = facts
-        self._prover = prover
+        self._verifier = verifier
         self._plan = Plan([])
         for file in marked.values():
             if blockers := locks(facts.of(file)):
@@ -154,7 +154,7 @@ class _Draft:
         """The removal of a file in favour of whichever of these members holds the most of it."""
         options = []
         for other in sorted(staying, key=lambda member: member.file.content.id != file.content.id)[:MAX_STAND_INS]:
-            proof = self._prover.relate(other.file.content.id, file.content.id, Effort.within(None))
+            proof = self._verifier.relate(other.file.content.id, file.content.id, TimeBudget.within(None))
             options.append(self.removal(file, other.file, proof or UNRELATED))
             if not options[-1].accepted:
                 break

@@ -17,10 +17,10 @@ from simapp.fs import moves
 from simapp.indexing.folders import Folders
 from simapp.indexing.links import refresh_links
 from simapp.indexing.pictures import Pictures
-from simapp.jobs.locks import taking_turn, turn_if_free
+from simapp.jobs.locks import job_lock, try_job_lock
 from simapp.jobs.progress import Progress
-from simapp.models import File, Move, Skipped, Stamp, Trashed, TrashState
-from simapp.queries.loader import Queries
+from simapp.models import File, FileStat, Move, Skipped, Trashed, TrashState
+from simapp.queries.loader import QueryLoader
 
 LOCK = "clean-up"
 KEEPER_GONE = "{}, which was to be kept, has gone or changed since the scan"
@@ -28,7 +28,7 @@ SAME_FILE = "it is the kept file under another name"
 
 
 @dataclass
-class Outcome:
+class TrashOutcome:
     """The pictures that a job moved or deleted, and those that it left, with the reasons."""
 
     done: list[Path] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Refusal(Exception):
 class Trash:
     """Moves files to the trash folders and back, and deletes them."""
 
-    def __init__(self, catalog: Catalog, pictures: Pictures, queries: Queries) -> None:
+    def __init__(self, catalog: Catalog, pictures: Pictures, queries: QueryLoader) -> None:
         self._catalog = catalog
         self._journal = catalog.journal
         self._pictures = pictures
@@ -59,9 +59,9 @@ class Trash:
         """The bytes of a trashed picture and its companions."""
         return item.content.details.size + sum(moves.size_of(move.stored) for move in item.moves[1:])
 
-    def put(self, removals: Sequence[Removal], check: Callable[[Removal], None], progress: Progress) -> Outcome:
+    def put(self, removals: Sequence[Removal], check: Callable[[Removal], None], progress: Progress) -> TrashOutcome:
         """Move these to the trash as one clean-up. `check` may raise a `Refusal` just before each move."""
-        outcome = Outcome()
+        outcome = TrashOutcome()
         with self._turn(progress):
             outcome.cleanup_id = cleanup_id = self._journal.begin_cleanup()
             batch = f"{cleanup_id}-{secrets.token_hex(3)}"  # two catalogs may share a folder
@@ -80,8 +80,8 @@ class Trash:
                 progress.advance()
         return outcome
 
-    def restore(self, chosen: Callable[[Trashed], bool], progress: Progress) -> Outcome:
-        outcome = Outcome()
+    def restore(self, chosen: Callable[[Trashed], bool], progress: Progress) -> TrashOutcome:
+        outcome = TrashOutcome()
         with self._turn(progress):
             items = list(filter(chosen, self.items()))
             progress.begin("Restoring", len(items))
@@ -94,19 +94,19 @@ class Trash:
             self._return_shared_companions(outcome.done)
         return outcome
 
-    def undo(self, progress: Progress) -> Outcome:
+    def undo(self, progress: Progress) -> TrashOutcome:
         """Restore the last clean-up that still has files in the trash."""
         self.reconcile()
         present = (item.cleanup_id for item in self.items() if not _was_deleted_by_hand(item))
         last = max(present, default=None)
         return self.restore(lambda item: item.cleanup_id == last, progress)
 
-    def empty(self, ids: Iterable[int], progress: Progress, anyway: bool = False) -> Outcome:
+    def empty(self, ids: Iterable[int], progress: Progress, anyway: bool = False) -> TrashOutcome:
         """Delete these items for good. They are those that the user saw, so that nothing newer goes with them.
 
         An item whose deletion would lose something that the user has not accepted is held back, unless `anyway` is set.
         """
-        outcome, wanted = Outcome(), set(ids)
+        outcome, wanted = TrashOutcome(), set(ids)
         with self._turn(progress):
             # The oldest first, since a later one may be the file that was kept in its place.
             items = [item for item in reversed(self.items()) if item.id in wanted]
@@ -130,13 +130,13 @@ class Trash:
 
     def reconcile(self) -> None:
         if self._journal.unfinished():
-            with turn_if_free(self._catalog.folder, LOCK) as free:
+            with try_job_lock(self._catalog.folder, LOCK) as free:
                 if free:
                     self._finish_interrupted()
 
     @contextmanager
     def _turn(self, progress: Progress) -> Iterator[None]:
-        with taking_turn(self._catalog.folder, LOCK, progress):
+        with job_lock(self._catalog.folder, LOCK, progress):
             self._finish_interrupted()
             yield
 
@@ -194,8 +194,8 @@ class Trash:
             raise
         with self._catalog.database.writing():
             self._journal.forget(item)
-            if moves.holds(item.path, item.content.sha256):
-                self._catalog.files.put(item.path, item.content.id, Stamp.of(item.path.stat()))
+            if moves.has_content(item.path, item.content.sha256):
+                self._catalog.files.put(item.path, item.content.id, FileStat.of(item.path.stat()))
         moves.prune(steps[0].stored)
         return item.path
 
@@ -230,7 +230,7 @@ class Trash:
 
 
 @contextmanager
-def _noting(outcome: Outcome, path: Path, verb: str = "moved") -> Iterator[None]:
+def _noting(outcome: TrashOutcome, path: Path, verb: str = "moved") -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

@@ -11,7 +11,7 @@ from pathlib import Path
 import typer
 
 from simapp.cli import boards, cleaning, exploring, finding, folders, labels, searching, serving, trash, tuning, upkeep
-from simapp.errors import SimappError, WrongCall
+from simapp.errors import SimappError, UsageError
 
 app = typer.Typer(
     help="Find duplicate and similar images.\n\n`simapp FOLDER...` opens the app on those folders.",
@@ -59,7 +59,7 @@ def with_command_first(arguments: list[str]) -> list[str]:
     options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, *GROUPS]
     close = get_close_matches(rest[0], names, 1, 0.75) if rest and rest[0] not in names else []
     if close and not Path(rest[0]).exists():
-        raise WrongCall(f"There is no command or folder {rest[0]}. Did you mean `simapp {close[0]}`?")
+        raise UsageError(f"There is no command or folder {rest[0]}. Did you mean `simapp {close[0]}`?")
     return [*rest, *options] if rest and rest[0] in (*names, *OWN_OPTIONS) else ["open", *arguments]
 
 
@@ -71,7 +71,7 @@ def main() -> None:
     try:
         sys.exit(app(with_command_first(sys.argv[1:]), prog_name="simapp", standalone_mode=False))
     except SimappError as error:
-        _fail(str(error), 2 if isinstance(error, WrongCall) else 1)
+        _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except KeyboardInterrupt:
         sys.exit(130)
     except typer.TyperException as error:

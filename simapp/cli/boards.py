@@ -9,7 +9,7 @@ import typer
 
 from simapp.cli.options import AsJson, Catalog, open_library
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, say
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 
 if TYPE_CHECKING:
     from simapp.library import Library
@@ -63,7 +63,7 @@ def remove(
         places = {str(place): content for place, content in enumerate(board.contents, 1)}
         contents = [places.get(each) or library.queries.library_file(each).content.id for each in pictures]
         if absent := [typed for typed, each in zip(pictures, contents, strict=True) if each not in board.contents]:
-            raise WrongCall(f"{absent[0]} is not on the board {board.name}.")
+            raise UsageError(f"{absent[0]} is not on the board {board.name}.")
         library.boards.remove(board.id, contents)
 
 

@@ -20,7 +20,7 @@ from simapp.cli.output import (
 
 if TYPE_CHECKING:
     from simapp.cleanup.plan import HeldCopy, Plan
-    from simapp.cleanup.trash import Outcome
+    from simapp.cleanup.trash import TrashOutcome
 
 
 def clean(
@@ -53,7 +53,7 @@ def undo(catalog: Catalog = None, as_json: AsJson = False) -> None:
     report_restored(outcome, as_json)
 
 
-def report_restored(outcome: "Outcome", as_json: bool) -> None:
+def report_restored(outcome: "TrashOutcome", as_json: bool) -> None:
     """Print what came back from the trash, and fail if anything did not."""
     list_reasons("Could not restore", outcome.refused)
     if as_json:

@@ -6,7 +6,7 @@ import typer
 
 from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, remark, say, shown_progress
-from simapp.errors import ModelsUnavailable, WrongCall
+from simapp.errors import ModelsUnavailable, UsageError
 from simapp.models import Edit, Level, Relation
 
 
@@ -20,7 +20,7 @@ def scan(
     """Add folders to the library, or refresh them."""
     with open_library(catalog) as library, shown_progress() as progress:
         if not folders and not library.folders.all():
-            raise WrongCall("Name a folder to scan.")
+            raise UsageError("Name a folder to scan.")
         report = library.scan(folders or [], level or list(Level), progress, ray)
     for folder in report.offline:
         remark(f"{folder} is offline. What is known about it is kept.")
@@ -88,7 +88,7 @@ def groups(
 ) -> None:
     """List the sets of one subject or, at the semantic level, the themes."""
     if level is Level.PIXEL:
-        raise WrongCall("Use `simapp dupes` for groups of the same picture.")
+        raise UsageError("Use `simapp dupes` for groups of the same picture.")
     with open_scanned(catalog) as library, shown_progress() as progress:
         found = library.groups(level, progress)
     if as_json:

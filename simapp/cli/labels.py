@@ -8,7 +8,7 @@ import typer
 
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library
 from simapp.cli.output import counted, print_json, say, shown_progress
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.models import Answer, Level, Origin
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def link(
         for role in Role if renew_all else [Role.LABELER] * renew:
             library.access.renew(role)
         if (address := library.access.address(Role.LABELER)) is None:
-            raise WrongCall("Start the app first: `simapp --host 0.0.0.0` serves it to your network.")
+            raise UsageError("Start the app first: `simapp --host 0.0.0.0` serves it to your network.")
     _done({"link": address}, address, as_json)
 
 

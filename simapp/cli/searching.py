@@ -13,11 +13,11 @@ import typer
 from simapp.cli.batch import read_queries
 from simapp.cli.options import AsJson, Catalog, open_scanned
 from simapp.cli.output import counted, print_json, remark, say, shown_progress
-from simapp.errors import SimappError, Unreadable, WrongCall
+from simapp.errors import SimappError, Unreadable, UsageError
 from simapp.models import Box, Filter, Flaw, Level, Shape, Term
 
 if TYPE_CHECKING:
-    from simapp.search.search import Found
+    from simapp.search.search import SearchResults
 
 WEIGHTED = re.compile(r"(?P<subject>.+)::\s*(?P<weight>[-+]?(\d+[.,]?\d*|[.,]\d+))\s*", re.DOTALL)
 SUBTRACTED = -0.5
@@ -60,7 +60,7 @@ def search(
     """Find the library's nearest pictures, one for each copy group."""
     terms = [_picture(each, 1) for each in images or []]
     if box and not terms:
-        raise WrongCall("--box needs a picture to be a part of.")
+        raise UsageError("--box needs a picture to be a part of.")
     terms[:1] = [replace(first, box=_box(box)) if box else first for first in terms[:1]]
     terms += [_picture(each, SUBTRACTED) for each in unlike or []] + [_phrase(each, 1) for each in text or []]
     terms += [_phrase(each, SUBTRACTED) for each in without or []] + ([Term(board=board)] if board else [])
@@ -68,9 +68,9 @@ def search(
     kinds = tuple(formats or ()), tuple(flaw or ()), flawless, tuple(has_colour or ())
     only = Filter(folder, dates[0] or None, dates[1] or None, tuple(shape or ()), min_size, max_size, *kinds)
     if batch and terms:
-        raise WrongCall("--batch takes its queries from the file alone.")
+        raise UsageError("--batch takes its queries from the file alone.")
     if not (batch or terms or colour) and only == Filter():
-        raise WrongCall("Give a picture or some words to search for.")
+        raise UsageError("Give a picture or some words to search for.")
 
     queries = read_queries(batch, level) if batch else [([], None)]
     failures = 0
@@ -117,7 +117,7 @@ def _box(typed: str) -> Box:
     try:
         left, top, width, height = map(int, typed.replace(",", " ").split())
     except ValueError as error:
-        raise WrongCall("--box takes four whole numbers of pixels: left, top, width and height.") from error
+        raise UsageError("--box takes four whole numbers of pixels: left, top, width and height.") from error
     return left, top, width, height
 
 
@@ -130,10 +130,10 @@ def _day(typed: str, last: bool) -> date:
         month = rest[0] if rest else 12 if last else 1
         return date(year, month, rest[1] if len(rest) == 2 else monthrange(year, month)[1] if last else 1)
     except (ValueError, OverflowError) as error:
-        raise WrongCall(f"{typed} is not a date like 2024, 2024-05 or 2024-05-17.") from error
+        raise UsageError(f"{typed} is not a date like 2024, 2024-05 or 2024-05-17.") from error
 
 
-def _print_results(results: "Found", as_json: bool) -> None:
+def _print_results(results: "SearchResults", as_json: bool) -> None:
     for note in results.notes:
         remark(note)
     if as_json:

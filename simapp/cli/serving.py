@@ -12,7 +12,7 @@ import typer
 from simapp.cli.options import Catalog, open_library
 from simapp.cli.output import following, remark, say
 from simapp.config import catalog_folder
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 
 if TYPE_CHECKING:
     from simapp.library import Library
@@ -33,11 +33,11 @@ def open_app(
     catalog: Catalog = None,
 ) -> None:
     """Open the app and scan in the background. This is what plain `simapp` does."""
-    from simapp.jobs.locks import turn_if_free
+    from simapp.jobs.locks import try_job_lock
 
     if window and not find_spec("webview"):
-        raise WrongCall("--window needs the window extra: install simapp[window].")
-    with open_library(catalog) as library, turn_if_free(library.catalog.folder, "app") as is_first:
+        raise UsageError("--window needs the window extra: install simapp[window].")
+    with open_library(catalog) as library, try_job_lock(library.catalog.folder, "app") as is_first:
         for folder in [library.folders.checked(typed) for typed in folders or []]:
             library.folders.add(folder)
         running = None if is_first or port is not None or host != LOOPBACK else library.access.address()

@@ -7,7 +7,7 @@ import typer
 from simapp.cli.cleaning import amount, print_removal, report_restored
 from simapp.cli.options import AsJson, Catalog, open_library
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, remark, say, shown_progress
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 
 app = typer.Typer(help="List, restore and delete what was cleaned up.")
 
@@ -53,7 +53,7 @@ def empty(
 ) -> None:
     """Delete what is in the trash for good. A file whose kept copy no longer holds all of it is held back."""
     if not yes:
-        raise WrongCall("This deletes for good what `simapp trash list` shows. Add --yes to confirm.")
+        raise UsageError("This deletes for good what `simapp trash list` shows. Add --yes to confirm.")
     with open_library(catalog) as library, shown_progress() as progress:
         only_ones = {item.path for item in library.trashed() if item.has_no_copy}
         outcome = library.empty_trash(anyway, progress)

@@ -7,7 +7,7 @@ import typer
 
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library
 from simapp.cli.output import counted, list_reasons, print_json, remark, say, shown_progress
-from simapp.models import USUAL_LOSS, Level, Loss
+from simapp.models import DEFAULT_LOSS, Level, Loss
 
 if TYPE_CHECKING:
     from simapp.labeling.calibration import Calibration
@@ -61,7 +61,7 @@ def _span(interval: tuple[float, float]) -> str:
 def train(
     folders: Annotated[str | None, typer.Option(metavar="DIR", help="Learn from one subfolder for each item.")] = None,
     no_labels: Annotated[bool, typer.Option("--no-labels", help="Learn from altered views of the library.")] = False,
-    loss: Loss = USUAL_LOSS,
+    loss: Loss = DEFAULT_LOSS,
     deep: Annotated[bool, typer.Option("--deep", help="Also tune CLIP's last two blocks. Slow without a GPU.")] = False,
     catalog: Catalog = None,
     as_json: AsJson = False,

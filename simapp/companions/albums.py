@@ -10,7 +10,7 @@ from simapp.companions.listing import Listing
 from simapp.companions.names import VIDEO_SUFFIXES, split_name
 from simapp.companions.reading import read_start
 from simapp.formats import SUFFIXES
-from simapp.fs.spelling import folded
+from simapp.fs.spelling import fold_name
 
 MAX_METADATA_BYTES = 4 << 20  # a shared album's file holds all of its comments
 # "metadata" in any language has no digit and no dot, unlike the names of nearly all sidecars.
@@ -107,6 +107,6 @@ def _names_media(name: str) -> bool:
 
 def _is_year_folder(name: str) -> bool:
     """Whether Takeout made this folder for a year. "Wedding 2021" and "Photos 2021" are albums."""
-    rest, years = YEAR.subn(" ", takeout.split_number(folded(name))[0])
+    rest, years = YEAR.subn(" ", takeout.split_number(fold_name(name))[0])
     words = " ".join(re.sub(r"[.,-]", " ", rest).split())
     return years == 1 and bool(YEAR_FOLDER_WORDS.fullmatch(words))

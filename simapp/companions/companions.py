@@ -25,7 +25,7 @@ from simapp.companions.reading import without_twin
 from simapp.companions.renaming import renamed_with
 from simapp.companions.sidecars import is_sidecar
 from simapp.formats import SUFFIXES
-from simapp.fs.spelling import folded
+from simapp.fs.spelling import fold_name
 
 __all__ = ["Collection", "Companions", "has_raw_name", "is_companion_name", "renamed_with", "without_twin"]
 
@@ -104,7 +104,7 @@ class Companions:
 
     def folder_notes(self, picture: Path) -> dict[str, frozenset[bytes]]:
         """What files such as `.picasa.ini` say of the picture, in the form of `kept_attributes`. It need not exist."""
-        return dict(self._notes(picture.parent).get(folded(picture.name), {}))
+        return dict(self._notes(picture.parent).get(fold_name(picture.name), {}))
 
     def raw_twin(self, picture: Path) -> Path | None:
         """The other half of a camera's pair: a RAW file's picture, or a picture's RAW file."""
@@ -116,7 +116,7 @@ class Companions:
 
     def collection_of(self, picture: Path) -> Collection | None:
         """The collection that the picture is part of. A board or a sequence goes by its folder's name."""
-        if folded(picture.name) in self._exported(picture.parent):
+        if fold_name(picture.name) in self._exported(picture.parent):
             return Collection(
                 "board" if has_manifest(self._listing(picture.parent)) else "sequence", picture.parent.name
             )
@@ -157,5 +157,5 @@ class Companions:
         is_picture = split_name(other.name)[1] in SUFFIXES
         if not is_sidecar_name(companion.name):
             return is_picture and companion in self._beside(other).clips
-        stem, suffix = split_name(folded(companion.name))
-        return is_picture or suffix in GENERAL_SIDECAR_SUFFIXES or stem != split_name(folded(other.name))[0]
+        stem, suffix = split_name(fold_name(companion.name))
+        return is_picture or suffix in GENERAL_SIDECAR_SUFFIXES or stem != split_name(fold_name(other.name))[0]

@@ -8,7 +8,7 @@ from pathlib import Path
 from simapp.companions.listing import Listing
 from simapp.companions.names import split_name
 from simapp.formats import RAW_SUFFIXES, SUFFIXES
-from simapp.fs.spelling import folded
+from simapp.fs.spelling import fold_name
 
 MASTER_SUFFIXES = frozenset(
     {".psd", ".psb", ".xcf", ".ai", ".eps", ".svg", ".svgz", ".indd", ".cdr", ".sketch", ".fig", ".xd", ".drawio"}
@@ -52,12 +52,12 @@ def _beside_masters(listing: Listing) -> dict[str, str]:
     for name in listing.files:
         stem, suffix = split_name(name)
         if suffix in MASTER_SUFFIXES:
-            masters[folded(stem)] = masters[folded(name)] = name
+            masters[fold_name(stem)] = masters[fold_name(name)] = name
     if not masters:
         return {}
     exports = {}
     for name in listing.pictures:
-        stem, suffix = split_name(folded(name))
+        stem, suffix = split_name(fold_name(name))
         master = masters.get(stem) or masters.get(_without_scale(stem))
         if master and suffix in SUFFIXES - RAW_SUFFIXES - MASTER_SUFFIXES:
             exports[name] = master
@@ -66,7 +66,7 @@ def _beside_masters(listing: Listing) -> dict[str, str]:
 
 def _with_other_sizes(listing: Listing) -> dict[str, str]:
     """For each member of a set of sizes, a member of another size."""
-    stems = {name: split_name(folded(name)) for name in listing.pictures}
+    stems = {name: split_name(fold_name(name)) for name in listing.pictures}
     scaled_bases = {_without_scale(stem) for stem, _ in stems.values() if SCALED.fullmatch(stem)}
     sets: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, (stem, suffix) in stems.items():

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from simapp.companions.listing import Listing
 from simapp.companions.names import split_name
 from simapp.companions.reading import open_regular, read_start, size_of
-from simapp.fs.spelling import folded
+from simapp.fs.spelling import fold_name
 
 # One file a line, as a JSON list. Lines are only added, so several exports can share a folder.
 MANIFEST = ".simapp-board"
@@ -41,28 +41,28 @@ def exported_names(listing: Listing) -> frozenset[str]:
         return _numbered_series(listing.pictures)
     entries = _read_manifest(listing.folder)
     names = {entry.name for entry in entries}
-    present = {folded(name) for name in listing.pictures}
+    present = {fold_name(name) for name in listing.pictures}
     missing: dict[int | None, set[str | None]] = defaultdict(set)
     for entry in entries:
         if entry.name not in present and entry.sha256:
             missing[entry.size].add(entry.sha256)
     for name in listing.pictures if missing else ():
-        if folded(name) not in names:
+        if fold_name(name) not in names:
             digests = missing.get(size_of(listing.folder / name))
             if digests and _sha256(listing.folder / name) in digests:
-                names.add(folded(name))
+                names.add(fold_name(name))
     return frozenset(names)
 
 
 def record_export(folder: Path, names: Iterable[str]) -> None:
     """Add these pictures to the folder's manifest. The names may be folded. Raises OSError if it cannot be written."""
-    wanted = {folded(name) for name in names}
+    wanted = {fold_name(name) for name in names}
     recorded = {(entry.name, entry.size) for entry in _read_manifest(folder)}
     lines = []
     for name in Listing(folder).files:
-        if folded(name) in wanted:
+        if fold_name(name) in wanted:
             size = size_of(folder / name)
-            if (folded(name), size) not in recorded:
+            if (fold_name(name), size) not in recorded:
                 lines.append(json.dumps(_Entry(name, size, _sha256(folder / name))))
     if lines:
         with (folder / MANIFEST).open("a", encoding="ascii") as manifest:
@@ -76,7 +76,7 @@ def _read_manifest(folder: Path) -> set[_Entry]:
     for line in read_start(folder / MANIFEST, MAX_MANIFEST_BYTES).splitlines():
         with suppress(ValueError, TypeError, RecursionError):
             name, size, sha256 = json.loads(line)
-            entries.add(_Entry(folded(str(name)), size, sha256))
+            entries.add(_Entry(fold_name(str(name)), size, sha256))
     return entries
 
 
@@ -92,7 +92,7 @@ def _numbered_series(pictures: list[str]) -> frozenset[str]:
     for name in pictures:
         match = NUMBERED_STEM.fullmatch(split_name(name)[0])
         if match and int(match["number"]) > 0:
-            by_number[int(match["number"])].append(folded(name))
+            by_number[int(match["number"])].append(fold_name(name))
     last = max((number for count, number in enumerate(sorted(by_number), 1) if number <= 2 * count), default=0)
     names = {name for number, same_number in by_number.items() if number <= last for name in same_number}
     return frozenset(name for name in names if not _is_copy(name, names))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from simapp.companions.listing import Listing
 from simapp.companions.reading import read_start
-from simapp.fs.spelling import folded
+from simapp.fs.spelling import fold_name
 
 MAX_BYTES = 64 << 20
 
@@ -48,7 +48,7 @@ def notes_by_name(listing: Listing) -> dict[str, dict[str, frozenset[bytes]]]:
         parse = PARSERS.get(name.lower())
         if parse:
             for note in parse(_lines(read_start(listing.folder / name, MAX_BYTES))):
-                found[folded(note.picture)][note.kind].add(unicodedata.normalize("NFC", note.text).encode())
+                found[fold_name(note.picture)][note.kind].add(unicodedata.normalize("NFC", note.text).encode())
     return {name: {kind: frozenset(texts) for kind, texts in kinds.items()} for name, kinds in found.items()}
 
 

@@ -17,7 +17,7 @@ from simapp.companions.names import (
     split_name,
 )
 from simapp.formats import RAW_SUFFIXES, SUFFIXES
-from simapp.fs.spelling import folded
+from simapp.fs.spelling import fold_name
 
 # Gives the sorted names of a folder's files, and those of its subfolders.
 ListFolder = Callable[[Path], tuple[list[str], list[str]]]
@@ -46,12 +46,12 @@ class Listing:
             elif suffix in SUFFIXES:
                 self.pictures.append(name)
                 if suffix in RAW_SUFFIXES:
-                    self._raws.setdefault(folded(stem), name)
+                    self._raws.setdefault(fold_name(stem), name)
         if self._raws:
             for name in self.pictures:
                 stem, suffix = split_name(name)
-                if suffix not in RAW_SUFFIXES and folded(stem) in self._raws:
-                    self._developed.setdefault(folded(stem), name)
+                if suffix not in RAW_SUFFIXES and fold_name(stem) in self._raws:
+                    self._developed.setdefault(fold_name(stem), name)
         self._index(sidecars + self._sidecars_in_subfolders())
 
     def has(self, name: str) -> bool:
@@ -61,7 +61,7 @@ class Listing:
 
     def raw_twin(self, picture: Path) -> Path | None:
         """A RAW file's picture, or a picture's RAW file."""
-        stem, suffix = split_name(folded(picture.name))
+        stem, suffix = split_name(fold_name(picture.name))
         twin = (self._developed if suffix in RAW_SUFFIXES else self._raws).get(stem)
         return self.folder / twin if twin else None
 
@@ -85,7 +85,7 @@ class Listing:
     def _index(self, companions: list[str]) -> None:
         fallbacks = {name: key for name in companions if (key := fallback_key(name))}
         if fallbacks:
-            others = [folded(name) for name in self.files if not is_sidecar_name(name)]
+            others = [fold_name(name) for name in self.files if not is_sidecar_name(name)]
             present = {(Scheme.NAME, text) for name in others for text in (name, split_name(name)[0])}
             self._fallbacks = {name: key for name, key in fallbacks.items() if not companion_keys(name) & present}
         for path in companions:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from simapp.companions import takeout
 from simapp.formats import RAW_SUFFIXES, SUFFIXES
-from simapp.fs.spelling import folded
+from simapp.fs.spelling import fold_name
 
 APPLE_DOUBLE_PREFIX = "._"
 # These may describe any file of their stem, such as a video or a document.
@@ -118,11 +118,11 @@ def companion_keys(name: str) -> set[Key]:
     """The keys of a sidecar or a video."""
     if name.startswith(APPLE_DOUBLE_PREFIX):
         return _folded({(Scheme.APPLE_DOUBLE, name.removeprefix(APPLE_DOUBLE_PREFIX))})
-    stem, suffix = split_name(folded(name))
+    stem, suffix = split_name(fold_name(name))
     if suffix in VIDEO_SUFFIXES:
         return {(Scheme.VIDEO, stem), (Scheme.VIDEO, stem.removesuffix("_hevc"))}
     keys = {(Scheme.NAME, stem)}
-    picture_name = _extended_picture_name(folded(name))
+    picture_name = _extended_picture_name(fold_name(name))
     if picture_name and not takeout.split_number(stem)[1]:  # Takeout's number makes it another picture's
         keys.add((Scheme.NAME, picture_name))
     if suffix in (".pp3", ".arp"):  # the settings that an export was made with
@@ -144,7 +144,7 @@ def fallback_key(name: str) -> Key | None:
 
     `IMG_01.jpg.xmp` is the sidecar of `IMG_01.jpg` if there is one, and else darktable's duplicate of `IMG.jpg`.
     """
-    stem, suffix = split_name(folded(name))
+    stem, suffix = split_name(fold_name(name))
     if suffix == ".xmp" and (match := DARKTABLE_DUPLICATE.fullmatch(stem)):
         return Scheme.NAME, match["stem"] + match["suffix"]
     if suffix == ".aae" and stem.endswith("o"):  # how Apple Photos names the O file of any other name
@@ -179,4 +179,4 @@ def _takeout_keys(stem: str, suffix: str) -> set[Key]:
 
 
 def _folded(keys: set[Key]) -> set[Key]:
-    return {(scheme, folded(text)) for scheme, text in keys}
+    return {(scheme, fold_name(text)) for scheme, text in keys}

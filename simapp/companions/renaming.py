@@ -12,7 +12,7 @@ from simapp.companions.names import (
     without_pixel_mark,
 )
 from simapp.formats import SUFFIXES
-from simapp.fs.spelling import folded
+from simapp.fs.spelling import fold_name
 
 
 def renamed_with(companion: Path, picture: Path, new_picture: Path) -> Path:
@@ -45,7 +45,7 @@ def _new_json_stem(stem: str, picture: Path, new_picture: Path) -> str:
     """Takeout's cut and its misplaced number are undone, since the new name would not be cut or numbered alike."""
     owner, supplement, number = takeout.split_json_stem(stem)
     owner_stem, owner_suffix = split_name(owner)
-    if folded(owner + number) == folded(picture.stem) and supplement != ".":
+    if fold_name(owner + number) == fold_name(picture.stem) and supplement != ".":
         return new_picture.stem + supplement
     if owner_suffix not in SUFFIXES | VIDEO_SUFFIXES:
         owner_stem, owner_suffix = owner, new_picture.suffix
@@ -65,5 +65,5 @@ def _with_apple_o(stem: str) -> str:
 
 def _after(name: str, start: str) -> str | None:
     """What follows `start` in a name, which may spell it in another case or Unicode form."""
-    wanted = folded(start)
-    return next((name[cut:] for cut in range(len(name) + 1) if folded(name[:cut]) == wanted), None)
+    wanted = fold_name(start)
+    return next((name[cut:] for cut in range(len(name) + 1) if fold_name(name[:cut]) == wanted), None)

@@ -7,14 +7,14 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.datasets.metrics import means, measures
-from simapp.dedup.candidates import FRUITLESS_TRIES, LEAST_HASH_MATCH
-from simapp.dedup.verifier import Prover
-from simapp.errors import WrongCall
+from simapp.dedup.candidates import MAX_MISSES, MIN_HASH_MATCH
+from simapp.dedup.verifier import Verifier
+from simapp.errors import UsageError
 from simapp.indexing import scores
 from simapp.indexing.embed import FeatureMaker
 from simapp.indexing.indexes import Indexes
-from simapp.jobs.budget import Effort
-from simapp.jobs.parallel import in_parallel, one_thread_each
+from simapp.jobs.budget import TimeBudget
+from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
 from simapp.models import Level, PathLike, Skipped
 from simapp.training.training_sets import Sources
@@ -30,13 +30,13 @@ class Evaluation:
 
 class Evaluator:
     def __init__(
-        self, catalog: Catalog, sources: Sources, features: FeatureMaker, indexes: Indexes, prover: Prover
+        self, catalog: Catalog, sources: Sources, features: FeatureMaker, indexes: Indexes, verifier: Verifier
     ) -> None:
         self._catalog = catalog
         self._sources = sources
         self._features = features
         self._indexes = indexes
-        self._prover = prover
+        self._verifier = verifier
 
     def evaluate(
         self, folders: PathLike, queries: PathLike | None, level: Level, ks: Iterable[int], progress: Progress
@@ -66,31 +66,33 @@ class Evaluator:
                 found = vectors @ (vector := self._indexes.vectors(head, [query])[0])
             order = others[np.argsort(-found[others], kind="stable")]
             if level is Level.INSTANCE:
-                specimen, best = self._prover.specimen(query), order[: scores.RERANKED].tolist()
+                match_image, best = self._verifier.match_image(query), order[: scores.RERANKED].tolist()
                 hits = [(each, float(found[each])) for each in best]
                 hits = scores.reranked(
-                    hits, head, lambda each: self._prover.agreeing_points(specimen, gallery.contents[each])
+                    hits, head, lambda each: self._verifier.agreeing_points(match_image, gallery.contents[each])
                 )
-                hits = scores.by_company(hits, vector, index, vectors.__getitem__) if head.tuning else hits
+                hits = scores.neighbour_rerank(hits, vector, index, vectors.__getitem__) if head.tuning else hits
                 order[: len(best)] = [each for each, _ in hits]
             return measures(names[order][None] == asking.names[row], ks)
 
         progress.begin("Searching", len(asking.paths))
         parts = []
-        with one_thread_each():
-            for part in in_parallel(measured, range(len(asking.paths))):
+        with single_threaded_blas():
+            for part in parallel_map(measured, range(len(asking.paths))):
                 parts += [part] if part else []
                 progress.advance()
         if not parts:
-            raise WrongCall("No query has a right answer: the subfolders must match by name, and hold another picture.")
+            raise UsageError(
+                "No query has a right answer: the subfolders must match by name, and hold another picture."
+            )
         return Evaluation(means(parts), len(parts), len(paths), gallery.skipped + (asking.skipped if queries else []))
 
     def _proved(self, query: int, gallery: list[int], matches: np.ndarray) -> np.ndarray:
-        found, fruitless = scores.UNPROVED_WEIGHT * matches, 0
+        found, misses = scores.UNPROVED_WEIGHT * matches, 0
         for row in np.argsort(-matches):
-            if matches[row] < LEAST_HASH_MATCH or fruitless >= FRUITLESS_TRIES:
+            if matches[row] < MIN_HASH_MATCH or misses >= MAX_MISSES:
                 break
-            proof = self._prover.relate(query, gallery[row], Effort.within(None))
+            proof = self._verifier.relate(query, gallery[row], TimeBudget.within(None))
             found[row] = scores.pixel_score(proof, matches[row])
-            fruitless += not (proof and proof.is_copy)
+            misses += not (proof and proof.is_copy)
         return found

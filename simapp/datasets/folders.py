@@ -7,7 +7,7 @@ from simapp.models import Skipped
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LabelledFolder:
     """Pictures by the subfolder that they are in."""
 
     paths: list[Path]

@@ -9,23 +9,23 @@ import numpy as np
 
 from simapp.ann import Hits
 from simapp.catalog import Catalog
-from simapp.catalog.census import both, mask_of, without
-from simapp.dedup.verifier import Prover
+from simapp.catalog.column_cache import both, mask_of, without
+from simapp.dedup.verifier import Verifier
 from simapp.encoders.head import LAYOUT, SEMANTIC_HEADS, Head
 from simapp.errors import Unreadable
 from simapp.indexing.indexes import Indexes
-from simapp.jobs.budget import Effort
-from simapp.jobs.parallel import in_parallel, one_thread_each
+from simapp.jobs.budget import TimeBudget
+from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.matching.alignment import outline_match
 from simapp.models import Relation
 
 HASHES = "phash"
-LEAST_HASH_MATCH = 52 / 64
+MIN_HASH_MATCH = 52 / 64
 # A semantic model nominates only for a library that was scanned without DINOv2.
-LEAST_COSINE = {LAYOUT: 0.5} | dict.fromkeys(SEMANTIC_HEADS.values(), 0.8)
+MIN_COSINE = {LAYOUT: 0.5} | dict.fromkeys(SEMANTIC_HEADS.values(), 0.8)
 CANDIDATES = 32
 # A picture's copies rank above its look-alikes, so its search ends after this many proofs that join nothing.
-FRUITLESS_TRIES = 4
+MAX_MISSES = 4
 CHUNK, HURRIED_CHUNK = 2000, 32
 
 
@@ -55,38 +55,38 @@ class Links:
             return a in sets and b in sets and sets.connected(a, b)
 
 
-class Nominator:
-    def __init__(self, catalog: Catalog, indexes: Indexes, prover: Prover) -> None:
+class CandidateFinder:
+    def __init__(self, catalog: Catalog, indexes: Indexes, verifier: Verifier) -> None:
         self._catalog = catalog
         self._indexes = indexes
-        self._prover = prover
+        self._verifier = verifier
 
     def nominating_head(self) -> Head | None:
-        return next((head for head in LEAST_COSINE if self._indexes.members(head).any()), None)
+        return next((head for head in MIN_COSINE if self._indexes.members(head).any()), None)
 
     def count_waiting(self) -> int:
         by_hash, *by_vector = self._waiting().values()
         return int(np.count_nonzero(by_hash) + sum(np.count_nonzero(without(each, by_hash)) for each in by_vector))
 
-    def prove_candidates(self, effort: Effort, ids: set[int] | None = None) -> None:
+    def prove_candidates(self, budget: TimeBudget, ids: set[int] | None = None) -> None:
         for head, mask in self._waiting().items():
             waiting = np.flatnonzero(mask if ids is None else both(mask_of(ids), mask)).tolist()
             if waiting and ids is None:
-                effort.progress.begin("Looking for crops" if head else "Proving copies", len(waiting))
-            size = CHUNK if effort.deadline == float("inf") else HURRIED_CHUNK
+                budget.progress.begin("Looking for crops" if head else "Proving copies", len(waiting))
+            size = CHUNK if budget.deadline == float("inf") else HURRIED_CHUNK
             for start in range(0, len(waiting), size):
-                if effort.allows_more():
-                    self._prove_chunk(head, waiting[start : start + size], effort)
+                if budget.allows_more():
+                    self._prove_chunk(head, waiting[start : start + size], budget)
 
     def _waiting(self) -> dict[Head | None, np.ndarray]:
         """Masks of the contents whose candidates are not proved yet, by the head that nominates; None for hashes."""
         heads = dict.fromkeys([None, self.nominating_head()])
         keys = {head: self._catalog.proofs.nomination_key(_method(head)) for head in heads}
         return {
-            head: without(self._indexes.members(head), self._catalog.census.nominated(keys[head])) for head in heads
+            head: without(self._indexes.members(head), self._catalog.columns.nominated(keys[head])) for head in heads
         }
 
-    def _prove_chunk(self, head: Head | None, ids: list[int], effort: Effort) -> None:
+    def _prove_chunk(self, head: Head | None, ids: list[int], budget: TimeBudget) -> None:
         candidates = {
             content_id: [other for other, score in hits if other != content_id and score >= least_score(head)]
             for content_id, hits in zip(ids, self._search(head, ids), strict=True)
@@ -94,11 +94,11 @@ class Nominator:
         links = Links(self._catalog.proofs.copies({*ids, *(each for found in candidates.values() for each in found)}))
         order, finished = _neighbours_together(candidates), []
         try:
-            work = partial(self._prove_one, candidates=candidates, links=links, by_hash=head is None, effort=effort)
-            with one_thread_each():
-                for content_id, settled in zip(order, in_parallel(work, order), strict=True):
+            work = partial(self._prove_one, candidates=candidates, links=links, by_hash=head is None, budget=budget)
+            with single_threaded_blas():
+                for content_id, settled in zip(order, parallel_map(work, order), strict=True):
                     finished += [content_id] * settled
-                    effort.progress.advance()
+                    budget.progress.advance()
         finally:
             self._catalog.proofs.mark_nominated(_method(head), finished)
 
@@ -107,23 +107,27 @@ class Nominator:
             return self._indexes.near_hashes(self._catalog.contents.hashes(ids), CANDIDATES)
         return self._indexes.of_vectors(head).search(self._indexes.vectors(head, ids), CANDIDATES)
 
-    def _prove_one(self, a: int, candidates: dict[int, list[int]], links: Links, by_hash: bool, effort: Effort) -> bool:
+    def _prove_one(
+        self, a: int, candidates: dict[int, list[int]], links: Links, by_hash: bool, budget: TimeBudget
+    ) -> bool:
         """Whether all that was needed could be proved."""
         others = [b for b in candidates[a] if not links.connect(a, b, as_resaves=by_hash)]
-        if by_hash and len(others) > FRUITLESS_TRIES and effort.allows_more():
+        if by_hash and len(others) > MAX_MISSES and budget.allows_more():
             with suppress(Unreadable):  # pages of one template share a hash, but not an outline
-                others.sort(key=lambda b: -outline_match(self._prover.specimen(a), self._prover.specimen(b))[0])
-        fruitless, settled = 0, True
+                others.sort(
+                    key=lambda b: -outline_match(self._verifier.match_image(a), self._verifier.match_image(b))[0]
+                )
+        misses, settled = 0, True
         for b in others:
-            if fruitless < FRUITLESS_TRIES and not links.connect(a, b, as_resaves=by_hash):
-                proof = self._prover.relate(a, b, effort, forms_groups=True)
+            if misses < MAX_MISSES and not links.connect(a, b, as_resaves=by_hash):
+                proof = self._verifier.relate(a, b, budget, forms_groups=True)
                 settled &= proof is not None
-                fruitless += not (proof and links.add(a, b, proof.relation))
+                misses += not (proof and links.add(a, b, proof.relation))
         return settled
 
 
 def least_score(head: Head | None) -> float:
-    return LEAST_COSINE[head] if head else LEAST_HASH_MATCH
+    return MIN_COSINE[head] if head else MIN_HASH_MATCH
 
 
 def _method(head: Head | None) -> str:
@@ -137,5 +141,5 @@ def _neighbours_together(candidates: dict[int, list[int]]) -> list[int]:
     while stack:
         if (current := stack.pop()) in candidates and current not in order:
             order[current] = None
-            stack += reversed(candidates[current][:FRUITLESS_TRIES])
+            stack += reversed(candidates[current][:MAX_MISSES])
     return list(order)

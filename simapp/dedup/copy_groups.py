@@ -11,16 +11,16 @@ from itertools import islice
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.census import mask_of
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.column_cache import mask_of
+from simapp.catalog.label_set import LabelSet
 from simapp.companions.companions import Companions
-from simapp.dedup.candidates import Nominator
+from simapp.dedup.candidates import CandidateFinder
 from simapp.dedup.grouping import CopyGroup, Grouper, confirmed_pairs
-from simapp.dedup.verifier import Prover
-from simapp.jobs.budget import Effort
-from simapp.jobs.parallel import in_parallel, one_thread_each
+from simapp.dedup.verifier import Verifier
+from simapp.jobs.budget import TimeBudget
+from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
-from simapp.jobs.runner import Chores
+from simapp.jobs.runner import JobRunner
 from simapp.models import File, Level, Pair
 from simapp.removal_rules.facts import FactReader
 
@@ -54,12 +54,14 @@ class Snapshot:
         return mask_of(each for each, leader in self.leaders.items() if each != leader)
 
 
-class Duplicates:
-    def __init__(self, catalog: Catalog, nominator: Nominator, prover: Prover, chores: Chores) -> None:
+class CopyGroups:
+    def __init__(
+        self, catalog: Catalog, candidate_finder: CandidateFinder, verifier: Verifier, jobs: JobRunner
+    ) -> None:
         self._catalog = catalog
-        self._nominator = nominator
-        self._prover = prover
-        self._chores = chores
+        self._candidate_finder = candidate_finder
+        self._verifier = verifier
+        self._jobs = jobs
         self._position: int | None = None
         # Contents whose groups are out of date: those that just changed, and the rest of the library.
         self._changed: set[int] = set()
@@ -69,42 +71,42 @@ class Duplicates:
         self._companions = Companions()  # shared by the batches of one run, or each would list the same folders
         self._noting, self._forming = threading.Lock(), threading.Lock()
 
-    def look_again(self) -> None:
+    def invalidate(self) -> None:
         """The catalog does not hear of a new sidecar or hard link."""
         with self._noting:
             self._position = None
 
     def catch_up(self, progress: Progress) -> None:
-        self._nominator.prove_candidates(Effort.within(None, progress))
+        self._candidate_finder.prove_candidates(TimeBudget.within(None, progress))
         self._regroup_all(progress)
 
-    def so_far(self, patience: float = 2) -> Snapshot:
+    def snapshot(self, patience: float = 2) -> Snapshot:
         """For a page that must answer: no new candidates, and only what fits in `patience` seconds."""
         self._note_changes()
         if 0 < len(self._changed) <= BATCH or 0 < self._waiting() <= WAITED_FOR:
             self._companions = Companions()
-        effort, is_large = Effort.within(patience), self._waiting() > WAITED_FOR
+        budget, is_large = TimeBudget.within(patience), self._waiting() > WAITED_FOR
 
         def is_worth_waiting() -> bool:
             return not self._under or 0 < len(self._changed) <= BATCH if is_large else True
 
-        while self._waiting() and is_worth_waiting() and time.monotonic() < effort.deadline:
+        while self._waiting() and is_worth_waiting() and time.monotonic() < budget.deadline:
             if self._forming.acquire(timeout=0.02):
                 try:
-                    self._regroup_batch(effort)
+                    self._regroup_batch(budget)
                 finally:
                     self._forming.release()
         if self._waiting():
-            self._chores.start("copy groups", self._regroup_all)
+            self._jobs.start("copy groups", self._regroup_all)
         return self.current()
 
-    def around(self, ids: Iterable[int], effort: Effort, for_display: bool = False) -> list[CopyGroup]:
+    def around(self, ids: Iterable[int], budget: TimeBudget, for_display: bool = False) -> list[CopyGroup]:
         """Only the groups that these contents could be in. For display, an earlier look at their folders will do."""
-        return self._group(*self._reach(ids, effort), effort, self._companions if for_display else Companions())
+        return self._group(*self._reach(ids, budget), budget, self._companions if for_display else Companions())
 
     def unchecked(self) -> int:
-        """How many contents `so_far` may still lack copies of."""
-        return self._nominator.count_waiting()
+        """How many contents `snapshot` may still lack copies of."""
+        return self._candidate_finder.count_waiting()
 
     def count_pending(self) -> int:
         """How many contents wait for their candidates to be proved, or for their group to be formed again."""
@@ -131,9 +133,9 @@ class Duplicates:
         with self._noting:
             position, changed = catalog.changes.position(), catalog.changes.since(self._position, "files", "links")
             if changed is None:
-                self._backlog |= {*np.flatnonzero(catalog.census.files() > 1).tolist(), *self._under}
+                self._backlog |= {*np.flatnonzero(catalog.columns.files() > 1).tolist(), *self._under}
                 self._backlog |= set(catalog.proofs.linked().tolist())
-                self._backlog |= {a for a, _ in confirmed_pairs(Judgements(catalog.verdicts.all()))}
+                self._backlog |= {a for a, _ in confirmed_pairs(LabelSet(catalog.verdicts.all()))}
             else:
                 self._changed.update(changed)
             self._position = position
@@ -144,19 +146,19 @@ class Duplicates:
         progress.begin("Forming groups", self._waiting())
         while self._waiting():
             with self._forming:
-                self._regroup_batch(Effort.within(None, progress))
+                self._regroup_batch(TimeBudget.within(None, progress))
             self._note_changes()
             progress.advance(max(0, progress.step.total - self._waiting() - progress.step.done))
 
-    def _regroup_batch(self, effort: Effort) -> None:
+    def _regroup_batch(self, budget: TimeBudget) -> None:
         with self._noting:
             position, seeds = self._position, list(islice(self._changed or self._backlog, BATCH))
         reached, links = self._reach(seeds, None)
-        groups = self._group(reached, links, effort, self._companions)
+        groups = self._group(reached, links, budget, self._companions)
         with self._noting:
             # A change that was noted meanwhile may have come after these contents were read.
             later = self._catalog.changes.since(position, "files", "links") if position != self._position else []
-            if effort.complete and later is not None:
+            if budget.complete and later is not None:
                 self._changed -= reached.difference(later)
                 self._backlog -= reached
             before = [group for each in reached for group in self._under.pop(each, ())]
@@ -165,25 +167,25 @@ class Duplicates:
             if before or groups:
                 self._snapshot = None
 
-    def _reach(self, ids: Iterable[int], effort: Effort | None) -> tuple[set[int], list[Pair]]:
-        """All that proofs and confirmations connect these to. With an `effort`, candidates are proved on the way."""
+    def _reach(self, ids: Iterable[int], budget: TimeBudget | None) -> tuple[set[int], list[Pair]]:
+        """All that proofs and confirmations connect these to. With an `budget`, candidates are proved on the way."""
         reached: set[int] = set()
         links: set[Pair] = set()
         frontier = set(ids)
         while frontier:
             reached |= frontier
-            if effort:
-                self._nominator.prove_candidates(effort, frontier)
+            if budget:
+                self._candidate_finder.prove_candidates(budget, frontier)
             links |= {(a, b) for a, b, _ in self._catalog.proofs.copies(frontier)}
-            confirmed = confirmed_pairs(Judgements(self._catalog.verdicts.touching(frontier)))
+            confirmed = confirmed_pairs(LabelSet(self._catalog.verdicts.touching(frontier)))
             frontier = {each for pair in (*links, *confirmed) for each in pair} - reached
         return reached, sorted(links)
 
-    def _group(self, ids: set[int], links: list[Pair], effort: Effort, companions: Companions) -> list[CopyGroup]:
+    def _group(self, ids: set[int], links: list[Pair], budget: TimeBudget, companions: Companions) -> list[CopyGroup]:
         from scipy.cluster.hierarchy import DisjointSet  # slow to import, and a scan does not need it
 
-        judgements, counts = Judgements(self._catalog.verdicts.touching(ids)), self._catalog.census.files()
-        confirmed = confirmed_pairs(judgements)
+        label_set, counts = LabelSet(self._catalog.verdicts.touching(ids)), self._catalog.columns.files()
+        confirmed = confirmed_pairs(label_set)
         several = [each for each in ids if each < len(counts) and counts[each] > 1]
         connected = DisjointSet([*several, *(each for pair in links + confirmed for each in pair)])
         for pair in links + confirmed:
@@ -194,16 +196,16 @@ class Duplicates:
                 pairs_of[connected[pair[0]]][kind].append(pair)
 
         files = self._catalog.files.of_contents(connected)
-        facts = FactReader(self._catalog, judgements, companions)
-        apart = judgements.kept_apart(Level.PIXEL)
-        relate = partial(self._prover.relate, effort=effort, forms_groups=True)
+        facts = FactReader(self._catalog, label_set, companions)
+        apart = label_set.cannot_link(Level.PIXEL)
+        relate = partial(self._verifier.relate, budget=budget, forms_groups=True)
         jobs = [
             (live, *pairs_of[connected[min(members)]])
             for members in connected.subsets()
             if sum(map(len, (live := {each: files[each] for each in members if each in files}).values())) > 1
         ]
-        with one_thread_each():
-            found = in_parallel(lambda job: Grouper(job[0], relate, facts, apart).groups(*job[1:]), jobs)
+        with single_threaded_blas():
+            found = parallel_map(lambda job: Grouper(job[0], relate, facts, apart).groups(*job[1:]), jobs)
             return [group for groups in found for group in groups]
 
 

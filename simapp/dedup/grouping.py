@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.dedup.stars import stars
 from simapp.models import SAME_BYTES, UNRELATED, Answer, Blocker, Edit, File, Level, Proof, Relation
 from simapp.removal_rules.blockers import place_blockers, removal_blockers
@@ -131,7 +131,7 @@ class Grouper:
         """The best first. Of two identical files that are both to be kept, only the better is in the group."""
         present: set[Path] = set()
         for file in self._files[content_id]:
-            if present.isdisjoint(self._facts.of(file).kept_apart):
+            if present.isdisjoint(self._facts.of(file).cannot_link):
                 present.add(file.path)
                 yield file
 
@@ -166,8 +166,8 @@ class Grouper:
         return why_better(self._best(member), self._best(centre), self._proof(member, centre)) is not None
 
 
-def confirmed_pairs(judgements: Judgements) -> list[tuple[int, int]]:
-    return judgements.agreed(Level.PIXEL, Answer.YES)
+def confirmed_pairs(label_set: LabelSet) -> list[tuple[int, int]]:
+    return label_set.agreed(Level.PIXEL, Answer.YES)
 
 
 def _neighbours(links: Iterable[tuple[int, int]]) -> dict[int, set[int]]:

@@ -40,21 +40,25 @@ class Examples:
         return np.flatnonzero(np.bincount(self.items) > 1)
 
     @cached_property
-    def rivals(self) -> dict[int, list[int]] | None:
+    def known_negatives(self) -> dict[int, list[int]] | None:
         """For each item, those known to be other items. None if every other item is to count as one.
 
         Verdicts leave one object in many unjoined pieces. As each other's distractors, those would punish the very
         encoder that brings them together.
         """
-        rivals = defaultdict(list)
+        known_negatives = defaultdict(list)
         for a, b in self.different or []:
-            rivals[a].append(b)
-            rivals[b].append(a)
-        return dict(rivals) if len(rivals.keys() & self.repeated_items.tolist()) >= FOLDS else None
+            known_negatives[a].append(b)
+            known_negatives[b].append(a)
+        return dict(known_negatives) if len(known_negatives.keys() & self.repeated_items.tolist()) >= FOLDS else None
 
     @property
     def query_items(self) -> np.ndarray:
-        return np.intersect1d(self.repeated_items, [*self.rivals]) if self.rivals else self.repeated_items
+        return (
+            np.intersect1d(self.repeated_items, [*self.known_negatives])
+            if self.known_negatives
+            else self.repeated_items
+        )
 
     def folds(self) -> np.ndarray:
         """For each picture, its fold. An item is never split."""

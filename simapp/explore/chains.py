@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.dedup.copy_groups import Duplicates
+from simapp.dedup.copy_groups import CopyGroups
 from simapp.encoders.head import unit
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.indexing.indexes import Indexes
 from simapp.indexing.quality import Traits
-from simapp.jobs.budget import Effort
+from simapp.jobs.budget import TimeBudget
 from simapp.models import File, Level
-from simapp.queries.loader import Queries
+from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
 
 WAYPOINTS, AROUND_EACH = 7, 400
@@ -31,12 +31,12 @@ class Step:
 
 class Chains:
     def __init__(
-        self, catalog: Catalog, indexes: Indexes, queries: Queries, duplicates: Duplicates, traits: Traits
+        self, catalog: Catalog, indexes: Indexes, queries: QueryLoader, copy_groups: CopyGroups, traits: Traits
     ) -> None:
         self._catalog = catalog
         self._indexes = indexes
         self._queries = queries
-        self._duplicates = duplicates
+        self._copy_groups = copy_groups
         self._traits = traits
 
     def between(self, a: Query, b: Query, level: Level = Level.SEMANTIC) -> list[Step]:
@@ -44,12 +44,12 @@ class Chains:
         from scipy.sparse.csgraph import dijkstra  # slow to import
 
         if level is Level.PIXEL or a.sha256 == b.sha256:
-            raise WrongCall("A chain joins two different pictures, at the instance or the semantic level.")
-        head, leaders = self._indexes.head(level), self._duplicates.so_far().leaders
+            raise UsageError("A chain joins two different pictures, at the instance or the semantic level.")
+        head, leaders = self._indexes.head(level), self._copy_groups.snapshot().leaders
         ends, known = self._queries.vectors([a, b], head), [self._queries.content_id(each) for each in (a, b)]
         waypoints = unit(np.linspace(ends[0], ends[1], WAYPOINTS))
         near = [each for hits in self._indexes.of_vectors(head).search(waypoints, AROUND_EACH) for each, _ in hits]
-        flaws = self._traits.flaws(near, Effort.within(SECONDS_FOR_TRAITS))
+        flaws = self._traits.flaws(near, TimeBudget.within(SECONDS_FOR_TRAITS))
         sound = {each for each in near if not flaws.get(each)}  # a blur is a little like everything
         by_group = {leaders.get(each, each): each for each in sorted(sound, key=lambda e: leaders.get(e) == e)}
         ids = [each for leader, each in by_group.items() if leader not in {leaders.get(k or 0, k) for k in known}]

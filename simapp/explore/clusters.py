@@ -12,7 +12,7 @@ from simapp.models import Pair
 # The two least alike members of a cluster may be this many times as far from a perfect score as its mean may.
 SPREAD = 1.5
 VECTORS_KEPT = 50_000
-MOST_COMPARED = 200
+MAX_COMPARED = 200
 
 
 def cluster(load: Load, near: np.ndarray, confirmed: np.ndarray, rejected: np.ndarray, least: float) -> list[list[int]]:
@@ -28,7 +28,7 @@ def cluster(load: Load, near: np.ndarray, confirmed: np.ndarray, rejected: np.nd
     refused: set[Pair] = set()
 
     def alike(large: list[int], small: list[int]) -> bool:
-        x, y = (np.stack([*map(vector, side[:: len(side) // MOST_COMPARED + 1])]) for side in (large, small))
+        x, y = (np.stack([*map(vector, side[:: len(side) // MAX_COMPARED + 1])]) for side in (large, small))
         scores = x @ y.T
         return bool(scores.mean() >= least and 1 - scores.min() <= SPREAD * (1 - least))
 

@@ -7,11 +7,11 @@ from datetime import datetime
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.census import padded
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.column_cache import padded
+from simapp.catalog.label_set import LabelSet
 from simapp.companions.companions import Companions
-from simapp.dedup.copy_groups import Duplicates
-from simapp.dedup.verifier import Prover
+from simapp.dedup.copy_groups import CopyGroups
+from simapp.dedup.verifier import Verifier
 from simapp.encoders.head import LAYOUT, Head
 from simapp.errors import Unreadable
 from simapp.explore.clusters import cluster
@@ -61,15 +61,15 @@ class Subjects:
         indexes: Indexes,
         thresholds: Thresholds,
         pictures: Pictures,
-        prover: Prover,
-        duplicates: Duplicates,
+        verifier: Verifier,
+        copy_groups: CopyGroups,
     ) -> None:
         self._thresholds = thresholds
         self._catalog = catalog
         self._indexes = indexes
         self._pictures = pictures
-        self._prover = prover
-        self._duplicates = duplicates
+        self._verifier = verifier
+        self._copy_groups = copy_groups
         self._near = NearPairs(catalog, indexes)
 
     def sets(self, newest: int | None, progress: Progress) -> list[list[int]]:
@@ -87,7 +87,7 @@ class Subjects:
 
     def described(self, contents: list[int], name: str | None = None) -> Subject:
         """With the files that they have now. Without a name, they come by path and are named after the first."""
-        files, groups = self._catalog.files.of_contents(contents), self._duplicates.so_far().of_content
+        files, groups = self._catalog.files.of_contents(contents), self._copy_groups.snapshot().of_content
         found: dict[int, list[File]] = {}
         for each in filter(files.__contains__, contents):
             copies = [member.file for member in groups[each].members] if each in groups else files[each]
@@ -123,7 +123,7 @@ class Subjects:
             if abs(gap.total_seconds()) > BURST_SECONDS:
                 return False
         try:
-            x, y = self._prover.specimen(a), self._prover.specimen(b)
+            x, y = self._verifier.match_image(a), self._verifier.match_image(b)
         except Unreadable:
             return False
         # Two receipts or screenshots can look nearly the same and say different things.
@@ -133,7 +133,7 @@ class Subjects:
 
     def _led(self, pairs: np.ndarray | list[Pair], head: Head) -> np.ndarray:
         """Each side replaced by its keeper, where that leaves two pictures that the head knows."""
-        leaders, rows = self._duplicates.so_far().leaders, np.array(pairs, int).reshape(-1, 2)
+        leaders, rows = self._copy_groups.snapshot().leaders, np.array(pairs, int).reshape(-1, 2)
         led = np.arange(max(rows.max(initial=0), max(leaders, default=0)) + 1)
         led[[*leaders]] = [*leaders.values()]
         rows = led[rows]
@@ -142,9 +142,9 @@ class Subjects:
     def _clustered(
         self, head: Head, near: np.ndarray, least: float, progress: Progress, follow_confirmations: bool
     ) -> list[list[int]]:
-        judgements, level = Judgements(self._catalog.verdicts.all()), Level.INSTANCE
-        confirmed = self._led(judgements.agreed(level, Answer.YES) if follow_confirmations else [], head)
-        rejected = self._led([(a, b) for a, others in judgements.kept_apart(level).items() for b in others], head)
+        label_set, level = LabelSet(self._catalog.verdicts.all()), Level.INSTANCE
+        confirmed = self._led(label_set.agreed(level, Answer.YES) if follow_confirmations else [], head)
+        rejected = self._led([(a, b) for a, others in label_set.cannot_link(level).items() for b in others], head)
 
         def vectors(ids: list[int]) -> np.ndarray:
             progress.check()

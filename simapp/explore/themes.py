@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.catalog.census import without
-from simapp.dedup.copy_groups import Duplicates
+from simapp.catalog.column_cache import without
+from simapp.dedup.copy_groups import CopyGroups
 from simapp.encoders.head import unit
 from simapp.explore.theme_names import Namer
-from simapp.indexing.indexes import Indexes, spread
+from simapp.indexing.indexes import Indexes, sample_evenly
 from simapp.jobs.progress import Progress
 from simapp.models import Level
 
 SAMPLE, CHUNK = 4000, 2000
-LEAST_SIZE, SIZE_PER_ROOT, USUAL_MOST_THEMES = 3, 0.36, 40
+MIN_SIZE, SIZE_PER_ROOT, DEFAULT_MOST_THEMES = 3, 0.36, 40
 LARGEST_SIZE = 250
 SMOOTHING_ROUNDS, DIMENSIONS = 2, 24
 VOTERS = 3
@@ -26,19 +26,19 @@ class Theme:
 
 
 class Themes:
-    def __init__(self, indexes: Indexes, duplicates: Duplicates, namer: Namer) -> None:
+    def __init__(self, indexes: Indexes, copy_groups: CopyGroups, namer: Namer) -> None:
         self._indexes = indexes
-        self._duplicates = duplicates
+        self._copy_groups = copy_groups
         self._namer = namer
 
     def find(self, sampled: int | None, progress: Progress) -> list[Theme]:
         """The largest first. With `sampled`, only that many pictures are looked at."""
-        head, followers = self._indexes.head(Level.SEMANTIC), self._duplicates.so_far().followers
+        head, followers = self._indexes.head(Level.SEMANTIC), self._copy_groups.snapshot().followers
         everyone = np.flatnonzero(without(self._indexes.members(head), followers))
-        if len(everyone) < LEAST_SIZE:
+        if len(everyone) < MIN_SIZE:
             return []
         progress.begin("Finding themes", len(everyone))
-        sample = spread(everyone, sampled or SAMPLE)
+        sample = sample_evenly(everyone, sampled or SAMPLE)
         vectors = self._indexes.vectors(head, sample)
         labels = _clustered(vectors)
         if labels.max() < 0:
@@ -65,7 +65,7 @@ def _clustered(vectors: np.ndarray) -> np.ndarray:
     from sklearn.cluster import HDBSCAN  # slow to import
     from sklearn.decomposition import PCA
 
-    size = max(LEAST_SIZE, round(SIZE_PER_ROOT * len(vectors) ** 0.5))
+    size = max(MIN_SIZE, round(SIZE_PER_ROOT * len(vectors) ** 0.5))
     points = unit(vectors - vectors.mean(axis=0))
     if len(vectors) <= size or not points.any():
         return np.full(len(vectors), -1)
@@ -75,7 +75,7 @@ def _clustered(vectors: np.ndarray) -> np.ndarray:
     points = PCA(min(DIMENSIONS, len(points) - 1), random_state=0).fit_transform(points)
     largest_size = max(LARGEST_SIZE, len(points) // 8)  # or all photos could be one theme, and screenshots the other
     labels = HDBSCAN(size, max(2, size // 2), max_cluster_size=largest_size, copy=True).fit_predict(points)
-    largest = np.argsort(-np.bincount(labels[labels >= 0]))[: max(USUAL_MOST_THEMES, round(len(vectors) ** 0.5))]
+    largest = np.argsort(-np.bincount(labels[labels >= 0]))[: max(DEFAULT_MOST_THEMES, round(len(vectors) ** 0.5))]
     renumbered = np.full(len(labels) + 1, -1)
     renumbered[largest] = np.arange(len(largest))
     return renumbered[labels]

@@ -14,7 +14,7 @@ WINDOWS = os.name == "nt"
 SHARING_VIOLATION, LOCK_VIOLATION = 32, 33
 
 
-def holds(path: Path, sha256: str) -> bool:
+def has_content(path: Path, sha256: str) -> bool:
     """Whether this is a real file, not a link, with that content."""
     try:
         return is_unchanged(path, sha256)
@@ -23,7 +23,7 @@ def holds(path: Path, sha256: str) -> bool:
 
 
 def is_unchanged(path: Path, sha256: str) -> bool:
-    """As `holds`, but a file that is there and cannot be read is an error."""
+    """As `has_content`, but a file that is there and cannot be read is an error."""
     return sha256_at(path) == sha256
 
 

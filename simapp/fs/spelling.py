@@ -11,18 +11,18 @@ LONG_PREFIX, LONG_SHARE_PREFIX = "\\\\?\\", "\\\\?\\UNC\\"
 LONGEST_PLAIN_PATH = 247
 
 
-def folded(name: str) -> str:
+def fold_name(name: str) -> str:
     """Equal for any two names that some disk takes for one."""
     return name.lower() if name.isascii() else _composed(_composed(name).casefold())
 
 
-def folded_path(path: Path) -> Path:
-    return Path(folded(str(path)))
+def fold_path(path: Path) -> Path:
+    return Path(fold_name(str(path)))
 
 
 def is_same_entry(a: Path, b: Path) -> bool:
     """Whether this disk takes two spellings for one file or folder."""
-    return a == b or (folded_path(a) == folded_path(b) and as_on_disk(a) == as_on_disk(b))
+    return a == b or (fold_path(a) == fold_path(b) and as_on_disk(a) == as_on_disk(b))
 
 
 def as_on_disk(path: Path) -> Path:
@@ -55,7 +55,7 @@ def _listed_name(folder: Path, name: str) -> str:
     if not any(os.path.lexists(folder / other) for other in others) and (exists or name.isascii()):
         return name  # the usual case on Linux, which needs no listing
     try:
-        alike = _listing(folder, folder.stat().st_mtime_ns).get(folded(name), [])
+        alike = _listing(folder, folder.stat().st_mtime_ns).get(fold_name(name), [])
     except OSError:
         return name
     # Nobody can see or type the difference between the two Unicode forms, so it is forgiven on every disk.
@@ -67,5 +67,5 @@ def _listed_name(folder: Path, name: str) -> str:
 def _listing(folder: Path, modified_ns: int) -> dict[str, list[str]]:
     names = defaultdict(list)
     for name in os.listdir(folder):  # noqa: PTH208 (a Path for each name is slow)
-        names[folded(name)].append(name)
+        names[fold_name(name)].append(name)
     return names

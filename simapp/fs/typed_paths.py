@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.fs.spelling import as_on_disk, without_long_prefix
 from simapp.models import PathLike
 
@@ -19,20 +19,20 @@ POWERSHELL_DRAG = re.compile(r"^& +(?=['\"])")
 FILE_ADDRESS = re.compile(r"file:(?://(?P<host>[^/]*))?(?P<path>/.*)", re.IGNORECASE | re.DOTALL)
 
 
-def as_typed(text: PathLike) -> Path:
+def resolve_typed_path(text: PathLike) -> Path:
     """The most literal reading that exists, so that a quote or a backslash may be part of a name."""
     typed = os.fspath(text)
     try:
         os.fsencode(typed)
     except UnicodeEncodeError as error:
-        raise WrongCall(f"This system's locale cannot spell {typed}. Use a UTF-8 locale.") from error
+        raise UsageError(f"This system's locale cannot spell {typed}. Use a UTF-8 locale.") from error
     path = None
     for reading in readings(typed, windows=os.name == "nt"):
         path = _absolute(reading) if reading and "\0" not in reading else None
         if path and os.path.lexists(path):
             break
     if path is None:
-        raise WrongCall("Name a folder or a file.")
+        raise UsageError("Name a folder or a file.")
     return path
 
 

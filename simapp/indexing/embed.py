@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.census import mask_of, without
+from simapp.catalog.column_cache import mask_of, without
 from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
 from simapp.errors import Unreadable
 from simapp.indexing.pictures import Pictures
-from simapp.jobs.parallel import in_parallel
+from simapp.jobs.parallel import parallel_map
 from simapp.jobs.progress import Progress
 from simapp.media.views import model_input
 
@@ -36,9 +36,9 @@ class FeatureMaker:
 
     def encode_missing(self, backbones: list[Backbone], progress: Progress, ids: Iterable[int] | None = None) -> None:
         """For the whole library, or for these contents."""
-        census = self._catalog.census
-        wanted = census.live() if ids is None else mask_of(ids)
-        lacking = {each: without(wanted, census.encoded(each.id)) for each in backbones}
+        columns = self._catalog.columns
+        wanted = columns.live() if ids is None else mask_of(ids)
+        lacking = {each: without(wanted, columns.encoded(each.id)) for each in backbones}
         missing: dict[tuple[Backbone, ...], list[int]] = {}
         for framed_alike in by_framing(backbones):
             for content_id in np.flatnonzero(np.any([lacking[each] for each in framed_alike], axis=0)).tolist():
@@ -63,14 +63,14 @@ class FeatureMaker:
 
     def unencoded(self, backbones: list[Backbone]) -> set[Path]:
         """One file for each content of the library that lacks any of these features."""
-        census = self._catalog.census
-        ids = np.flatnonzero(without(census.live(), census.live(each.id for each in backbones)))
+        columns = self._catalog.columns
+        ids = np.flatnonzero(without(columns.live(), columns.live(each.id for each in backbones)))
         return {path for content_id in ids.tolist() for path in self._catalog.files.paths_of(content_id)[:1]}
 
     def ensure(self, backbones: list[Backbone], ids: list[int], progress: Progress) -> list[int]:
         """Give those of these contents that have the features, or could be read to get them."""
         self.encode_missing(backbones, progress, ids)
-        encoded = self._catalog.census.having(each.id for each in backbones)
+        encoded = self._catalog.columns.having(each.id for each in backbones)
         return [each for each in ids if each < len(encoded) and encoded[each]]
 
     def of_pixels(self, backbones: list[Backbone], pixels: np.ndarray, progress: Progress) -> dict[str, np.ndarray]:
@@ -95,7 +95,7 @@ class FeatureMaker:
 
     def batches(self, ids: list[int], progress: Progress, squashed: bool = False) -> Iterator[dict[int, np.ndarray]]:
         size = self._encoders.batch_size
-        with closing(in_parallel(partial(self._decode, squashed), ids, ahead=BATCHES_AHEAD * size)) as decoded:
+        with closing(parallel_map(partial(self._decode, squashed), ids, ahead=BATCHES_AHEAD * size)) as decoded:
             while chunk := list(islice(decoded, size)):
                 if batch := {content_id: pixels for content_id, pixels in chunk if pixels is not None}:
                     yield batch

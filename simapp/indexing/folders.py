@@ -7,9 +7,9 @@ from pathlib import Path
 
 from simapp.catalog import Catalog
 from simapp.config import TRASH_FOLDER
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.fs.spelling import is_same_entry
-from simapp.fs.typed_paths import as_typed
+from simapp.fs.typed_paths import resolve_typed_path
 from simapp.fs.walk import is_clutter
 from simapp.indexing.drives import notice_drives, offline_places
 from simapp.indexing.moved_folders import is_in_place, update_signature
@@ -51,11 +51,11 @@ class Folders:
         if path in [folder.path for folder in self.all()] or path in self.offline():
             return path  # it may be offline, which a scan notes
         if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
-            raise WrongCall(
+            raise UsageError(
                 f"{path} is a file, not a folder." if os.path.lexists(path) else f"There is no folder {path}."
             )
         if TRASH_FOLDER in path.parts or path.is_relative_to(self._catalog.folder):
-            raise WrongCall(f"{path} is one of simapp's own folders.")
+            raise UsageError(f"{path} is one of simapp's own folders.")
         return path
 
     def add(self, typed: PathLike) -> Path:
@@ -81,9 +81,9 @@ class Folders:
         elif path in self.offline():
             self._catalog.files.drives.remove(path)
         elif outer := self._catalog.files.folder_of(path):
-            raise WrongCall(f"{path} is part of {outer[1]}, which can only be removed whole.")
+            raise UsageError(f"{path} is part of {outer[1]}, which can only be removed whole.")
         else:
-            raise WrongCall(f"{path} is not one of the library's folders.")
+            raise UsageError(f"{path} is not one of the library's folders.")
 
     def notice_drives(self) -> None:
         """Bring the catalog in line with which drives are connected."""
@@ -117,14 +117,14 @@ class Folders:
 
     def inside(self, typed: PathLike) -> tuple[Path, list[Path]]:
         """A folder and its subfolders, for browsing."""
-        folder, found = as_typed(typed), []
+        folder, found = resolve_typed_path(typed), []
         try:
             for path in folder.iterdir():
                 with suppress(OSError):
                     if not is_clutter(path.name) and path.is_dir():
                         found.append(path)
         except OSError as error:
-            raise WrongCall(f"Cannot open {folder}: {error.strerror}.") from error
+            raise UsageError(f"Cannot open {folder}: {error.strerror}.") from error
         return folder, sorted(found, key=lambda path: path.name.casefold())
 
     def _was_removed(self, ruled: Path, roots: list[Path]) -> bool:
@@ -137,7 +137,7 @@ class Folders:
     def _as_listed(self, typed: PathLike) -> Path:
         """A path that the catalog holds is taken as it is, since the disk may no longer know it."""
         known = [*(folder.path for folder in self.all()), *self.rules()]
-        return Path(typed) if Path(typed) in known else self._as_in_library(as_typed(typed))
+        return Path(typed) if Path(typed) in known else self._as_in_library(resolve_typed_path(typed))
 
     def _as_in_library(self, path: Path) -> Path:
         """A folder keeps the spelling that it was added in, for as long as the disk accepts that."""

@@ -9,10 +9,10 @@ import numpy as np
 from simapp.ann import Hits, Subset
 from simapp.catalog import Catalog
 from simapp.encoders.head import SEMANTIC_HEADS, Head
-from simapp.indexing.live_index import KeptIndex
-from simapp.indexing.model_registry import Versions
+from simapp.indexing.live_index import LiveIndex
+from simapp.indexing.model_registry import ModelRegistry
 from simapp.jobs.progress import Progress
-from simapp.jobs.runner import Chores
+from simapp.jobs.runner import JobRunner
 from simapp.models import Level
 
 if TYPE_CHECKING:
@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 
 
 class Indexes:
-    def __init__(self, catalog: Catalog, versions: Versions, chores: Chores) -> None:
+    def __init__(self, catalog: Catalog, versions: ModelRegistry, jobs: JobRunner) -> None:
         self._versions = versions
         self._catalog = catalog
-        self._chores = chores
-        self._kept: dict[str, KeptIndex] = {}
-        self._hashes = KeptIndex(catalog, chores, self.members, lambda ids: catalog.contents.hashes(ids)[:, 0], None)
+        self._jobs = jobs
+        self._kept: dict[str, LiveIndex] = {}
+        self._hashes = LiveIndex(catalog, jobs, self.members, lambda ids: catalog.contents.hashes(ids)[:, 0], None)
         self.folder = catalog.folder / "indexes"
 
     def head(self, level: Level) -> Head:
@@ -36,9 +36,9 @@ class Indexes:
     def members(self, head: Head | None = None) -> np.ndarray:
         """A mask of the contents that a head can search, or the hashes. It loads no index."""
         return (
-            self._catalog.census.live(backbone.id for backbone in head.backbones)
+            self._catalog.columns.live(backbone.id for backbone in head.backbones)
             if head
-            else self._catalog.census.live()
+            else self._catalog.columns.live()
         )
 
     def ids(self, head: Head | None = None, newest: int | None = None) -> np.ndarray:
@@ -62,9 +62,9 @@ class Indexes:
     def path(self, head: Head) -> Path:
         return self.folder / f"{head.id}.index"
 
-    def kept(self, head: Head) -> KeptIndex:
+    def kept(self, head: Head) -> LiveIndex:
         members, load = partial(self.members, head), partial(self.vectors, head)
-        return self._kept.setdefault(head.id, KeptIndex(self._catalog, self._chores, members, load, self.path(head)))
+        return self._kept.setdefault(head.id, LiveIndex(self._catalog, self._jobs, members, load, self.path(head)))
 
     def of_hashes(self) -> "ExactIndex":
         return self._hashes.current()
@@ -81,16 +81,16 @@ class Indexes:
     def near_hashes(self, hashes: np.ndarray, k: int, among: Subset | None = None) -> list[Hits]:
         """For each picture's 8 hashes, the nearest contents in whichever orientation is nearest."""
         hits = self.of_hashes().search(hashes.reshape(-1, 8), k, among)
-        return [best_of(hits[start : start + 8])[:k] for start in range(0, len(hits), 8)]
+        return [merge_hits(hits[start : start + 8])[:k] for start in range(0, len(hits), 8)]
 
 
-def best_of(searches: list[Hits]) -> Hits:
+def merge_hits(searches: list[Hits]) -> Hits:
     best: dict[int, float] = {}
     for content_id, score in sorted((hit for hits in searches for hit in hits), key=lambda hit: (-hit[1], hit[0])):
         best.setdefault(content_id, score)
     return list(best.items())
 
 
-def spread(ids: np.ndarray, count: int) -> list[int]:
+def sample_evenly(ids: np.ndarray, count: int) -> list[int]:
     """At most `count` of them, evenly from the oldest to the newest."""
     return ids[np.linspace(0, len(ids) - 1, min(count, len(ids)), dtype=int)].tolist()

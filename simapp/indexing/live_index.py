@@ -10,9 +10,9 @@ import numpy as np
 
 from simapp.ann import Load
 from simapp.catalog import Catalog
-from simapp.jobs.locks import turn_if_free
+from simapp.jobs.locks import try_job_lock
 from simapp.jobs.progress import Progress
-from simapp.jobs.runner import Chores
+from simapp.jobs.runner import JobRunner
 
 if TYPE_CHECKING:
     from simapp.ann.exact import ExactIndex
@@ -23,13 +23,13 @@ REBUILT_AT_GROWTH = 2
 SAVED_AT_CHANGE = 0.02
 
 
-class KeptIndex:
+class LiveIndex:
     def __init__(
-        self, catalog: Catalog, chores: Chores, members: Callable[[], np.ndarray], load: Load, path: Path | None
+        self, catalog: Catalog, jobs: JobRunner, members: Callable[[], np.ndarray], load: Load, path: Path | None
     ) -> None:
         """Without a `path` it holds hashes, whose exact search is quick at any size."""
         self._catalog = catalog
-        self._chores = chores
+        self._jobs = jobs
         self._members = members
         self._load = load
         self._path = path
@@ -46,7 +46,7 @@ class KeptIndex:
                 self.index.hold(members)
                 self._position, size = position, len(self.index.ids)
                 if self._path and size >= max(EXACT_BELOW, REBUILT_AT_GROWTH * self._built_for):
-                    self._chores.start(self._path.name, self._rebuild)
+                    self._jobs.start(self._path.name, self._rebuild)
                 elif self._built_for and size > (1 + SAVED_AT_CHANGE) * self._saved_size:
                     self._save(self.index)  # type: ignore[arg-type]
             return self.index
@@ -92,7 +92,7 @@ class KeptIndex:
         assert self._path
         self._saved_size, partial = len(index.ids), self._path.with_suffix(".part")
         # Only a cache: if the disk is full, the index serves from memory.
-        with suppress(OSError, RuntimeError), turn_if_free(self._catalog.folder, self._path.name) as free:
+        with suppress(OSError, RuntimeError), try_job_lock(self._catalog.folder, self._path.name) as free:
             if free:
                 try:
                     with partial.open("wb") as file:

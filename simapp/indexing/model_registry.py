@@ -12,12 +12,12 @@ from simapp.encoders.head import TRAINABLE, UNTUNED, Fitted, Head, Tuning
 from simapp.errors import NotFound
 from simapp.fs.atomic import write_whole
 from simapp.indexing.pictures import sha256_of
-from simapp.models import Loss, Pair, Source
+from simapp.models import Loss, Pair, TrainingSource
 
 
 @dataclass(frozen=True)
-class Version:
-    source: Source
+class EncoderVersion:
+    source: TrainingSource
     loss: Loss
     steps: int
     pictures: int
@@ -32,26 +32,26 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Stored:
+class TunedEncoder:
     head: Head
     examples: Examples
     # For the judged pairs that it was trained on, their cosines from the folds that had not seen them.
     held_out: dict[Pair, float]
 
 
-class Versions:
+class ModelRegistry:
     def __init__(self, catalog: Catalog) -> None:
         self._learning = catalog.learning
         self._folder = catalog.folder / "encoders"
-        self._loaded: dict[int, tuple[Version, Stored]] = {}
+        self._loaded: dict[int, tuple[EncoderVersion, TunedEncoder]] = {}
 
     @property
     def active(self) -> int:
         return self._learning.active_version()
 
-    def all(self) -> list[Version]:
-        stored = [Version(**facts) for facts in self._learning.versions()]
-        return [replace(each, source=Source(each.source), loss=Loss(each.loss)) for each in stored]
+    def all(self) -> list[EncoderVersion]:
+        stored = [EncoderVersion(**facts) for facts in self._learning.versions()]
+        return [replace(each, source=TrainingSource(each.source), loss=Loss(each.loss)) for each in stored]
 
     def active_head(self) -> Head:
         return self.head(self.active)
@@ -59,17 +59,17 @@ class Versions:
     def head(self, number: int) -> Head:
         return self.load(number)[1].head if number else UNTUNED
 
-    def of_head(self, head: Head) -> tuple[Version, Stored] | None:
+    def of_head(self, head: Head) -> tuple[EncoderVersion, TunedEncoder] | None:
         return next((each for each in self._loaded.values() if each[1].head is head), None)
 
-    def add(self, version: Version, fitted: Fitted, examples: Examples, held_out: dict[Pair, float]) -> int:
+    def add(self, version: EncoderVersion, fitted: Fitted, examples: Examples, held_out: dict[Pair, float]) -> int:
         arrays: dict[str, Any] = {name: values.astype(np.float16) for name, values in vars(fitted.tuning).items()}
         arrays |= {name: np.array(value, np.int64) for name, value in asdict(examples).items() if value is not None}
         arrays |= {"pairs": np.array([*held_out], np.int64), "cosines": np.array([*held_out.values()], np.float32)}
         digest = sha256_of(fitted.backbone_weights)[:12] if fitted.backbone_weights else None
         return self._learning.add_version(asdict(replace(version, backbone=digest)), arrays, fitted.backbone_weights)
 
-    def load(self, number: int) -> tuple[Version, Stored]:
+    def load(self, number: int) -> tuple[EncoderVersion, TunedEncoder]:
         if number not in self._loaded:
             version = next((each for each in self.all() if each.number == number), None)
             if version is None:
@@ -80,10 +80,10 @@ class Versions:
             different = _pairs(arrays["different"]) if "different" in arrays else None
             examples = Examples(arrays["contents"], arrays["items"], different, _pairs(arrays["disputed"]))
             held_out = dict(zip(_pairs(arrays["pairs"]), arrays["cosines"].tolist(), strict=True))
-            self._loaded.setdefault(number, (version, Stored(head, examples, held_out)))
+            self._loaded.setdefault(number, (version, TunedEncoder(head, examples, held_out)))
         return self._loaded[number]
 
-    def _parts(self, version: Version) -> dict[Any, float]:
+    def _parts(self, version: EncoderVersion) -> dict[Any, float]:
         if version.backbone is None:
             return dict(TRAINABLE.weights)
         path = self._folder / f"{version.backbone}.safetensors"  # a cache, for the encoder process to read

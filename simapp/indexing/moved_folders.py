@@ -12,17 +12,17 @@ from pathlib import Path
 
 from simapp.catalog import Catalog
 from simapp.catalog.signatures import Sample, Signature
-from simapp.fs.moves import holds
-from simapp.fs.spelling import folded_path
+from simapp.fs.moves import has_content
+from simapp.fs.spelling import fold_path
 from simapp.indexing.drives import offline_places
-from simapp.jobs.locks import taking_turn
+from simapp.jobs.locks import job_lock
 from simapp.jobs.progress import Progress
-from simapp.models import PathLike, Stamp
+from simapp.models import FileStat, PathLike
 
 
 def is_in_place(folder: Path) -> bool:
     """Whether a real folder is at this path. A link to its new place does not count, as no scan follows one."""
-    return os.path.isdir(folder) and folded_path(folder.resolve()) == folded_path(folder)  # noqa: PTH112
+    return os.path.isdir(folder) and fold_path(folder.resolve()) == fold_path(folder)  # noqa: PTH112
 
 
 def identity_of(folder: PathLike) -> str | None:
@@ -51,7 +51,7 @@ def update_scanned_signatures(catalog: Catalog, tops: list[Path]) -> None:
 class RuleFollower:
     """Looks for the folders whose rules have lost them, in what one scan has found and not yet stored."""
 
-    def __init__(self, catalog: Catalog, walked: list[str], new_files: list[tuple[str, Stamp]]) -> None:
+    def __init__(self, catalog: Catalog, walked: list[str], new_files: list[tuple[str, FileStat]]) -> None:
         self._catalog = catalog
         self._walked = walked
         self._new_files = new_files
@@ -111,8 +111,8 @@ class RuleFollower:
         return {identity_of(folder): folder for folder in self._walked}
 
     @cached_property
-    def _new_by_size(self) -> dict[int, list[tuple[str, Stamp]]]:
-        by_size: dict[int, list[tuple[str, Stamp]]] = {}
+    def _new_by_size(self) -> dict[int, list[tuple[str, FileStat]]]:
+        by_size: dict[int, list[tuple[str, FileStat]]] = {}
         for path, stamp in self._new_files:
             by_size.setdefault(stamp.size, []).append((path, stamp))
         return by_size
@@ -125,7 +125,7 @@ class RuleFollower:
                 path = Path(name)
                 is_likely = path.name == relative.name or stamp.modified_ns == sample.modified_ns
                 place = _without_ending(path.parent, relative.parent) if is_likely else None
-                if place and holds(path, self._catalog.contents.get(sample.content_id).sha256):
+                if place and has_content(path, self._catalog.contents.get(sample.content_id).sha256):
                     yield sample, place
 
     def _among_new_files(self, signature: Signature) -> Counter[Path]:
@@ -147,7 +147,7 @@ class RuleFollower:
 
     def _move(self, old: Path, new: Path, progress: Progress) -> None:
         catalog = self._catalog
-        with taking_turn(catalog.folder, "clean-up", progress), catalog.database.writing():
+        with job_lock(catalog.folder, "clean-up", progress), catalog.database.writing():
             before = catalog.choices.folder_rules()
             catalog.files.move_references(*self._whole_move(old, new))
             after = catalog.choices.folder_rules()

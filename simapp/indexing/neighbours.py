@@ -3,7 +3,7 @@
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.census import padded
+from simapp.catalog.column_cache import padded
 from simapp.catalog.neighbours import NEIGHBOUR
 from simapp.encoders.head import Head
 from simapp.indexing.indexes import Indexes

@@ -14,14 +14,14 @@ import numpy as np
 
 from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
-from simapp.errors import SimappError, Unreadable, WrongCall
+from simapp.errors import SimappError, Unreadable, UsageError
 from simapp.indexing.embed import by_framing
 from simapp.indexing.pictures import Pictures
-from simapp.indexing.scan import Reading
+from simapp.indexing.scan import ScannedFile
 from simapp.media.decode import read_file
-from simapp.media.decoder_pool import Decoders
+from simapp.media.decoder_pool import DecoderPool
 from simapp.media.views import model_input
-from simapp.models import Skipped, Stamp
+from simapp.models import FileStat, Skipped
 
 FILES_PER_TASK = 16
 SECONDS_TO_ANSWER = 10
@@ -32,7 +32,7 @@ class Worker:
 
     def __init__(self, backbones: list[Backbone]) -> None:
         self._backbones = backbones
-        self._decoders = Decoders()
+        self._decoders = DecoderPool()
         self._encoders = Encoders(Path(os.devnull), threads=1)
 
     def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
@@ -42,7 +42,7 @@ class Worker:
             answer = SimappError(f"On a Ray worker: {error}")
         return {"answer": pickle.dumps(answer)}
 
-    def _read(self, path: Path, stamp: Stamp) -> tuple[Reading | Skipped, bytes]:
+    def _read(self, path: Path, stamp: FileStat) -> tuple[ScannedFile | Skipped, bytes]:
         try:
             sha256, decoded = self._decoders.decode(data := read_file(path))
             assert decoded
@@ -54,7 +54,7 @@ class Worker:
             if not path.parent.is_dir():
                 raise SimappError(f"{path.parent} is not there. All workers need the same paths.") from error
             return Skipped(path, str(error)), b""
-        return Reading(path, stamp, sha256, decoded[0], features), decoded[1]
+        return ScannedFile(path, stamp, sha256, decoded[0], features), decoded[1]
 
 
 @contextmanager
@@ -63,7 +63,7 @@ def connected(address: str) -> Iterator[Any]:
     try:
         import ray.data
     except ImportError as error:
-        raise WrongCall("--ray needs the ray extra: install simapp[ray].") from error
+        raise UsageError("--ray needs the ray extra: install simapp[ray].") from error
     with redirect_stdout(stderr):
         try:
             host, _, port = address.removeprefix("ray://").rpartition(":")
@@ -84,8 +84,8 @@ def connected(address: str) -> Iterator[Any]:
 
 
 def read_on_ray(
-    ray: Any, backbones: list[Backbone], pictures: Pictures, files: list[tuple[str, Stamp]]
-) -> Generator[Reading | Skipped, None, None]:
+    ray: Any, backbones: list[Backbone], pictures: Pictures, files: list[tuple[str, FileStat]]
+) -> Generator[ScannedFile | Skipped, None, None]:
     """Ray restarts a worker that dies, and gives its files to another."""
     tasks = [{"files": pickle.dumps(files[at : at + FILES_PER_TASK])} for at in range(0, len(files), FILES_PER_TASK)]
     if not tasks:
@@ -102,6 +102,6 @@ def read_on_ray(
             if isinstance(answer := pickle.loads(packed), SimappError):
                 raise answer
             for result, thumbnail in answer:
-                if isinstance(result, Reading):
+                if isinstance(result, ScannedFile):
                     pictures.store_thumbnail(result.sha256, thumbnail)
                 yield result

@@ -6,11 +6,11 @@ import numpy as np
 from PIL import Image
 
 from simapp.catalog import Catalog
-from simapp.catalog.census import PALETTE, both, without
+from simapp.catalog.column_cache import PALETTE, both, without
 from simapp.errors import Unreadable
 from simapp.indexing.pictures import Pictures
-from simapp.jobs.budget import Effort
-from simapp.jobs.parallel import in_parallel
+from simapp.jobs.budget import TimeBudget
+from simapp.jobs.parallel import parallel_map
 from simapp.media.fingerprint import opened
 from simapp.media.flaws import flaws
 from simapp.media.palette import palette
@@ -18,7 +18,7 @@ from simapp.models import File, Flaw
 
 CHUNK = 64
 PLACES = np.array([10, 5, 0])
-LEAST_SHOWN_SHARE = 0.02
+MIN_SHOWN_SHARE = 0.02
 Flawed = tuple[File, list[Flaw]]
 
 
@@ -30,7 +30,7 @@ def unpacked(colours: np.ndarray) -> np.ndarray:
 def main_colours(thumbnail: bytes) -> list[tuple[str, float]]:
     """Colours like #a1b2c3, each with its share of the picture."""
     found = zip(*palette(opened(thumbnail)), strict=True)
-    return [(f"#{rgb.tobytes().hex()}", round(float(share), 3)) for rgb, share in found if share >= LEAST_SHOWN_SHARE]
+    return [(f"#{rgb.tobytes().hex()}", round(float(share), 3)) for rgb, share in found if share >= MIN_SHOWN_SHARE]
 
 
 class Traits:
@@ -39,38 +39,38 @@ class Traits:
         self._pictures = pictures
 
     def unmeasured(self) -> np.ndarray:
-        census = self._catalog.census
-        return np.flatnonzero(without(census.live(), census.traits()["known"]))
+        columns = self._catalog.columns
+        return np.flatnonzero(without(columns.live(), columns.traits()["known"]))
 
-    def measure_all(self, effort: Effort) -> None:
+    def measure_all(self, budget: TimeBudget) -> None:
         if len(ids := self.unmeasured()):
-            effort.progress.begin("Measuring colours and quality", len(ids))
-            self._measure(ids[::-1], effort)
+            budget.progress.begin("Measuring colours and quality", len(ids))
+            self._measure(ids[::-1], budget)
 
-    def flaws(self, ids: list[int], effort: Effort) -> dict[int, list[Flaw]]:
+    def flaws(self, ids: list[int], budget: TimeBudget) -> dict[int, list[Flaw]]:
         """Of those that there was time to measure."""
         found = self._catalog.contents.flaws(ids)
-        found |= self._measure(np.array([each for each in ids if each not in found]), effort)
+        found |= self._measure(np.array([each for each in ids if each not in found]), budget)
         return {content_id: Flaw.among(bits) if bits else [] for content_id, bits in found.items()}
 
     def flawed(self, wanted: Iterable[Flaw], offset: int = 0, limit: int | None = None) -> tuple[list[Flawed], int]:
         """Of the measured pictures, the newest first, and how many there are."""
-        census = self._catalog.census
-        bits = census.traits()["flaws"]
-        ids = np.flatnonzero(both(bits & sum({flaw.bit for flaw in wanted}) > 0, census.live()))[::-1]
+        columns = self._catalog.columns
+        bits = columns.traits()["flaws"]
+        ids = np.flatnonzero(both(bits & sum({flaw.bit for flaw in wanted}) > 0, columns.live()))[::-1]
         files = self._catalog.files.of_contents(shown := ids[offset:][:limit].tolist())
         return [(file, Flaw.among(int(bits[each]))) for each in shown for file in files.get(each, [])], len(ids)
 
-    def _measure(self, ids: np.ndarray, effort: Effort) -> dict[int, int]:
+    def _measure(self, ids: np.ndarray, budget: TimeBudget) -> dict[int, int]:
         found: dict[int, int] = {}
         for start in range(0, len(ids), CHUNK):
-            if not effort.allows_more():
+            if not budget.allows_more():
                 break
             chunk = ids[start : start + CHUNK].tolist()
-            rows = [row for row in in_parallel(self._row, chunk) if row]
+            rows = [row for row in parallel_map(self._row, chunk) if row]
             self._catalog.contents.store_traits(rows)
             found |= {content_id: bits for content_id, _, bits in rows}
-            effort.progress.advance(len(chunk))
+            budget.progress.advance(len(chunk))
         return found
 
     def _row(self, content_id: int) -> tuple[int, bytes, int] | None:

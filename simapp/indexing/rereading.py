@@ -4,14 +4,14 @@ from contextlib import closing
 
 from simapp.catalog import Catalog
 from simapp.errors import Unreadable
-from simapp.fs.moves import holds
-from simapp.jobs.parallel import in_parallel
+from simapp.fs.moves import has_content
+from simapp.jobs.parallel import parallel_map
 from simapp.jobs.progress import Progress
-from simapp.media.decoder_pool import Decoders
+from simapp.media.decoder_pool import DecoderPool
 from simapp.models import Skipped
 
 
-def reread_outdated(catalog: Catalog, decoders: Decoders, progress: Progress) -> None:
+def reread_outdated(catalog: Catalog, decoders: DecoderPool, progress: Progress) -> None:
     """Refresh the details of every outdated content. One that now proves damaged moves to the skipped files."""
 
     def reread(content_id: int) -> None:
@@ -20,7 +20,7 @@ def reread_outdated(catalog: Catalog, decoders: Decoders, progress: Progress) ->
             try:
                 sha256, decoded = decoders.decode(path)
             except Unreadable as error:
-                if holds(path, expected):
+                if has_content(path, expected):
                     catalog.files.forget([path])
                     catalog.files.replace_skipped(path, [Skipped(path, str(error))])
                 continue
@@ -30,7 +30,7 @@ def reread_outdated(catalog: Catalog, decoders: Decoders, progress: Progress) ->
 
     outdated = catalog.contents.outdated()
     progress.begin("Reading pictures again, once after an upgrade", len(outdated))
-    with closing(in_parallel(reread, outdated, interrupt=decoders.interrupt)) as finished:
+    with closing(parallel_map(reread, outdated, interrupt=decoders.interrupt)) as finished:
         for _ in finished:
             progress.advance()
     decoders.rest()

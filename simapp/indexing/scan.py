@@ -18,10 +18,10 @@ from simapp.fs.walk import Layout, walk
 from simapp.indexing.drives import offline_places, record_drives
 from simapp.indexing.moved_folders import RuleFollower, update_scanned_signatures
 from simapp.indexing.pictures import Pictures
-from simapp.jobs.parallel import in_parallel
+from simapp.jobs.parallel import parallel_map
 from simapp.jobs.progress import Progress
-from simapp.media.decoder_pool import Decoders
-from simapp.models import Fingerprint, Skipped, Stamp
+from simapp.media.decoder_pool import DecoderPool
+from simapp.models import FileStat, Fingerprint, Skipped
 
 SECONDS_PER_COMMIT = 0.5
 FILES_PER_TICK = 512
@@ -38,9 +38,9 @@ class ScanReport:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ScannedFile:
     path: Path
-    stamp: Stamp
+    stamp: FileStat
     sha256: str
     content: int | Fingerprint  # the id of a known content, or all that is needed to add a new one
     features: dict[str, np.ndarray] = field(default_factory=dict)
@@ -52,18 +52,18 @@ class Survey:
 
     top: Path
     layout: Layout
-    changed: list[tuple[str, Stamp]]  # new files too
+    changed: list[tuple[str, FileStat]]  # new files too
     gone: list[Path]
 
 
 # Reads files, in any order.
-Reader = Callable[[list[tuple[str, Stamp]]], Generator[Reading | Skipped, None, None]]
+Reader = Callable[[list[tuple[str, FileStat]]], Generator[ScannedFile | Skipped, None, None]]
 
 
 class Scanner:
     """Walks folders, reads the pictures that are new or changed, and enters them in the catalog."""
 
-    def __init__(self, catalog: Catalog, pictures: Pictures, decoders: Decoders) -> None:
+    def __init__(self, catalog: Catalog, pictures: Pictures, decoders: DecoderPool) -> None:
         self._catalog = catalog
         self._pictures = pictures
         self._decoders = decoders
@@ -93,7 +93,7 @@ class Scanner:
         report.offline = _offline_among(tops, offline_places(files))
 
         progress.begin("Reading pictures", len(changed))
-        batch: list[Reading] = []
+        batch: list[ScannedFile] = []
         arrived: set[int] = set()
         committed, all_known = time.monotonic(), True
         try:
@@ -125,7 +125,9 @@ class Scanner:
         found = list(walk(top, [top], self._catalog.folder))
         skipped, contents = [each for each in found if isinstance(each, Skipped)], {}
         progress.begin("Reading pictures", len(found) - len(skipped))
-        for each in self._read_all([(each[0], Stamp.of(each[1])) for each in found if not isinstance(each, Skipped)]):
+        for each in self._read_all(
+            [(each[0], FileStat.of(each[1])) for each in found if not isinstance(each, Skipped)]
+        ):
             if isinstance(each, Skipped):
                 skipped.append(each)
             else:
@@ -134,7 +136,7 @@ class Scanner:
             progress.advance()
         return dict(sorted(contents.items())), skipped
 
-    def _content_id(self, reading: Reading) -> int:
+    def _content_id(self, reading: ScannedFile) -> int:
         if isinstance(reading.content, int):
             return reading.content
         return self._catalog.contents.add(reading.sha256, reading.content)
@@ -163,7 +165,7 @@ class Scanner:
         return Survey(top, layout, changed, list(map(Path, gone)))
 
     def _settle_places(
-        self, surveys: list[Survey], changed: list[tuple[str, Stamp]], progress: Progress
+        self, surveys: list[Survey], changed: list[tuple[str, FileStat]], progress: Progress
     ) -> dict[bytes, list[int]]:
         """Record drives, links and moved rules, and forget what is gone. Give the contents that left, by look."""
         files = self._catalog.files
@@ -177,24 +179,24 @@ class Scanner:
         forgotten = files.forget_missing(path for survey in surveys for path in survey.gone)
         return departed_by_look(self._catalog, forgotten)
 
-    def _read_all(self, files: list[tuple[str, Stamp]]) -> Generator[Reading | Skipped, None, None]:
+    def _read_all(self, files: list[tuple[str, FileStat]]) -> Generator[ScannedFile | Skipped, None, None]:
         try:
-            yield from in_parallel(self._read, files, interrupt=self._decoders.interrupt)
+            yield from parallel_map(self._read, files, interrupt=self._decoders.interrupt)
         finally:
             self._decoders.rest()
 
-    def _read(self, found: tuple[str, Stamp]) -> Reading | Skipped:
+    def _read(self, found: tuple[str, FileStat]) -> ScannedFile | Skipped:
         path, stamp = Path(found[0]), found[1]
         try:
             sha256, decoded = self._decoders.decode(path, is_known=self._catalog.contents.is_current)
         except Unreadable as error:
             return Skipped(path, str(error))
         if decoded is None:
-            return Reading(path, stamp, sha256, self._pictures.find(sha256).id)
+            return ScannedFile(path, stamp, sha256, self._pictures.find(sha256).id)
         self._pictures.store_thumbnail(sha256, decoded[1])
-        return Reading(path, stamp, sha256, decoded[0])
+        return ScannedFile(path, stamp, sha256, decoded[0])
 
-    def _store(self, batch: list[Reading], departed: dict[bytes, list[int]], report: ScanReport) -> set[int]:
+    def _store(self, batch: list[ScannedFile], departed: dict[bytes, list[int]], report: ScanReport) -> set[int]:
         """Enter files in the catalog. Give the contents that were known before and have turned up at a path."""
         catalog = self._catalog
         with catalog.database.writing():
@@ -212,7 +214,7 @@ class Scanner:
         return {reading.content for reading in batch if isinstance(reading.content, int)}
 
     def _former_contents(
-        self, reading: Reading, old: int | None, new: int, departed: dict[bytes, list[int]]
+        self, reading: ScannedFile, old: int | None, new: int, departed: dict[bytes, list[int]]
     ) -> list[int]:
         """What a file was before its metadata changed: at the same path, or under a name that has just gone."""
         if old is not None and self._catalog.contents.look_alike(old, new):

@@ -79,7 +79,7 @@ def reranked(hits: Hits, head: Head, points_with: Callable[[int], int]) -> Hits:
     return sorted(best, key=lambda hit: -hit[1]) + hits[RERANKED:]
 
 
-def by_company(
+def neighbour_rerank(
     hits: Hits, query: np.ndarray, index: "ExactIndex", vectors_of: Callable[[list[int]], np.ndarray]
 ) -> Hits:
     """Let the best hits trade places by how well their own neighbours match. The scores stay with the places.

@@ -5,7 +5,7 @@ from simapp.encoders.head import SEMANTIC_HEADS
 from simapp.errors import ModelsUnavailable
 from simapp.indexing.embed import FeatureMaker
 from simapp.indexing.indexes import Indexes
-from simapp.jobs.locks import taking_turn
+from simapp.jobs.locks import job_lock
 from simapp.jobs.progress import Progress
 from simapp.models import SemanticModel
 
@@ -34,7 +34,7 @@ class Semantics:
             return
         head = SEMANTIC_HEADS[new]
         try:
-            with taking_turn(self._catalog.folder, "encoding", progress):
+            with job_lock(self._catalog.folder, "encoding", progress):
                 self._features.load(head.backbones, progress)
                 self._features.encode_missing(head.backbones, progress)
         except ModelsUnavailable:

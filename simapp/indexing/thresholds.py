@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from simapp.catalog import Catalog
 from simapp.encoders.head import Head
-from simapp.indexing.model_registry import Versions
+from simapp.indexing.model_registry import ModelRegistry
 from simapp.indexing.scores import SCALES, Scale
 from simapp.models import Level
 
@@ -14,7 +14,7 @@ def scorer_of(level: Level, head: Head) -> str:
 
 
 class Thresholds:
-    def __init__(self, catalog: Catalog, versions: Versions) -> None:
+    def __init__(self, catalog: Catalog, versions: ModelRegistry) -> None:
         self._learning = catalog.learning
         self._versions = versions
 

@@ -13,7 +13,7 @@ from simapp.formats import SUFFIXES
 from simapp.fs.bundles import is_sealed
 from simapp.fs.walk import is_clutter
 from simapp.indexing.folders import Folders
-from simapp.models import Stamp
+from simapp.models import FileStat
 
 # A card that is being copied is scanned when it pauses this long, or at the latest after the longer time.
 QUIET_MS, LONGEST_MS = 700, 20_000
@@ -87,7 +87,7 @@ class Watcher:
             return change is not watchfiles.Change.modified
         try:
             is_picture = path.suffix.lower() in SUFFIXES and not is_clutter(path.name)
-            return is_picture and Stamp.of(path.stat()) != self._catalog.files.stamp_at(path)
+            return is_picture and FileStat.of(path.stat()) != self._catalog.files.stamp_at(path)
         except OSError:
             return bool(self._catalog.files.stamp_at(path) or len(self._catalog.files.contents_below(path)))
 

@@ -8,23 +8,23 @@ from itertools import islice
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
-from simapp.errors import ModelsUnavailable, Unreadable, WrongCall
-from simapp.fs.moves import holds
-from simapp.fs.typed_paths import as_typed
+from simapp.catalog.label_set import LabelSet
+from simapp.errors import ModelsUnavailable, Unreadable, UsageError
+from simapp.fs.moves import has_content
+from simapp.fs.typed_paths import resolve_typed_path
 from simapp.fs.volumes import is_removable
 from simapp.fs.walk import Layout, walk
 from simapp.indexing import scores
 from simapp.indexing.folders import Folders
 from simapp.indexing.indexes import Indexes
 from simapp.indexing.thresholds import Thresholds
-from simapp.ingest.findings import Checked, Finding, Status
+from simapp.ingest.findings import CheckReport, Finding, Status
 from simapp.ingest.offline_matches import OfflineMatches
-from simapp.jobs.parallel import in_parallel, one_thread_each
+from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
 from simapp.media.decode import read_file
 from simapp.models import SAME_BYTES, File, Level, PathLike, Proof, Relation, Skipped
-from simapp.queries.loader import Queries
+from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
 from simapp.removal_rules.blockers import LOSSES, removal_blockers
 from simapp.removal_rules.facts import FactReader, FileFacts
@@ -60,7 +60,7 @@ class Checker:
         self,
         catalog: Catalog,
         indexes: Indexes,
-        queries: Queries,
+        queries: QueryLoader,
         ranker: Ranker,
         thresholds: Thresholds,
         offline: OfflineMatches,
@@ -80,11 +80,11 @@ class Checker:
             notes.append("The instance level is not wholly scanned, so crops and other shots may pass as new.")
         return notes
 
-    def check_paths(self, typed: Iterable[PathLike], progress: Progress) -> Checked:
+    def check_paths(self, typed: Iterable[PathLike], progress: Progress) -> CheckReport:
         """Check files, and folders with their subfolders. None of them makes another `present`."""
         self._folders.notice_drives()
-        sources = [as_typed(path) for path in typed]
-        checked = Checked({}, [], self.notes())
+        sources = [resolve_typed_path(path) for path in typed]
+        checked = CheckReport({}, [], self.notes())
         paths = self._pictures_in(sources, checked)
         reader = FactReader(self._catalog)
 
@@ -94,12 +94,12 @@ class Checker:
         progress.begin("Checking pictures", len(paths))
         waiting = iter(paths)
         while batch := list(islice(waiting, BATCH)):
-            read = dict(zip(batch, in_parallel(self._read, batch), strict=True))
+            read = dict(zip(batch, parallel_map(self._read, batch), strict=True))
             checked.skipped.extend(result for result in read.values() if isinstance(result, Skipped))
             queries = {path: result for path, result in read.items() if isinstance(result, Query)}
             self._encode_together([*queries.values()])
-            with one_thread_each():
-                findings = in_parallel(lambda item: check(*item), queries.items())
+            with single_threaded_blas():
+                findings = parallel_map(lambda item: check(*item), queries.items())
                 checked.findings.update(zip(queries, findings, strict=True))
             progress.advance(len(batch))
         return checked
@@ -128,13 +128,13 @@ class Checker:
             return replace(finding, evidence="the same bytes, name and date; mind that you did not pick this very file")
         return finding
 
-    def _pictures_in(self, sources: list[Path], checked: Checked) -> list[Path]:
+    def _pictures_in(self, sources: list[Path], checked: CheckReport) -> list[Path]:
         """What cannot be checked is noted in `checked`."""
         paths: set[Path] = set()
         other_suffixes: list[str] = []
         for source in sources:
             if not source.exists():
-                raise WrongCall(f"There is no folder {source}.")
+                raise UsageError(f"There is no folder {source}.")
             if not source.is_dir():
                 paths.add(source)
                 continue
@@ -156,9 +156,9 @@ class Checker:
 
     def _check(self, incoming: _Incoming) -> Finding:
         known = self._queries.content_id(incoming.query) or 0
-        judgements = Judgements(self._catalog.verdicts.touching([known]))
+        label_set = LabelSet(self._catalog.verdicts.touching([known]))
         findings = []
-        for finding in self._copies(incoming, known, judgements.kept_apart(Level.PIXEL).get(known, set())):
+        for finding in self._copies(incoming, known, label_set.cannot_link(Level.PIXEL).get(known, set())):
             if finding.status is Status.PRESENT:
                 return finding
             findings.append(finding)
@@ -167,7 +167,7 @@ class Checker:
             return Finding(Status.UNKNOWN, file, evidence=f"the library has {alike} on a drive that is away")
         if findings:
             return min(findings, key=_rank)
-        return self._same_subject(incoming, judgements.kept_apart(Level.INSTANCE).get(known, set()))
+        return self._same_subject(incoming, label_set.cannot_link(Level.INSTANCE).get(known, set()))
 
     def _copies(self, incoming: _Incoming, known: int, rejected: set[int]) -> Iterator[Finding]:
         """A finding for each content that is a copy of the incoming picture, the identical one first."""
@@ -240,4 +240,4 @@ def _rank(finding: Finding) -> tuple[int, float]:
 
 
 def _is_on_disk(file: File) -> bool:
-    return holds(file.path, file.content.sha256)
+    return has_content(file.path, file.content.sha256)

@@ -40,7 +40,7 @@ class Finding:
 
 
 @dataclass
-class Checked:
+class CheckReport:
     """The findings for some files and folders."""
 
     findings: dict[Path, Finding]

@@ -7,7 +7,7 @@ from simapp.jobs.progress import Progress
 
 
 @dataclass
-class Effort:
+class TimeBudget:
     """How long a caller will wait for new proofs, and whether it had to do without any."""
 
     progress: Progress
@@ -15,7 +15,7 @@ class Effort:
     complete: bool = True
 
     @classmethod
-    def within(cls, seconds: float | None, progress: Progress | None = None) -> "Effort":
+    def within(cls, seconds: float | None, progress: Progress | None = None) -> "TimeBudget":
         return cls(progress or Progress(), float("inf") if seconds is None else time.monotonic() + seconds)
 
     def allows_more(self) -> bool:

@@ -16,7 +16,7 @@ POLL_SECONDS = 0.2
 
 
 @contextmanager
-def taking_turn(catalog_folder: Path, job: str, progress: Progress) -> Iterator[None]:
+def job_lock(catalog_folder: Path, job: str, progress: Progress) -> Iterator[None]:
     """Wait until no other thread or process does this job, and keep them waiting during the block."""
     lock = FileLock(catalog_folder / f"{job}.lock")
     while not _acquire(lock, POLL_SECONDS):
@@ -26,7 +26,7 @@ def taking_turn(catalog_folder: Path, job: str, progress: Progress) -> Iterator[
 
 
 @contextmanager
-def turn_if_free(catalog_folder: Path, job: str) -> Iterator[bool]:
+def try_job_lock(catalog_folder: Path, job: str) -> Iterator[bool]:
     """Take the turn only if nobody has it, and tell the block whether it did."""
     lock = FileLock(catalog_folder / f"{job}.lock")
     if not _acquire(lock, 0):

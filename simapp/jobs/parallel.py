@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def in_parallel(
+def parallel_map(
     work: Callable[[Item], Result],
     items: Iterable[Item],
     ahead: int = 0,
@@ -43,7 +43,7 @@ def in_parallel(
         pool.shutdown()
 
 
-def one_thread_each() -> AbstractContextManager[object]:
+def single_threaded_blas() -> AbstractContextManager[object]:
     """Proofs multiply many small matrices, for which the threads of BLAS only get in each other's way."""
     return _numeric_libraries().limit(limits=1, user_api="blas")
 

@@ -15,7 +15,7 @@ WAITED_FOR = 2000
 ANSWERS_KEPT = 16
 
 
-class Chores:
+class JobRunner:
     def __init__(self) -> None:
         self._running: dict[Hashable, tuple[threading.Thread, Progress]] = {}
         self._answers: dict[Hashable, tuple[Hashable, Any]] = {}

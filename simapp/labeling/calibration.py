@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.encoders.head import Head
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.indexing.indexes import Indexes
 from simapp.indexing.thresholds import Thresholds, scorer_of
 from simapp.labeling import estimates
@@ -15,14 +15,14 @@ from simapp.labeling.estimates import Estimate
 from simapp.labeling.pair_scores import PairScores
 from simapp.models import Answer, Level, Origin
 
-USUAL_PRECISION = 0.95
-LEAST_LABELS, LEAST_OF_EACH = 40, 10
+DEFAULT_PRECISION = 0.95
+MIN_LABELS, MIN_OF_EACH = 40, 10
 SAMPLED, SAMPLED_AGAINST = 500, 4000
-LEAST_NEW_PICTURES, LEAST_SHIFT = 30, 0.2
+MIN_NEW_PICTURES, MIN_SHIFT = 30, 0.2
 CURVE_POINTS, HISTOGRAM_BARS = 120, 24
 
 # A precision whose interval reaches this far below it rests on a handful of heavily weighted labels.
-MOST_DOUBT = 0.25
+MAX_DOUBT = 0.25
 UNREACHED = "No threshold reaches a precision of {:.0%} on these labels. More labels may show one."
 
 
@@ -51,15 +51,15 @@ class Calibrator:
 
     def measure(self, level: Level, precision: float | None = None, head: Head | None = None) -> Calibration:
         head = head or self._indexes.head(level)
-        precision = self.chosen_precision(level, head) or USUAL_PRECISION if precision is None else precision
+        precision = self.chosen_precision(level, head) or DEFAULT_PRECISION if precision is None else precision
         if not 0 < precision <= 1:
-            raise WrongCall("A precision is above 0 and at most 1, such as 0.95.")
-        judgements = Judgements(self._catalog.verdicts.all())
+            raise UsageError("A precision is above 0 and at most 1, such as 0.95.")
+        label_set = LabelSet(self._catalog.verdicts.all())
         # Suspected hard negatives were picked for more than their score, so they would bias the estimate.
         biased = {
-            (each.a, each.b) for each in judgements.latest if each.origin is Origin.HARD and level is not Level.PIXEL
+            (each.a, each.b) for each in label_set.latest if each.origin is Origin.HARD and level is not Level.PIXEL
         }
-        answers = {pair: judgements.answer(*pair, level) for pair in judgements.answers(level) if pair not in biased}
+        answers = {pair: label_set.answer(*pair, level) for pair in label_set.answers(level) if pair not in biased}
         scored = self._pair_scores.as_searched([p for p, a in answers.items() if a is not Answer.UNSURE], level, head)
         confirmed = np.array([answers[pair] is Answer.YES for pair in scored], bool)
         yes, no = int(confirmed.sum()), int((~confirmed).sum())
@@ -68,8 +68,8 @@ class Calibrator:
             self.chosen_precision(level, head) is not None,
         )
         found = Calibration(level, precision, in_use, calibrated, yes, no, self.shift(level, head))
-        if yes + no < LEAST_LABELS or min(yes, no) < LEAST_OF_EACH:
-            needs = f"It takes {LEAST_LABELS}, with {LEAST_OF_EACH} of each answer"
+        if yes + no < MIN_LABELS or min(yes, no) < MIN_OF_EACH:
+            needs = f"It takes {MIN_LABELS}, with {MIN_OF_EACH} of each answer"
             return replace(found, problem=f"Too few labels: {yes} yes and {no} no. {needs}, so the threshold stays.")
 
         cosines, scores = np.array([*scored.values()]).T
@@ -77,7 +77,7 @@ class Calibrator:
             np.ones(len(scores)) if level is Level.PIXEL else estimates.weights_for(cosines, self._population(head))
         )
         curve = estimates.curve(scores, confirmed, weights)
-        sure = [each for each in curve if each.precision_interval[0] >= precision - MOST_DOUBT]
+        sure = [each for each in curve if each.precision_interval[0] >= precision - MAX_DOUBT]
         estimate = estimates.lowest_reaching(sure, precision)
         edges = np.histogram_bin_edges(scores, HISTOGRAM_BARS)
         bars = {
@@ -123,13 +123,13 @@ class Calibrator:
         if not stored or not stored["nearest"]:
             return None
         ids = self._indexed(level, head)
-        if len(new := ids[ids > stored["newest"]]) < LEAST_NEW_PICTURES:
+        if len(new := ids[ids > stored["newest"]]) < MIN_NEW_PICTURES:
             return None
         from scipy.stats import ks_2samp  # slow to import, and seldom needed
 
         before, after = stored["nearest"], self._nearest(level, head, new)
         test = ks_2samp(before, after, method="asymp")
-        if test.statistic < LEAST_SHIFT or test.pvalue > 0.01:
+        if test.statistic < MIN_SHIFT or test.pvalue > 0.01:
             return None
         return (
             f"The {len(new):,} pictures added since the calibration score differently: their best match is typically "

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-LABELS_PER_STRATUM, MOST_STRATA = 15, 12
-LEAST_ABOVE = 5
+LABELS_PER_STRATUM, MAX_STRATA = 15, 12
+MIN_ABOVE = 5
 Z_95 = 1.96
 
 
@@ -21,7 +21,7 @@ class Estimate:
 
 def weights_for(sampled: np.ndarray, population: np.ndarray) -> np.ndarray:
     """The queue crowds its pairs around one score. Weigh each by how many of the library's pairs it stands for."""
-    strata = int(np.clip(len(sampled) // LABELS_PER_STRATUM, 1, MOST_STRATA))
+    strata = int(np.clip(len(sampled) // LABELS_PER_STRATUM, 1, MAX_STRATA))
     edges = np.unique(np.quantile(sampled, np.arange(strata) / strata, method="lower"))
     stratum = np.searchsorted(edges, sampled, side="right") - 1
     in_library = np.histogram(population, [*edges, np.inf])[0] + 1
@@ -46,7 +46,7 @@ def curve(scores: np.ndarray, confirmed: np.ndarray, weights: np.ndarray) -> lis
 
 def lowest_reaching(estimates: list[Estimate], precision: float) -> Estimate | None:
     """The best recall at that precision, and of equal recalls the most precise."""
-    reaching = [each for each in estimates if each.precision >= precision and each.labels_above >= LEAST_ABOVE]
+    reaching = [each for each in estimates if each.precision >= precision and each.labels_above >= MIN_ABOVE]
     return max(reaching, key=lambda each: (each.recall, each.precision), default=None)
 
 

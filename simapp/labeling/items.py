@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from simapp.catalog.label_set import Judgements, pair_of
+from simapp.catalog.label_set import LabelSet, pair_of
 from simapp.models import Answer, Level, Pair
 
 
 class Items:
-    def __init__(self, judgements: Judgements, level: Level, leaders: Mapping[int, int]) -> None:
+    def __init__(self, label_set: LabelSet, level: Level, leaders: Mapping[int, int]) -> None:
         """`leaders` gives the keeper of each copy, which stands for it."""
         self._leaders = leaders
         self._item_of: dict[int, int] = {}
         self.members: dict[int, list[int]] = {}
         self._apart: dict[int, set[int]] = defaultdict(set)
 
-        rejected, disputed = self._led(judgements.agreed(level, Answer.NO)), self._led(judgements.disputed(level))
-        confirmed = self._led(judgements.agreed(level, Answer.YES))
+        rejected, disputed = self._led(label_set.agreed(level, Answer.NO)), self._led(label_set.disputed(level))
+        confirmed = self._led(label_set.agreed(level, Answer.YES))
         for picture in (each for pair in rejected + disputed + confirmed for each in pair):
             self._item_of[picture], self.members[picture] = picture, [picture]
         for a, b in rejected + disputed:

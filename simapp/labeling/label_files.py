@@ -9,16 +9,16 @@ from typing import TypeVar
 from unicodedata import normalize
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements, pair_of
+from simapp.catalog.label_set import LabelSet, pair_of
 from simapp.config import MAX_LABEL_BYTES
 from simapp.errors import SimappError, Unreadable
 from simapp.fs.spreadsheet import to_csv
-from simapp.fs.typed_paths import as_typed
+from simapp.fs.typed_paths import resolve_typed_path
 from simapp.indexing.pictures import Pictures
 from simapp.labeling.table import COLUMNS, BadRow, read_rows
 from simapp.labeling.team import labeler_name
 from simapp.models import Answer, File, Level, Origin, Verdict, now
-from simapp.queries.loader import Queries
+from simapp.queries.loader import QueryLoader
 
 Choice = TypeVar("Choice")
 LEVELS = {level.value: level for level in Level} | {
@@ -42,14 +42,14 @@ class Imported:
 
 
 class Exchange:
-    def __init__(self, catalog: Catalog, pictures: Pictures, queries: Queries) -> None:
+    def __init__(self, catalog: Catalog, pictures: Pictures, queries: QueryLoader) -> None:
         self._catalog = catalog
         self._pictures = pictures
         self._queries = queries
 
     def export(self, as_json_lines: bool) -> tuple[bytes, int]:
         """Each labeler's last word on each pair, and how many those are."""
-        verdicts = Judgements(self._catalog.verdicts.all()).latest
+        verdicts = LabelSet(self._catalog.verdicts.all()).latest
         shown = self._pictures.shown({each for verdict in verdicts for each in (verdict.a, verdict.b)})
         rows = []
         for each in verdicts:
@@ -72,7 +72,7 @@ class Exchange:
         bases = [folder.path for folder in self._catalog.files.folders()]
         bases += [beside, Path.cwd()] if beside else []
         with self._catalog.database.writing():
-            known = {_key(each): each for each in Judgements(self._catalog.verdicts.all()).latest}
+            known = {_key(each): each for each in LabelSet(self._catalog.verdicts.all()).latest}
             in_file: dict[tuple[object, ...], tuple[int, Answer]] = {}
             for number, row in rows:
                 try:
@@ -124,7 +124,7 @@ class Exchange:
         starts = [Path()] if os.path.isabs(os.path.expanduser(typed.strip())) else bases  # noqa: PTH111, PTH117
         # macOS and other systems spell an accented name in two ways that look the same.
         spellings = dict.fromkeys([typed.strip(), *(normalize(form, typed.strip()) for form in ("NFC", "NFD"))])
-        paths = [as_typed(base / each) for base in starts for each in spellings]
+        paths = [resolve_typed_path(base / each) for base in starts for each in spellings]
         files = {file.path: file for path in paths if (file := self._catalog.files.at(path))}
         if len(files) > 1:
             raise SimappError(f"{typed} could be {' or '.join(map(str, files))}")

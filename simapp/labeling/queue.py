@@ -9,10 +9,10 @@ from itertools import chain, islice
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.census import without
-from simapp.catalog.label_set import Judgements, pair_of
-from simapp.dedup.candidates import LEAST_HASH_MATCH
-from simapp.dedup.copy_groups import Duplicates, Snapshot
+from simapp.catalog.column_cache import without
+from simapp.catalog.label_set import LabelSet, pair_of
+from simapp.dedup.candidates import MIN_HASH_MATCH
+from simapp.dedup.copy_groups import CopyGroups, Snapshot
 from simapp.indexing.indexes import Indexes
 from simapp.indexing.scores import hash_match
 from simapp.indexing.thresholds import Thresholds
@@ -50,14 +50,14 @@ class Queue:
         self,
         catalog: Catalog,
         indexes: Indexes,
-        duplicates: Duplicates,
+        copy_groups: CopyGroups,
         thresholds: Thresholds,
         pair_scores: PairScores,
         team: Team,
     ) -> None:
         self._catalog = catalog
         self._indexes = indexes
-        self._duplicates = duplicates
+        self._copy_groups = copy_groups
         self._thresholds = thresholds
         self._pair_scores = pair_scores
         self._team = team
@@ -67,8 +67,8 @@ class Queue:
     ) -> list[Question]:
         """Reserve more pairs for a labeler, beside the keys that they are `holding`, and none that they `passed`."""
         labeler = labeler_name(labeler)
-        judgements, groups = Judgements(self._catalog.verdicts.all()), self._duplicates.so_far()
-        assignments, answers, overlap = self._catalog.assignments, judgements.answers(level), self._team.overlap
+        label_set, groups = LabelSet(self._catalog.verdicts.all()), self._copy_groups.snapshot()
+        assignments, answers, overlap = self._catalog.assignments, label_set.answers(level), self._team.overlap
         held = assignments.held_by_others(level, labeler)
 
         def places(contents: Pair) -> int:
@@ -83,14 +83,14 @@ class Queue:
         def is_available(question: Question) -> bool:
             return question.key not in seen and is_free(question.key, question.contents, held)
 
-        settled = {(each.a, each.b) for each in judgements.standing if each.origin is Origin.SETTLED}
+        settled = {(each.a, each.b) for each in label_set.standing if each.origin is Origin.SETTLED}
         shared = (pair for pair, said in answers.items() if len(said) < places(pair) and labeler not in said)
         first = [(*pair, Origin.OVERLAP) for pair in shared if pair not in settled]
         first += [(*pair, Origin.CHOSEN) for pair in assignments.queued(level) if pair not in answers]
         if level is Level.PIXEL:
-            rest = self._copies(groups, judgements)
+            rest = self._copies(groups, label_set)
         else:
-            rest = self._asked(self._teaching(level, groups, judgements, is_available))
+            rest = self._asked(self._teaching(level, groups, label_set, is_available))
         for question in islice(filter(is_available, chain(self._asked(first), rest)), count):
             seen.add(question.key)
             found.append(question)
@@ -106,16 +106,16 @@ class Queue:
                 proof = self._catalog.proofs.get(a, b)
                 yield Question(files[a][0], files[b][0], origin, proof if proof and proof.is_copy else None)
 
-    def _copies(self, groups: Snapshot, judgements: Judgements) -> Iterator[Question]:
+    def _copies(self, groups: Snapshot, label_set: LabelSet) -> Iterator[Question]:
         """Each copy beside its keeper, edits first. Among them, pairs that a hash matched and the proof turned down."""
-        near_misses, given = self._asked(self._near_misses(groups, judgements)), 0
+        near_misses, given = self._asked(self._near_misses(groups, label_set)), 0
         for relation in (Relation.EDITED, Relation.RESAVED, Relation.IDENTICAL):
-            asked = set(judgements.answers(Level.PIXEL))
+            asked = set(label_set.answers(Level.PIXEL))
             for group in groups.groups:
                 for member in (each for each in group.members[1:] if each.proof.relation is relation):
                     question = Question(group.keeper, member.file, Origin.BORDERLINE, member.proof)
                     if relation is Relation.IDENTICAL:
-                        is_open = frozenset((question.a.path, question.b.path)) not in judgements.on_paths
+                        is_open = frozenset((question.a.path, question.b.path)) not in label_set.on_paths
                     else:
                         is_open = question.contents not in asked
                     if is_open:
@@ -125,23 +125,23 @@ class Queue:
                         yield from islice(near_misses, int(given % COPIES_PER_NEAR_MISS == 0))
         yield from near_misses
 
-    def _near_misses(self, groups: Snapshot, judgements: Judgements) -> Iterator[Candidate]:
-        items = Items(judgements, Level.PIXEL, groups.leaders)
+    def _near_misses(self, groups: Snapshot, label_set: LabelSet) -> Iterator[Candidate]:
+        items = Items(label_set, Level.PIXEL, groups.leaders)
         ids = self._indexes.ids()
         for a, b in self._catalog.proofs.refuted(
             int(np.random.default_rng().choice(ids)) if len(ids) else 0, REFUTED_TRIED
         ):
-            if not (items.are_decided(a, b) or judgements.answer(a, b, Level.PIXEL)):
+            if not (items.are_decided(a, b) or label_set.answer(a, b, Level.PIXEL)):
                 x, y = self._catalog.contents.hashes([a, b])
-                if hash_match(x, y[:1])[0] >= LEAST_HASH_MATCH:
+                if hash_match(x, y[:1])[0] >= MIN_HASH_MATCH:
                     yield a, b, Origin.HARD
 
     def _teaching(
-        self, level: Level, groups: Snapshot, judgements: Judgements, is_available: Callable[[Question], bool]
+        self, level: Level, groups: Snapshot, label_set: LabelSet, is_available: Callable[[Question], bool]
     ) -> Iterator[Candidate]:
         head, leaders = self._indexes.head(level), groups.leaders
-        index, items = self._indexes.of_vectors(head), Items(judgements, level, leaders)
-        answers = judgements.answers(level)
+        index, items = self._indexes.of_vectors(head), Items(label_set, level, leaders)
+        answers = label_set.answers(level)
         everyone = np.flatnonzero(without(self._indexes.members(head), groups.followers))
         if len(everyone) < 2:
             return
@@ -151,9 +151,9 @@ class Queue:
             a: [(b, score) for b, score in hits if b != a and leaders.get(b, b) == b]
             for a, hits in zip(sample, index.search(self._indexes.vectors(head, sample), NEIGHBOURS), strict=True)
         }
-        firm = [pair for pair in answers if judgements.answer(*pair, level) is not Answer.UNSURE][-RECENT_VERDICTS:]
+        firm = [pair for pair in answers if label_set.answer(*pair, level) is not Answer.UNSURE][-RECENT_VERDICTS:]
         cosines = self._pair_scores.cosines(firm, head)
-        confirmed = np.array([judgements.answer(*pair, level) is Answer.YES for pair in cosines], bool)
+        confirmed = np.array([label_set.answer(*pair, level) is Answer.YES for pair in cosines], bool)
         turning = turning_point(np.array([*cosines.values()]), confirmed, self._thresholds.scale(level, head).threshold)
 
         def is_open(a: int, b: int) -> bool:

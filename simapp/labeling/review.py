@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
-from simapp.errors import NotFound, WrongCall
+from simapp.catalog.label_set import LabelSet
+from simapp.errors import NotFound, UsageError
 from simapp.indexing.indexes import Indexes
 from simapp.indexing.pictures import Pictures
 from simapp.indexing.thresholds import Thresholds
 from simapp.labeling.pair_scores import PairScores
 from simapp.labeling.team import OWNER, labeler_name
 from simapp.models import Answer, Content, File, Level, Origin, Pair, Verdict, now
-from simapp.queries.loader import Queries
+from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
 
 
@@ -29,7 +29,7 @@ class Review:
     def __init__(
         self,
         catalog: Catalog,
-        queries: Queries,
+        queries: QueryLoader,
         pictures: Pictures,
         indexes: Indexes,
         thresholds: Thresholds,
@@ -56,7 +56,7 @@ class Review:
         x, y = (each.content.id if isinstance(each, File) else self._queries.keep(each) for each in (a, b))
         if x == y:
             if not (isinstance(a, File) and isinstance(b, File)) or a.path == b.path:
-                raise WrongCall("That is the very same file.")
+                raise UsageError("That is the very same file.")
             paths = a.path, b.path
         return self._catalog.verdicts.add(Verdict(x, y, level, answer, labeler, paths=paths, origin=origin))
 
@@ -69,22 +69,22 @@ class Review:
 
     def history(self, level: Level, labeler: str | None = None, offset: int = 0, limit: int = 50) -> list[Judged]:
         """The newest first."""
-        latest = Judgements(self._catalog.verdicts.all()).latest
+        latest = LabelSet(self._catalog.verdicts.all()).latest
         wanted = [each for each in reversed(latest) if each.level is level and labeler in (None, each.labeler)]
         return [self._judged([verdict]) for verdict in wanted[offset : offset + limit]]
 
     def disputes(self, level: Level, limit: int = 200) -> list[Judged]:
-        judgements = Judgements(self._catalog.verdicts.all())
-        verdicts = _by_pair(judgements)
-        return [self._judged(verdicts[pair]) for pair in judgements.disputed(level)[:limit]]
+        label_set = LabelSet(self._catalog.verdicts.all())
+        verdicts = _by_pair(label_set)
+        return [self._judged(verdicts[pair]) for pair in label_set.disputed(level)[:limit]]
 
     def audit(self, level: Level, limit: int = 50) -> dict[Answer, list[Judged]]:
         """Confirmed pairs that score below the threshold and rejected ones that score above it, the oddest first."""
-        judgements, head = Judgements(self._catalog.verdicts.all()), self._indexes.head(level)
-        verdicts, threshold = _by_pair(judgements), self._thresholds.scale(level, head).threshold
+        label_set, head = LabelSet(self._catalog.verdicts.all()), self._indexes.head(level)
+        verdicts, threshold = _by_pair(label_set), self._thresholds.scale(level, head).threshold
         found = {}
         for answer, sign in ((Answer.YES, 1), (Answer.NO, -1)):
-            scored = self._pair_scores.as_searched(judgements.agreed(level, answer), level, head)
+            scored = self._pair_scores.as_searched(label_set.agreed(level, answer), level, head)
             odd = [
                 (score, pair) for pair, (_, score) in scored.items() if (score < threshold) == (answer is Answer.YES)
             ]
@@ -104,8 +104,8 @@ class Review:
         return Judged(a or shown[first.a], b or shown[first.b], verdicts, score)
 
 
-def _by_pair(judgements: Judgements) -> dict[Pair, list[Verdict]]:
+def _by_pair(label_set: LabelSet) -> dict[Pair, list[Verdict]]:
     verdicts: dict[Pair, list[Verdict]] = {}
-    for verdict in judgements.standing:
+    for verdict in label_set.standing:
         verdicts.setdefault((verdict.a, verdict.b), []).append(verdict)
     return verdicts

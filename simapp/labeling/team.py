@@ -7,8 +7,8 @@ from datetime import datetime
 from itertools import combinations, pairwise
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
-from simapp.errors import WrongCall
+from simapp.catalog.label_set import LabelSet
+from simapp.errors import UsageError
 from simapp.models import Answer, Level, Origin, Pair, Verdict
 
 OWNER = "me"
@@ -24,7 +24,7 @@ GUIDELINES = {
 
 def labeler_name(typed: str) -> str:
     if len(name := " ".join(typed.split()) or OWNER) > LONGEST_NAME:
-        raise WrongCall(f"A labeler's name has at most {LONGEST_NAME} characters.")
+        raise UsageError(f"A labeler's name has at most {LONGEST_NAME} characters.")
     return name.encode(errors="replace").decode()
 
 
@@ -71,20 +71,20 @@ class Team:
     def configure(self, level: Level, guideline: str | None = None, overlap: int | None = None) -> None:
         """An empty guideline brings the default back."""
         if len(guideline or "") > LONGEST_GUIDELINE:
-            raise WrongCall(f"A guideline has at most {LONGEST_GUIDELINE} characters.")
+            raise UsageError(f"A guideline has at most {LONGEST_GUIDELINE} characters.")
         if not 0 <= (overlap or 0) <= 100:
-            raise WrongCall("The overlap is a percentage from 0 to 100.")
+            raise UsageError("The overlap is a percentage from 0 to 100.")
         if guideline is not None:
             self._database.remember(f"guideline:{level}", guideline.strip().encode(errors="replace").decode())
         if overlap is not None:
             self._database.remember("overlap", overlap)
 
     def tally(self, level: Level) -> Tally:
-        judgements = Judgements(self._catalog.verdicts.all())
-        answers, disputed = judgements.answers(level), len(judgements.disputed(level))
-        counts = Counter(judgements.answer(*pair, level) for pair in answers)
+        label_set = LabelSet(self._catalog.verdicts.all())
+        answers, disputed = label_set.answers(level), len(label_set.disputed(level))
+        counts = Counter(label_set.answer(*pair, level) for pair in answers)
         by_labeler = defaultdict(list)
-        for verdict in judgements.latest:
+        for verdict in label_set.latest:
             if verdict.level is level and verdict.origin is not Origin.SETTLED:
                 by_labeler[verdict.labeler].append(verdict)
         firm = {

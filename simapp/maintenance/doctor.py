@@ -18,7 +18,7 @@ from simapp.errors import SimappError
 from simapp.indexing import live_index
 from simapp.indexing.folders import Folders
 from simapp.indexing.indexes import Indexes
-from simapp.jobs.locks import turn_if_free
+from simapp.jobs.locks import try_job_lock
 from simapp.jobs.progress import Progress
 from simapp.media.views import MODEL_SIDE
 from simapp.models import Level
@@ -101,7 +101,7 @@ class Doctor:
         if not large:
             yield "ok", "They are exact, and are built from the catalog when needed."
         for path in set(self._indexes.folder.iterdir()) - {*map(self._indexes.path, heads)}:
-            with turn_if_free(self._catalog.folder, path.with_suffix(".index").name) as free:
+            with try_job_lock(self._catalog.folder, path.with_suffix(".index").name) as free:
                 if free and path.suffix in (".index", ".part") and path.stem not in self._awaited():
                     path.unlink()
                     yield "repaired", f"{path.name} was left over, and is removed."

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.errors import WrongCall
-from simapp.fs.moves import holds
-from simapp.fs.typed_paths import as_typed
+from simapp.errors import UsageError
+from simapp.fs.moves import has_content
+from simapp.fs.typed_paths import resolve_typed_path
 from simapp.indexing.folders import Folders
 from simapp.indexing.moved_folders import RuleFollower
-from simapp.jobs.locks import taking_turn
+from simapp.jobs.locks import job_lock
 from simapp.jobs.progress import Progress
 from simapp.models import PathLike
 
@@ -17,21 +17,21 @@ FILES_TRIED = 20
 
 def relocate(catalog: Catalog, folders: Folders, old: PathLike, new: PathLike, progress: Progress) -> Path:
     """Rules, chosen keepers, verdicts on paths and the trash all follow."""
-    source, target = as_typed(old), folders.checked(new)
+    source, target = resolve_typed_path(old), folders.checked(new)
     moved = next((folder for folder in folders.all() if folder.path == source), None)
     if moved is None:
-        raise WrongCall(f"{source} is not one of the library's folders.")
+        raise UsageError(f"{source} is not one of the library's folders.")
     if target == source:
-        raise WrongCall(f"The library has {target} in that place already.")
+        raise UsageError(f"The library has {target} in that place already.")
     others = [folder for folder in folders.all() if folder.id != moved.id]
     for other in others:
         if other.path != target and (target.is_relative_to(other.path) or other.path.is_relative_to(target)):
-            raise WrongCall(f"{target} overlaps {other.path}. Remove that from the library first.")
+            raise UsageError(f"{target} overlaps {other.path}. Remove that from the library first.")
     sample = catalog.files.sample(moved, FILES_TRIED)
-    if 2 * sum(holds(target / path.relative_to(source), sha256) for path, sha256 in sample) < len(sample):
-        raise WrongCall(f"{target} does not hold the pictures that were in {source}.")
-    with taking_turn(catalog.folder, "scan", progress):
-        with taking_turn(catalog.folder, "clean-up", progress), catalog.database.writing():
+    if 2 * sum(has_content(target / path.relative_to(source), sha256) for path, sha256 in sample) < len(sample):
+        raise UsageError(f"{target} does not hold the pictures that were in {source}.")
+    with job_lock(catalog.folder, "scan", progress):
+        with job_lock(catalog.folder, "clean-up", progress), catalog.database.writing():
             for other in others:
                 if other.path == target:  # it was added by hand, and knows no more than the moved one
                     folders.remove(other.id)

@@ -9,22 +9,22 @@ import cv2
 import numpy as np
 
 from simapp.matching import keypoints
-from simapp.matching.specimen import Specimen
+from simapp.matching.match_image import MatchImage
 
-LEAST_OUTLINE_MATCH = 0.6
-LEAST_POINTS = 5
+MIN_OUTLINE_MATCH = 0.6
+MIN_POINTS = 5
 # In a true copy nearly every match fits the one placement. In another shot, depth spoils that.
-LEAST_FITTING_SHARE = 0.5
+MIN_FITTING_SHARE = 0.5
 
 _MIRROR = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])
 _QUARTER_TURN = np.array([[0.0, 1, 0], [-1, 0, 1], [0, 0, 1]])
 _SAMPLES = np.vstack([(np.indices((50, 50)).reshape(2, -1) + 0.5) / 50, np.ones(2500)])
 
 
-def placements(a: Specimen, b: Specimen) -> Iterator[np.ndarray]:
+def placements(a: MatchImage, b: MatchImage) -> Iterator[np.ndarray]:
     """The placements worth checking, the cheapest first."""
     match, whole = outline_match(a, b)
-    if match > LEAST_OUTLINE_MATCH:
+    if match > MIN_OUTLINE_MATCH:
         yield whole
     if (direct := _by_points(a.keypoints, b.keypoints)) is not None:
         yield direct
@@ -52,7 +52,7 @@ def covered_share(placement: np.ndarray) -> float:
     return float(((in_a > 0) & (in_a < 1)).all(axis=0).mean())
 
 
-def outline_match(a: Specimen, b: Specimen) -> tuple[float, np.ndarray]:
+def outline_match(a: MatchImage, b: MatchImage) -> tuple[float, np.ndarray]:
     """How well the whole frames match in the best of the 8 orientations, and that orientation."""
     best_match, best = -1.0, np.eye(3)
     for outline, flip in ((a.outline, np.eye(3)), (a.outline[:, ::-1], _MIRROR)):
@@ -65,10 +65,10 @@ def outline_match(a: Specimen, b: Specimen) -> tuple[float, np.ndarray]:
 
 def _by_points(a: keypoints.Keypoints, b: keypoints.Keypoints) -> np.ndarray | None:
     in_a, in_b = keypoints.matches(a, b)
-    if len(in_a) < LEAST_POINTS:
+    if len(in_a) < MIN_POINTS:
         return None
     fit, inliers = cv2.estimateAffinePartial2D(in_a, in_b, ransacReprojThreshold=1.5, maxIters=60)
-    if fit is None or inliers.sum() < max(LEAST_POINTS, LEAST_FITTING_SHARE * len(in_a)):
+    if fit is None or inliers.sum() < max(MIN_POINTS, MIN_FITTING_SHARE * len(in_a)):
         return None
     placement = np.diag([1 / b.size[0], 1 / b.size[1], 1]) @ np.vstack([fit, [0, 0, 1]]) @ np.diag([*a.size, 1])
     return placement if 1 / 30 < abs(np.linalg.det(placement)) < 30 else None

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from simapp.matching.match_image import MatchImage, is_graphic
 from simapp.matching.overlay import overlay
 from simapp.matching.regions import compare_regions
-from simapp.matching.specimen import Specimen, is_graphic
 from simapp.models import IDENTITY, Edit, Proof, Relation
 
 # What decoders show for missing data: zero coefficients, zero RGB and zero YCbCr.
@@ -24,7 +24,7 @@ MIN_MATCH = 0.95
 MIN_AGREEING = 0.8
 
 
-def prove_damage(a: Specimen, b: Specimen) -> Proof | None:
+def prove_damage(a: MatchImage, b: MatchImage) -> Proof | None:
     """A proof that one picture is the other with its end missing, or None."""
     if _is_damaged_copy(b, a):
         return Proof(Relation.EDITED, (Edit.DAMAGED,), IDENTITY, "a")
@@ -33,7 +33,7 @@ def prove_damage(a: Specimen, b: Specimen) -> Proof | None:
     return None
 
 
-def _is_damaged_copy(copy: Specimen, whole: Specimen) -> bool:
+def _is_damaged_copy(copy: MatchImage, whole: MatchImage) -> bool:
     if (
         abs(np.log(copy.details.width * whole.details.height / (copy.details.height * whole.details.width)))
         > MAX_ASPECT_GAP
@@ -54,7 +54,7 @@ def _flat_end(grey: np.ndarray) -> float:
     return float(differs[::-1].argmax() / len(grey)) if differs.any() else 1
 
 
-def _rest_agrees(copy: Specimen, whole: Specimen, turns: int, lost: float) -> bool:
+def _rest_agrees(copy: MatchImage, whole: MatchImage, turns: int, lost: float) -> bool:
     laid = overlay(copy.working, whole.working, np.eye(3))
     if laid is None:
         return False

@@ -6,7 +6,7 @@ from simapp.matching.derivation import Derivation
 from simapp.matching.encoding import Encoded
 from simapp.matching.fidelity import CELL, tiles
 from simapp.media.filters import band, cell_means
-from simapp.models import Details
+from simapp.models import ImageInfo
 
 # Energies of grain, in grey levels squared.
 FAINTEST_GRAIN, CLEAR_GRAIN = 0.05, 0.5
@@ -35,7 +35,7 @@ def are_two_exposures(a: Encoded, b: Encoded, recoloured: bool = False) -> bool:
     return bool(own_grain) and not (forward.replays_exactly or backward.replays_exactly)
 
 
-def _is_conversion(a: Details, b: Details) -> bool:
+def _is_conversion(a: ImageInfo, b: ImageInfo) -> bool:
     """A camera writes a burst in one format, and these formats leave a grain of their own in what they convert."""
     return a.format != b.format and bool({a.format, b.format} & {"WebP", "AVIF", "HEIC", "JPEG XL"})
 

@@ -7,14 +7,14 @@ from PIL import Image, ImageSequence
 
 from simapp.matching.encoding import Encoded
 from simapp.matching.fidelity import find_mismatch
-from simapp.matching.specimen import Specimen
+from simapp.matching.match_image import MatchImage
 from simapp.media import colour
 from simapp.media.decode import UPRIGHT
 from simapp.media.limits import check_size
 from simapp.media.readers.source import open_with_pillow
 
 
-def frames_agree(a: Specimen, b: Specimen) -> bool:
+def frames_agree(a: MatchImage, b: MatchImage) -> bool:
     """Whether two files that open alike also go on alike. A still agrees with any animation that it opens."""
     if a.details.frames == 1 or b.details.frames == 1:
         return True

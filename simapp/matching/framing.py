@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from simapp.matching.alignment import corners, covered_share, in_pixels, pixel_grid
-from simapp.matching.specimen import Specimen
+from simapp.matching.match_image import MatchImage
 from simapp.models import Edit, Side
 
 INSIDE = 0.97
-LEAST_OVERLAP = 0.3
+MIN_OVERLAP = 0.3
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Framing:
     plausible: bool = True  # an editor would do this; otherwise the camera moved
 
 
-def read_framing(a: Specimen, b: Specimen, placement: np.ndarray) -> Framing:
+def read_framing(a: MatchImage, b: MatchImage, placement: np.ndarray) -> Framing:
     shape_a, shape_b = (a.details.height, a.details.width), (b.details.height, b.details.width)
     whole = is_whole_frame(placement, a.working.shape, b.working.shape)
     linear = in_pixels(np.round(placement) if whole else placement, shape_a, shape_b)[:2, :2]
@@ -44,7 +44,7 @@ def read_framing(a: Specimen, b: Specimen, placement: np.ndarray) -> Framing:
         return Framing(
             frozenset({*edits, Edit.CROPPED}), "a" if np.linalg.det(placement) ** 2 > 1 else "b", plausible=not nudged
         )
-    two_crops = not edits and not nudged and max(of_a, of_b) > LEAST_OVERLAP
+    two_crops = not edits and not nudged and max(of_a, of_b) > MIN_OVERLAP
     return Framing(frozenset({*edits, Edit.CROPPED}), plausible=two_crops)
 
 

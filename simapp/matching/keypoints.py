@@ -7,7 +7,7 @@ import numpy as np
 
 # SIFT doubles its input, so this area sees what a 512 x 384 picture shows.
 SKETCH_AREA = 256 * 192
-MOST_POINTS = 400
+MAX_POINTS = 400
 RATIO = 0.8
 
 # Mirroring a patch flips the rows of its descriptor and reverses its orientation bins.
@@ -29,7 +29,7 @@ def detect(grey: np.ndarray) -> Keypoints:
     scale = (SKETCH_AREA / grey.size) ** 0.5
     size = max(8, round(grey.shape[1] * scale)), max(8, round(grey.shape[0] * scale))
     sketch = cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-    sift = cv2.SIFT_create(MOST_POINTS, contrastThreshold=0.01, enable_precise_upscale=True)
+    sift = cv2.SIFT_create(MAX_POINTS, contrastThreshold=0.01, enable_precise_upscale=True)
     found, descriptors = sift.detectAndCompute(sketch, None)
     if not found:
         return Keypoints(np.empty((0, 2), np.float32), np.empty((0, 128), np.uint8), size)

@@ -8,7 +8,7 @@ import numpy as np
 from simapp.matching.alignment import corners, in_pixels, pixel_grid
 from simapp.media.filters import band, cell_means
 
-LEAST_SIDE = 8
+MIN_SIDE = 8
 MIN_REFINEMENT = 0.04  # pixels
 
 
@@ -34,7 +34,7 @@ def overlay(a: np.ndarray, b: np.ndarray, placement: np.ndarray) -> Overlay | No
     outline = corners(placement).clip(0, 1) * b.shape[1::-1]
     left, top = np.ceil(outline.min(axis=0) - 0.25).astype(int)
     right, bottom = np.floor(outline.max(axis=0) + 0.25).astype(int)
-    if min(right - left, bottom - top) < LEAST_SIDE:
+    if min(right - left, bottom - top) < MIN_SIDE:
         return None
     from_b = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ pixel_grid(b.shape)
     from_a, size = from_b @ placement, (right - left, bottom - top)

@@ -7,10 +7,10 @@ from PIL import Image
 from simapp import formats
 from simapp.matching.alignment import in_pixels
 from simapp.matching.encoding import Encoded
+from simapp.matching.match_image import MatchImage
 from simapp.matching.sampling import Tiles
-from simapp.matching.specimen import Specimen
 from simapp.media import metadata
-from simapp.models import Details, Side
+from simapp.models import ImageInfo, Side
 
 NEVER_COMPARED = frozenset({metadata.LAYERS, metadata.ANIMATION, metadata.HDR})
 BEYOND_DISPLAY = frozenset({metadata.HDR, metadata.FURTHER_PICTURES})
@@ -24,7 +24,7 @@ MIN_DETAIL_GAIN = 1.9
 LEAKED_DETAIL = 0.25
 
 
-def holds_more_than_it_shows(details: Details) -> bool:
+def holds_more_than_it_shows(details: ImageInfo) -> bool:
     """Whether part of the picture is out of reach of a comparison of its decoded pixels."""
     return (
         details.frames > 1
@@ -34,7 +34,7 @@ def holds_more_than_it_shows(details: Details) -> bool:
     )
 
 
-def master_of_export(a: Details, b: Details) -> Side | None:
+def master_of_export(a: ImageInfo, b: ImageInfo) -> Side | None:
     """The file with further frames, HDR or depth data, if only one has them. An export drops these and adds none."""
     return _greater(*((file.frames > 1, not BEYOND_DISPLAY.isdisjoint(file.extras)) for file in (a, b)))
 
@@ -46,7 +46,7 @@ def richer_file(a: Encoded, b: Encoded) -> Side | None:
     return _greater(*((holds_more_than_it_shows(file.details), file.cmyk, file.details.transparent) for file in (a, b)))
 
 
-def was_pasted(inner: Specimen, outer: Specimen, placement: np.ndarray) -> bool:
+def was_pasted(inner: MatchImage, outer: MatchImage, placement: np.ndarray) -> bool:
     """Whether `inner` has detail that its place in `outer` is too small to hold, so that it is no crop of it.
 
     `placement` goes from `inner` to `outer`.

@@ -13,26 +13,26 @@ from simapp.matching.exposures import are_two_exposures
 from simapp.matching.fidelity import Mismatch
 from simapp.matching.frames import frames_agree
 from simapp.matching.framing import Framing, read_framing
+from simapp.matching.match_image import MatchImage
 from simapp.matching.overlay import Overlay, glance, overlay, refine
 from simapp.matching.precedence import master_of_export, was_pasted
 from simapp.matching.regions import Regions, compare_regions
 from simapp.matching.resave import is_exact_resave, prove_resave
 from simapp.matching.sharpness import equally_sharp, sharpness_gap
-from simapp.matching.specimen import Specimen
-from simapp.models import UNRELATED, Details, Edit, Proof, Relation, Side
+from simapp.models import UNRELATED, Edit, ImageInfo, Proof, Relation, Side
 
 # Stored proofs of another version are made again. Raise it with any change to what a proof says.
 VERSION = 3
 
 # Another shot of a still scene can be aligned almost as well as a crop, so a changed frame is held to more.
-MOST_STRAY = {"whole": 0.45, "reframed": 0.2}
-LEAST_MATCH = {"whole": 0.95, "reframed": 0.985}
-LEAST_AT_A_GLANCE = 0.6
-LEAST_AGREEING = 0.8
-MOST_CHANGED = 0.3
+MAX_STRAY = {"whole": 0.45, "reframed": 0.2}
+MIN_MATCH = {"whole": 0.95, "reframed": 0.985}
+MIN_AT_A_GLANCE = 0.6
+MIN_AGREEING = 0.8
+MAX_CHANGED = 0.3
 # By whether the sizes are equal: resizing softens a picture a little by itself.
-MOST_SHARPNESS_GAP = {True: 0.1, False: 0.35}
-LEAST_CELLS = 12
+MAX_SHARPNESS_GAP = {True: 0.1, False: 0.35}
+MIN_CELLS = 12
 # Capture times further apart than this may differ because someone corrected the clock.
 MIN_CLOCK_CORRECTION = timedelta(minutes=1)
 # A harsh save of a small picture can look like these.
@@ -41,7 +41,7 @@ EDITS_LIKE_COMPRESSION = {Edit.RECOLOURED, Edit.FILTERED}
 EDITS_OF_EXPORT = {Edit.RECOLOURED, Edit.FILTERED, Edit.MARKED}
 
 
-def prove(a: Specimen, b: Specimen) -> Proof:
+def prove(a: MatchImage, b: MatchImage) -> Proof:
     """How picture b relates to picture a."""
     proof = _prove_as_shown(a, b)
     if not proof.is_copy:
@@ -56,7 +56,7 @@ def prove(a: Specimen, b: Specimen) -> Proof:
     return proof
 
 
-def _prove_as_shown(a: Specimen, b: Specimen) -> Proof:
+def _prove_as_shown(a: MatchImage, b: MatchImage) -> Proof:
     if taken_apart(a.details, b.details):
         return _prove_equal(a, b) if _may_be_corrected_clock(a, b) else UNRELATED
     if a.featureless or b.featureless:  # nothing to align, or to tell noise from
@@ -69,7 +69,7 @@ def _prove_as_shown(a: Specimen, b: Specimen) -> Proof:
     return UNRELATED
 
 
-def likely_transform(a: Specimen, b: Specimen) -> tuple[float, ...] | None:
+def likely_transform(a: MatchImage, b: MatchImage) -> tuple[float, ...] | None:
     """How two pictures that are no copies line up best, for showing them on top of each other."""
     for guess in placements(a, b):
         if (laid := overlay(a.working, b.working, guess)) and (refined := refine(laid)):
@@ -77,19 +77,19 @@ def likely_transform(a: Specimen, b: Specimen) -> tuple[float, ...] | None:
     return None
 
 
-def taken_apart(a: Details, b: Details) -> bool:
+def taken_apart(a: ImageInfo, b: ImageInfo) -> bool:
     """An export may drop the fraction of a second, which makes no other shot of it."""
     return bool(a.taken and b.taken and not (a.taken.startswith(b.taken) or b.taken.startswith(a.taken)))
 
 
-def _may_be_corrected_clock(a: Specimen, b: Specimen) -> bool:
+def _may_be_corrected_clock(a: MatchImage, b: MatchImage) -> bool:
     if a.featureless or not np.array_equal(a.small, b.small):
         return False
     first, second = (datetime.fromisoformat(file.details.taken or "") for file in (a, b))
     return abs(first - second) >= MIN_CLOCK_CORRECTION
 
 
-def _prove_equal(a: Specimen, b: Specimen) -> Proof:
+def _prove_equal(a: MatchImage, b: MatchImage) -> Proof:
     """A proof that accepts only the very same pixels."""
     if not _same_size(a, b):
         return UNRELATED
@@ -98,34 +98,34 @@ def _prove_equal(a: Specimen, b: Specimen) -> Proof:
     return found if isinstance(found, Proof) and frames_agree(a, b) else UNRELATED
 
 
-def _check(a: Specimen, b: Specimen, guess: np.ndarray) -> Proof | None:
+def _check(a: MatchImage, b: MatchImage, guess: np.ndarray) -> Proof | None:
     """The proof that this placement gives, or None if it is not how the pictures lie."""
-    if glance(a.small, b.small, guess) < LEAST_AT_A_GLANCE:
+    if glance(a.small, b.small, guess) < MIN_AT_A_GLANCE:
         return None
     laid = overlay(a.working, b.working, guess)
     refined = refine(laid) if laid else None
-    if refined is None or refined[1] > MOST_STRAY["whole"]:
+    if refined is None or refined[1] > MAX_STRAY["whole"]:
         # Too few corners to follow, as in a sky or a tiny icon: it can still be a plain re-save.
         return _prove_plain(a, b, laid) if np.array_equal(guess, np.eye(3)) else None
 
     placement, stray = refined
     framing = read_framing(a, b, placement)
     kind = "whole" if framing.whole else "reframed"
-    if not framing.plausible or stray > MOST_STRAY[kind] or not (laid := overlay(a.working, b.working, placement)):
+    if not framing.plausible or stray > MAX_STRAY[kind] or not (laid := overlay(a.working, b.working, placement)):
         return None
-    if framing.whole and abs(gap := sharpness_gap(laid)) > MOST_SHARPNESS_GAP[_same_size(a, b)]:
+    if framing.whole and abs(gap := sharpness_gap(laid)) > MAX_SHARPNESS_GAP[_same_size(a, b)]:
         laid, framing = equally_sharp(laid, gap), replace(framing, edits=framing.edits | {Edit.FILTERED})
     regions = compare_regions(laid)
-    if regions.match < LEAST_MATCH[kind] or regions.agreeing < LEAST_AGREEING:
+    if regions.match < MIN_MATCH[kind] or regions.agreeing < MIN_AGREEING:
         return _prove_plain(a, b, laid) if framing.whole and not framing.edits else None
-    if not framing.whole and regions.cells < LEAST_CELLS:
+    if not framing.whole and regions.cells < MIN_CELLS:
         return None
     if not frames_agree(a, b):
         return UNRELATED
     return _name_changes(a, b, np.round(placement) if framing.whole else placement, framing, laid, regions)
 
 
-def _prove_plain(a: Specimen, b: Specimen, laid: Overlay | None) -> Proof | None:
+def _prove_plain(a: MatchImage, b: MatchImage, laid: Overlay | None) -> Proof | None:
     """A re-save that the regions could not vouch for must be all but equal, pixel by pixel."""
     if read_framing(a, b, np.eye(3)).edits:
         return None
@@ -142,7 +142,7 @@ def _prove_plain(a: Specimen, b: Specimen, laid: Overlay | None) -> Proof | None
 
 
 def _name_changes(
-    a: Specimen, b: Specimen, placement: np.ndarray, framing: Framing, laid: Overlay, regions: Regions
+    a: MatchImage, b: MatchImage, placement: np.ndarray, framing: Framing, laid: Overlay, regions: Regions
 ) -> Proof:
     edits = set(framing.edits)
     source = _before_framing(a, b, placement, framing)
@@ -168,7 +168,7 @@ def _name_changes(
                 edits.add(Edit.RECOLOURED if found is Mismatch.COLOUR else Edit.MARKED)
     if changed:
         # In a document, a changed place is other content. In a photo it is a mark, unless something moved.
-        if regions.graphic or not regions.marked or regions.changed > MOST_CHANGED:
+        if regions.graphic or not regions.marked or regions.changed > MAX_CHANGED:
             return UNRELATED
         edits.add(Edit.MARKED)
         source = source or regions.unmarked
@@ -176,7 +176,7 @@ def _name_changes(
     return replace(proof, transform=tuple(placement[:2].ravel().tolist()))
 
 
-def _before_framing(a: Specimen, b: Specimen, placement: np.ndarray, framing: Framing) -> Side | None:
+def _before_framing(a: MatchImage, b: MatchImage, placement: np.ndarray, framing: Framing) -> Side | None:
     """A picture inside another is a crop of it, unless it is the sharper: then it was pasted in."""
     if Edit.CROPPED in framing.edits:
         if framing.source == "a" and was_pasted(b, a, np.linalg.inv(placement)):
@@ -186,5 +186,5 @@ def _before_framing(a: Specimen, b: Specimen, placement: np.ndarray, framing: Fr
     return framing.source
 
 
-def _same_size(a: Specimen, b: Specimen) -> bool:
+def _same_size(a: MatchImage, b: MatchImage) -> bool:
     return a.details.pixels == b.details.pixels

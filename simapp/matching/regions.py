@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from simapp.matching.match_image import is_graphic
 from simapp.matching.overlay import Overlay
-from simapp.matching.specimen import is_graphic
 from simapp.media.filters import band, blur, cell_means, cell_peaks, local_contrast
 from simapp.models import Side
 
 CELL = 16
-LEAST_ENERGY = 4
+MIN_ENERGY = 4
 AGREEING_CORRELATION = 0.85
 CLIPPED = 250
 # A tone curve is a weighted sum of these ramps.
@@ -44,7 +44,7 @@ def compare_regions(laid: Overlay) -> Regions:
     correlation, energy = ab / np.sqrt(aa * bb + 1e-6), np.maximum(aa, bb)
     burnt_out = cell_means((laid.a.max(axis=2) > CLIPPED) != (laid.b.max(axis=2) > CLIPPED), CELL) > 0.25
     changed = cell_peaks(changes, CELL) > 0
-    detailed = (energy > LEAST_ENERGY) | changed
+    detailed = (energy > MIN_ENERGY) | changed
     judged = detailed & ~changed & ~burnt_out
     if not judged.any():
         return Regions(0, 0, 0, float(changed.any()), False, None, graphic, inside)

@@ -18,10 +18,10 @@ from simapp.media.metadata import tags
 from simapp.media.metadata.facts import summarize
 from simapp.media.metadata.gamut import colour_facts
 from simapp.media.readers import open_source
-from simapp.media.readers.source import JpegRecipe, Source
+from simapp.media.readers.source import ImageSource, JpegRecipe
 from simapp.media.reduction import Reduction
 from simapp.media.spaces import Space
-from simapp.models import Details
+from simapp.models import ImageInfo
 
 warnings.filterwarnings("ignore", module=r"PIL\.")  # broken metadata is common and harmless
 
@@ -49,7 +49,7 @@ class Picture:
 
     image: Image.Image  # RGB; anything transparent lies on a backdrop
     alpha: Image.Image | None
-    details: Details
+    details: ImageInfo
     recipe: JpegRecipe | None
     # As the file has them; both are already applied to the image.
     orientation: int
@@ -81,7 +81,7 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame
         source = open_source(data, frame)
         image, alpha = _upright_pixels(source, Reduction(long_side, short_side))
         orientation, profile = source.orientation, source.described.info.get("icc_profile")
-        details = Details(
+        details = ImageInfo(
             *(source.size[::-1] if orientation >= 5 else source.size),
             source.format,
             len(data),
@@ -109,7 +109,7 @@ def is_heavy(data: bytes, long_side: int) -> bool:
     return False
 
 
-def _upright_pixels(source: Source, reduction: Reduction) -> tuple[Image.Image, Image.Image | None]:
+def _upright_pixels(source: ImageSource, reduction: Reduction) -> tuple[Image.Image, Image.Image | None]:
     with _huge_turn if source.prepare(reduction) > HUGE_PIXELS else nullcontext():
         image = source.load(reduction)
         image, alpha = colour.to_srgb(image, source.described.info.get("icc_profile"), _governing_space(source))
@@ -119,7 +119,7 @@ def _upright_pixels(source: Source, reduction: Reduction) -> tuple[Image.Image, 
     return image.transpose(turn), alpha and alpha.transpose(turn)
 
 
-def _governing_space(source: Source) -> Space | None:
+def _governing_space(source: ImageSource) -> Space | None:
     named = source.space or tags.named_space(source.tags)
     return colour.governing_space(named, source.described.info.get("icc_profile"))
 

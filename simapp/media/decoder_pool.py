@@ -19,7 +19,7 @@ _idle: list[Remote] = []
 _heavy_turn = threading.Lock()
 
 
-class Decoders:
+class DecoderPool:
     def __init__(self) -> None:
         self._busy: set[Remote] = set()
 

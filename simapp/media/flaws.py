@@ -3,18 +3,18 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
-from simapp.models import Details, Flaw
+from simapp.models import Flaw, ImageInfo
 
 TINY_SIDE = 160
-LEAST_CRISPNESS, LEAST_CONTRAST, LONG_STEP = 0.22, 12, 7
+MIN_CRISPNESS, MIN_CONTRAST, LONG_STEP = 0.22, 12, 7
 DARKEST_HIGHLIGHT = 72
-CLIPPED, MOST_CLIPPED, MOST_BURNT, MOST_FLAT = 250, 0.35, 0.14, 0.55
+CLIPPED, MAX_CLIPPED, MAX_BURNT, MAX_FLAT = 250, 0.35, 0.14, 0.55
 
 
-def flaws(small: Image.Image, details: Details) -> list[Flaw]:
+def flaws(small: Image.Image, details: ImageInfo) -> list[Flaw]:
     grey = small.convert("L")
     found = {
-        Flaw.BLURRED: _crispness(grey) < LEAST_CRISPNESS,
+        Flaw.BLURRED: _crispness(grey) < MIN_CRISPNESS,
         Flaw.DARK: sum(grey.histogram()[DARKEST_HIGHLIGHT:]) < 0.002 * grey.width * grey.height,
         Flaw.BRIGHT: not details.transparent and _is_burnt(np.asarray(small)[::2, ::2].astype(np.int16)),
         Flaw.TINY: max(details.width, details.height) < TINY_SIDE,
@@ -42,7 +42,7 @@ def _crispness(grey: Image.Image) -> float:
     ratios = [
         rise(down, right) / whole / np.hypot(down, right) ** 0.8
         for down, right in ((0, 1), (1, 0), (1, 1), (1, -1))
-        if (whole := rise(LONG_STEP * down, LONG_STEP * right)) > LEAST_CONTRAST
+        if (whole := rise(LONG_STEP * down, LONG_STEP * right)) > MIN_CONTRAST
     ]
     return min(ratios, default=1)
 
@@ -56,6 +56,6 @@ def _is_burnt(rgb: np.ndarray) -> bool:
     clipped = np.maximum(np.maximum(red, green), blue) >= CLIPPED
     rest = np.minimum(np.minimum(red, green), blue) < CLIPPED - 25
     flat = np.minimum(np.abs(rgb[1:, :-1, 1] - green), np.abs(rgb[:-1, 1:, 1] - green)) <= 1
-    if not rest.any() or clipped.mean() < MOST_CLIPPED:
+    if not rest.any() or clipped.mean() < MAX_CLIPPED:
         return False
-    return bool(clipped[rest].mean() > MOST_BURNT and flat[rest].mean() < MOST_FLAT)
+    return bool(clipped[rest].mean() > MAX_BURNT and flat[rest].mean() < MAX_FLAT)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.dedup.copy_groups import Duplicates
+from simapp.dedup.copy_groups import CopyGroups
 from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
 from simapp.errors import ModelsUnavailable
@@ -19,10 +19,10 @@ from simapp.indexing.quality import Traits
 from simapp.indexing.rereading import reread_outdated
 from simapp.indexing.scan import Scanner, ScanReport
 from simapp.indexing.semantic_model import Semantics
-from simapp.jobs.budget import Effort
-from simapp.jobs.locks import taking_turn
+from simapp.jobs.budget import TimeBudget
+from simapp.jobs.locks import job_lock
 from simapp.jobs.progress import Progress
-from simapp.media.decoder_pool import Decoders
+from simapp.media.decoder_pool import DecoderPool
 from simapp.models import Level
 from simapp.pipeline.stages import Stage, StageName, run_stages
 
@@ -36,8 +36,8 @@ class Intake:
         encoders: Encoders,
         indexes: Indexes,
         semantics: Semantics,
-        decoders: Decoders,
-        duplicates: Duplicates,
+        decoders: DecoderPool,
+        copy_groups: CopyGroups,
         traits: Traits,
     ) -> None:
         self._catalog = catalog
@@ -47,7 +47,7 @@ class Intake:
         self._indexes = indexes
         self._semantics = semantics
         self._decoders = decoders
-        self._duplicates = duplicates
+        self._copy_groups = copy_groups
         self._traits = traits
 
     def run(self, progress: Progress, *only: StageName) -> None:
@@ -64,7 +64,7 @@ class Intake:
 
     def refresh(self, tops: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
         """Scan those of these folders that are in the library."""
-        with taking_turn(self._catalog.folder, "scan", progress):
+        with job_lock(self._catalog.folder, "scan", progress):
             Folders(self._catalog).notice_drives()
             tops = [top for top in tops if self._catalog.files.folder_of(top)]
             # The models take time to start, which the pixel pass can overlap.
@@ -77,7 +77,7 @@ class Intake:
     def refresh_on_ray(self, address: str, tops: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
         backbones = self._backbones(levels)
         progress.begin("Connecting to Ray")
-        with connected(address) as cluster, taking_turn(self._catalog.folder, "scan", progress):
+        with connected(address) as cluster, job_lock(self._catalog.folder, "scan", progress):
             Folders(self._catalog).notice_drives()
             read = partial(read_on_ray, cluster, backbones, Pictures(self._catalog))
             return self._scanner.scan(tops, progress, lambda: None, read, again=self._features.unencoded(backbones))
@@ -93,18 +93,18 @@ class Intake:
                 self._features.load(self._backbones(levels), progress)
             if Level.SEMANTIC in levels:
                 self._encoders.encode_words(self._indexes.head(Level.SEMANTIC).backbones[0], ["a photo"])
-        self._catalog.census.details()
+        self._catalog.columns.details()
 
     def _stages(self, levels: list[Level], report: ScanReport) -> list[Stage]:
         """Every stage, the cheap level first, with embeddings for these levels."""
-        catalog, duplicates, traits = self._catalog, self._duplicates, self._traits
+        catalog, copy_groups, traits = self._catalog, self._copy_groups, self._traits
         return [
             Stage(
                 StageName.DETAILS,
                 missing=lambda: len(catalog.contents.outdated()),
                 run=partial(reread_outdated, catalog, self._decoders),
             ),
-            Stage(StageName.COPIES, missing=duplicates.count_pending, run=duplicates.catch_up),
+            Stage(StageName.COPIES, missing=copy_groups.count_pending, run=copy_groups.catch_up),
             Stage(
                 StageName.EMBEDDINGS,
                 missing=partial(self._count_unencoded, levels),
@@ -113,9 +113,9 @@ class Intake:
             Stage(
                 StageName.QUALITY,
                 missing=lambda: len(traits.unmeasured()),
-                run=lambda progress: traits.measure_all(Effort.within(None, progress)),
+                run=lambda progress: traits.measure_all(TimeBudget.within(None, progress)),
             ),
-            Stage(StageName.CROPS, missing=duplicates.count_pending, run=duplicates.catch_up),
+            Stage(StageName.CROPS, missing=copy_groups.count_pending, run=copy_groups.catch_up),
         ]
 
     def _count_unencoded(self, levels: list[Level]) -> int:
@@ -127,7 +127,7 @@ class Intake:
 
     def _encode(self, levels: list[Level], report: ScanReport, progress: Progress) -> None:
         try:
-            with taking_turn(self._catalog.folder, "encoding", progress):
+            with job_lock(self._catalog.folder, "encoding", progress):
                 self._features.encode_missing(self._backbones(levels), progress)
             if Level.SEMANTIC in levels:
                 self._semantics.finish_switch(progress)

@@ -6,36 +6,36 @@ from functools import partial
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.dedup.verifier import Prover
+from simapp.dedup.verifier import Verifier
 from simapp.encoders.client import Encoders
 from simapp.encoders.head import Head
-from simapp.errors import Unreadable, WrongCall
+from simapp.errors import Unreadable, UsageError
 from simapp.fs.atomic import write_whole
-from simapp.fs.typed_paths import as_typed
+from simapp.fs.typed_paths import resolve_typed_path
 from simapp.indexing.embed import by_framing
 from simapp.indexing.pictures import Pictures
-from simapp.jobs.budget import Effort
-from simapp.jobs.parallel import in_parallel
+from simapp.jobs.budget import TimeBudget
+from simapp.jobs.parallel import parallel_map
 from simapp.matching.prove import prove
 from simapp.media.borders import inner_box
 from simapp.media.decode import read_file
-from simapp.media.decoder_pool import Decoders
+from simapp.media.decoder_pool import DecoderPool
 from simapp.media.fingerprint import opened
 from simapp.media.views import model_input, part_of
-from simapp.models import SAME_BYTES, Box, Content, Details, File, PathLike, Proof
+from simapp.models import SAME_BYTES, Box, Content, File, ImageInfo, PathLike, Proof
 from simapp.queries.query import Query
 from simapp.queries.uploads import Uploads
 
 PARTS_KEPT = 8
 
 
-class Queries:
-    def __init__(self, catalog: Catalog, pictures: Pictures, prover: Prover, encoders: Encoders) -> None:
+class QueryLoader:
+    def __init__(self, catalog: Catalog, pictures: Pictures, verifier: Verifier, encoders: Encoders) -> None:
         self._catalog = catalog
         self._pictures = pictures
-        self._prover = prover
+        self._verifier = verifier
         self._encoders = encoders
-        self._decoders = Decoders()  # its own, which a cancelled scan does not interrupt
+        self._decoders = DecoderPool()  # its own, which a cancelled scan does not interrupt
         self.uploads = Uploads()
 
     def from_bytes(self, data: bytes) -> Query:
@@ -46,7 +46,7 @@ class Queries:
         return Query(sha256, found.details, hashes, thumbnail, lambda: data, found)
 
     def from_file(self, typed: PathLike) -> Query:
-        path = as_typed(typed)
+        path = resolve_typed_path(typed)
         try:
             return self.from_bytes(read_file(path))
         except Unreadable as error:
@@ -54,13 +54,13 @@ class Queries:
 
     def file_or_query(self, typed: PathLike) -> File | Query:
         """The library's own record of a path, if the file is as it was scanned."""
-        query, file = self.from_file(typed), self._catalog.files.at(as_typed(typed))
+        query, file = self.from_file(typed), self._catalog.files.at(resolve_typed_path(typed))
         return file if file and file.content.sha256 == query.sha256 else query
 
     def library_file(self, typed: PathLike) -> File:
-        if file := self._catalog.files.at(as_typed(typed)):
+        if file := self._catalog.files.at(resolve_typed_path(typed)):
             return file
-        raise WrongCall(f"{as_typed(typed)} is not in the library. Scan its folder first.")
+        raise UsageError(f"{resolve_typed_path(typed)} is not in the library. Scan its folder first.")
 
     def find(self, sha256: str) -> Query:
         if query := self.uploads.get(sha256):
@@ -77,7 +77,7 @@ class Queries:
         left, top = max(0, box[0]), max(0, box[1])
         inside = left, top, min(size[0], box[0] + box[2]) - left, min(size[1], box[1] + box[3]) - top
         if min(inside[2:]) < 1:
-            raise WrongCall(f"The box holds nothing of the picture, which is {size[0]} × {size[1]} pixels.")
+            raise UsageError(f"The box holds nothing of the picture, which is {size[0]} × {size[1]} pixels.")
         if (part := query.parts.get(inside)) is None:
             part = self.from_bytes(part_of(query.read(), size, inside))
             query.parts = dict([*query.parts.items(), (inside, part)][-PARTS_KEPT:])
@@ -90,7 +90,7 @@ class Queries:
             query.untrimmed = False
         return self.part(query, query.inner)
 
-    def current_details(self, content: Content) -> Details:
+    def current_details(self, content: Content) -> ImageInfo:
         """A content's details, read from its file if an earlier release stored them."""
         if content.details.is_outdated:
             with suppress(Unreadable):
@@ -123,7 +123,7 @@ class Queries:
         for backbones in by_framing(head.backbones):
             if lacking := [query for query in queries if any(each.id not in query.features for each in backbones)]:
                 framed = partial(model_input, squashed=backbones[0].squashed)
-                pixels = np.stack([*in_parallel(framed, (query.read() for query in lacking))])
+                pixels = np.stack([*parallel_map(framed, (query.read() for query in lacking))])
                 for name, rows in self._encoders.encode_images(backbones, pixels).items():
                     for query, row in zip(lacking, rows, strict=True):
                         query.features.setdefault(name, row)
@@ -134,11 +134,11 @@ class Queries:
         known = self.content_id(query)
         if known == content_id:
             return SAME_BYTES
-        if known is not None and (proof := self._prover.relate(known, content_id, Effort.within(None))):
+        if known is not None and (proof := self._verifier.relate(known, content_id, TimeBudget.within(None))):
             return proof
         if content_id not in query.proofs:
             try:
-                query.proofs[content_id] = prove(query.specimen, self._prover.specimen(content_id))
+                query.proofs[content_id] = prove(query.match_image, self._verifier.match_image(content_id))
             except Unreadable:
                 return None
         return query.proofs[content_id]

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from simapp.matching.specimen import Specimen
-from simapp.models import Box, Details, Fingerprint, Proof
+from simapp.matching.match_image import MatchImage
+from simapp.models import Box, Fingerprint, ImageInfo, Proof
 
 
 @dataclass(eq=False)
 class Query:
     sha256: str
-    details: Details
+    details: ImageInfo
     hashes: np.ndarray
     thumbnail: bytes
     read: Callable[[], bytes]
@@ -25,5 +25,5 @@ class Query:
     inner: Box | None = None
 
     @cached_property
-    def specimen(self) -> Specimen:
-        return Specimen(self.details, self.thumbnail, self.read)
+    def match_image(self) -> MatchImage:
+        return MatchImage(self.details, self.thumbnail, self.read)

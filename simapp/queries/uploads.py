@@ -7,7 +7,7 @@ from collections import OrderedDict
 from simapp.config import MAX_UPLOAD_BYTES
 from simapp.queries.query import Query
 
-MOST_KEPT = 200
+MAX_KEPT = 200
 IDLE_SECONDS = 15 * 60
 
 
@@ -21,7 +21,7 @@ class Uploads:
         with self._lock:
             self._held.pop(query.sha256, None)
             self._held[query.sha256] = query, time.monotonic()
-            while len(self._held) > MOST_KEPT or (len(self._held) > 1 and self._bytes() > MAX_UPLOAD_BYTES):
+            while len(self._held) > MAX_KEPT or (len(self._held) > 1 and self._bytes() > MAX_UPLOAD_BYTES):
                 self._held.popitem(last=False)
             self._timer = self._timer or self._next_sweep()
         return query

@@ -40,7 +40,7 @@ def place_blockers(file: FileFacts) -> Iterator[Blocker]:
         yield Blocker(Kind.OTHER_PROGRAM)
     if file.is_protected:
         yield Blocker(Kind.PROTECTED)
-    if file.kept_apart:
+    if file.cannot_link:
         yield Blocker(Kind.KEEP_BOTH)
     if file.raw_twin:
         yield Blocker(Kind.RAW_PAIR, file.raw_twin.name)

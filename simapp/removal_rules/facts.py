@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.companions.attributes import kept_attributes
 from simapp.companions.companions import Collection, Companions, has_raw_name
 from simapp.formats import RAW
-from simapp.fs.spelling import folded_path
+from simapp.fs.spelling import fold_path
 from simapp.fs.volumes import is_removable
 from simapp.fs.walk import in_bundle
-from simapp.models import Details, File, FolderRule, Level, Trashed
+from simapp.models import File, FolderRule, ImageInfo, Level, Trashed
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class FileFacts:
     """All that bears on whether a file is kept or may go. The file may be in the library, in the trash or on a card."""
 
     path: Path
-    details: Details
+    details: ImageInfo
     content_id: int | None = None
     modified_ns: int = 0
 
@@ -45,7 +45,7 @@ class FileFacts:
 
     # What the user has said of it.
     chosen: int = 0  # higher for a later choice as the keeper; 0 for none
-    kept_apart: frozenset[Path] = frozenset()  # identical files that are to be kept as well
+    cannot_link: frozenset[Path] = frozenset()  # identical files that are to be kept as well
     rejected: frozenset[int] = frozenset()  # contents that are other pictures
 
     @property
@@ -58,13 +58,13 @@ class FactReader:
     """Reads the facts of files. It looks at each file and folder once, so make a new one for each job."""
 
     def __init__(
-        self, catalog: Catalog, judgements: Judgements | None = None, companions: Companions | None = None
+        self, catalog: Catalog, label_set: LabelSet | None = None, companions: Companions | None = None
     ) -> None:
-        judgements = judgements or Judgements([])
+        label_set = label_set or LabelSet([])
         self.companions = companions or Companions()
         self._catalog = catalog
-        self._kept_apart = judgements.paths_kept_apart()
-        self._rejected = judgements.kept_apart(Level.PIXEL)
+        self._cannot_link_paths = label_set.cannot_link_paths()
+        self._rejected = label_set.cannot_link(Level.PIXEL)
         self._by_file_id: dict[int, FileFacts] = {}
 
     def of(self, file: File) -> FileFacts:
@@ -76,11 +76,11 @@ class FactReader:
                 modified_ns=file.modified_ns,
                 # The choice is stored for the content, so that it follows a file that is renamed.
                 chosen=2 * order + (chosen_path == file.path),
-                kept_apart=frozenset(self._kept_apart.get(file.path, ())),
+                cannot_link=frozenset(self._cannot_link_paths.get(file.path, ())),
             )
         return self._by_file_id[file.id]
 
-    def at(self, path: Path, details: Details, content_id: int | None = None) -> FileFacts:
+    def at(self, path: Path, details: ImageInfo, content_id: int | None = None) -> FileFacts:
         """The facts of a picture on disk, which need not be in the library."""
         try:
             status = path.stat()
@@ -101,7 +101,7 @@ class FactReader:
             hard_links=hard_links,
         )
 
-    def in_trash(self, item: Trashed, details: Details) -> FileFacts:
+    def in_trash(self, item: Trashed, details: ImageInfo) -> FileFacts:
         """The facts of a trashed picture: what went to the trash with it, and the place that it came from."""
         picture, *companions = (move.stored for move in item.moves)
         return replace(
@@ -112,8 +112,8 @@ class FactReader:
             linked_from=self._link_to([move.home for move in item.moves]),
         )
 
-    def _of_place(self, path: Path, details: Details, content_id: int | None) -> FileFacts:
-        rules = {rule for folder, rule in self._rules if folded_path(path).is_relative_to(folder)}
+    def _of_place(self, path: Path, details: ImageInfo, content_id: int | None) -> FileFacts:
+        rules = {rule for folder, rule in self._rules if fold_path(path).is_relative_to(folder)}
         library_folder = next(filter(path.is_relative_to, self._library_folders), None)
         return FileFacts(
             path,
@@ -130,12 +130,12 @@ class FactReader:
         """A link to a picture or to one of its companions."""
         if not self._link_targets:
             return None
-        return next(filter(None, (self._link_targets.get(folded_path(path)) for path in paths)), None)
+        return next(filter(None, (self._link_targets.get(fold_path(path)) for path in paths)), None)
 
     @cached_property
     def _rules(self) -> list[tuple[Path, FolderRule]]:
         """A folder stays protected through a rename that changes only its case."""
-        return [(folded_path(folder), rule) for folder, rule in self._catalog.choices.folder_rules().items()]
+        return [(fold_path(folder), rule) for folder, rule in self._catalog.choices.folder_rules().items()]
 
     @cached_property
     def _library_folders(self) -> list[Path]:
@@ -148,7 +148,7 @@ class FactReader:
     @cached_property
     def _link_targets(self) -> dict[Path, Path]:
         """A link may spell its target in another case, where the disk allows that."""
-        return {folded_path(target): link for target, link in self._catalog.files.link_targets().items()}
+        return {fold_path(target): link for target, link in self._catalog.files.link_targets().items()}
 
 
 def bytes_freed(removed: Iterable[FileFacts]) -> int:

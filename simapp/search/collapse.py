@@ -4,28 +4,28 @@ from pathlib import Path
 
 from simapp.ann import Hits
 from simapp.catalog import Catalog
-from simapp.dedup.copy_groups import Duplicates
-from simapp.jobs.budget import Effort
+from simapp.dedup.copy_groups import CopyGroups
+from simapp.jobs.budget import TimeBudget
 from simapp.models import File
 
-Folded = tuple[File, float, list[File]]  # the member that matches best, its score, and its copies
+CollapsedHit = tuple[File, float, list[File]]  # the member that matches best, its score, and its copies
 
 
-def folded(
+def collapse_duplicates(
     catalog: Catalog,
-    duplicates: Duplicates,
+    copy_groups: CopyGroups,
     hits: Hits,
     wanted: int,
     rejected: set[int],
     folder: Path | None,
-    effort: Effort,
-) -> list[Folded]:
+    budget: TimeBudget,
+) -> list[CollapsedHit]:
     """Groups are formed only for as many hits as it takes. Of identical files, one in `folder` is shown."""
-    found: list[Folded] = []
+    found: list[CollapsedHit] = []
     shown: set[int] = set()
     while len(found) < wanted and (hits := [hit for hit in hits if hit[0] not in shown]):
         batch = hits[: wanted - len(found)]
-        groups = duplicates.around([each for each, _ in batch], effort, for_display=True)
+        groups = copy_groups.around([each for each, _ in batch], budget, for_display=True)
         together: dict[int, list[int]] = {}
         for group in groups:
             contents = list(dict.fromkeys(member.file.content.id for member in group.members))

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from PIL import ImageColor
 
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.indexing.quality import unpacked
 from simapp.media.palette import appearance
 from simapp.models import PALETTE_SIZE
@@ -15,7 +15,7 @@ from simapp.models import PALETTE_SIZE
 # How far apart two colours may lie and still half match. A vivid colour stands for its duller shades in photos too.
 REACH, REACH_PER_CHROMA = 0.045, 0.36
 # A picture has a colour if its shades of it, weighted by nearness, cover this share.
-LEAST_SHARE = 0.05
+MIN_SHARE = 0.05
 
 
 def parsed(colour: str) -> np.ndarray:
@@ -23,13 +23,13 @@ def parsed(colour: str) -> np.ndarray:
     try:
         return np.array(ImageColor.getrgb(f"#{text}" if re.fullmatch("([0-9a-fA-F]{3}){1,2}", text) else text)[:3])
     except ValueError as error:
-        raise WrongCall(f"{colour!r} is not a colour. Write a name like teal, or a code like #1f8a8a.") from error
+        raise UsageError(f"{colour!r} is not a colour. Write a name like teal, or a code like #1f8a8a.") from error
 
 
 def shares(palettes: np.ndarray, colours: Sequence[str]) -> np.ndarray:
     """For each colour and palette, how much of the picture it covers."""
     if len(colours) > PALETTE_SIZE:
-        raise WrongCall(f"Give at most {PALETTE_SIZE} colours.")
+        raise UsageError(f"Give at most {PALETTE_SIZE} colours.")
     found = []
     for wanted in (appearance(parsed(colour).clip(0, 255)) for colour in colours):
         reach = REACH + REACH_PER_CHROMA * np.hypot(*wanted[1:])

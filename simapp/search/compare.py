@@ -10,7 +10,7 @@ from simapp.matching.difference_map import difference_map
 from simapp.matching.keypoints import agreeing_points
 from simapp.matching.prove import likely_transform, prove
 from simapp.models import IDENTITY, SAME_BYTES, Edit, Level, Proof, Relation
-from simapp.queries.loader import Queries
+from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
 
 
@@ -29,7 +29,7 @@ class Comparison:
 
 
 class Comparer:
-    def __init__(self, queries: Queries, indexes: Indexes) -> None:
+    def __init__(self, queries: QueryLoader, indexes: Indexes) -> None:
         self._queries = queries
         self._indexes = indexes
 
@@ -37,7 +37,7 @@ class Comparer:
         if a.sha256 == b.sha256:
             return SAME_BYTES
         known = self._queries.content_id(b)
-        return (known is not None and self._queries.relate(a, known)) or prove(a.specimen, b.specimen)
+        return (known is not None and self._queries.relate(a, known)) or prove(a.match_image, b.match_image)
 
     def compare(self, a: Query, b: Query, levels: list[Level]) -> Comparison:
         proof = self.proof(a, b)
@@ -47,14 +47,16 @@ class Comparer:
                 if level in levels:
                     x, y = self._queries.vectors([a, b], head := self._indexes.head(level))
                     points = (
-                        agreeing_points(a.specimen.keypoints, b.specimen.keypoints) if level is Level.INSTANCE else 0
+                        agreeing_points(a.match_image.keypoints, b.match_image.keypoints)
+                        if level is Level.INSTANCE
+                        else 0
                     )
                     found[level] = scores.with_geometry(min(1, float(x @ y)), points, head)
         return Comparison(proof, found)
 
     def placement(self, a: Query, b: Query) -> tuple[float, ...]:
         """How to lay b on a: by the proof, or for two shots by their best likeness."""
-        return self.proof(a, b).transform or likely_transform(a.specimen, b.specimen) or IDENTITY
+        return self.proof(a, b).transform or likely_transform(a.match_image, b.match_image) or IDENTITY
 
     def difference(self, a: Query, b: Query) -> bytes:
         return difference_map(a.read(), b.read(), self.placement(a, b))

@@ -9,11 +9,11 @@ import numpy as np
 
 from simapp.ann import Subset
 from simapp.catalog import Catalog
-from simapp.catalog.census import both, mask_of
-from simapp.errors import WrongCall
-from simapp.fs.typed_paths import as_typed
+from simapp.catalog.column_cache import both, mask_of
+from simapp.errors import UsageError
+from simapp.fs.typed_paths import resolve_typed_path
 from simapp.models import FORMATS, Filter, Flaw, Shape
-from simapp.search.colours import LEAST_SHARE, shares
+from simapp.search.colours import MIN_SHARE, shares
 
 SQUARE_UP_TO, PANORAMA_FROM = 1.1, 2
 FORMAT_NAMES = {name.lower().replace(" ", ""): name for name in FORMATS} | {
@@ -41,39 +41,39 @@ class Filters:
     def folder(self, only: Filter) -> Path | None:
         if only.folder is None:
             return None
-        folder, roots = as_typed(only.folder), [each.path for each in self._catalog.files.folders()]
+        folder, roots = resolve_typed_path(only.folder), [each.path for each in self._catalog.files.folders()]
         if not any(folder.is_relative_to(root) or root.is_relative_to(folder) for root in roots):
-            raise WrongCall(f"{folder} is not in the library.")
+            raise UsageError(f"{folder} is not in the library.")
         if not folder.is_dir():
-            raise WrongCall(f"There is no folder {folder}.")
+            raise UsageError(f"There is no folder {folder}.")
         return folder
 
     def _subset(self, only: Filter, _position: int) -> Subset:
-        return Subset(reduce(both, self._masks(only), self._catalog.census.live()))
+        return Subset(reduce(both, self._masks(only), self._catalog.columns.live()))
 
     def _masks(self, only: Filter) -> Iterator[np.ndarray]:
-        census = self._catalog.census
+        columns = self._catalog.columns
         if folder := self.folder(only):
             yield mask_of(self._catalog.files.contents_below(folder))
         if only.since or only.until:
             first, last = only.since or date.min, only.until or date.max
             if first > last:
-                raise WrongCall(f"The dates are the wrong way round: {first} is after {last}.")
-            yield (census.details()["day"] >= _number(first)) & (census.details()["day"] <= _number(last))
+                raise UsageError(f"The dates are the wrong way round: {first} is after {last}.")
+            yield (columns.details()["day"] >= _number(first)) & (columns.details()["day"] <= _number(last))
         if only.shapes:
-            yield np.any([_has_shape(census.details(), Shape(shape)) for shape in only.shapes], axis=0)
+            yield np.any([_has_shape(columns.details(), Shape(shape)) for shape in only.shapes], axis=0)
         if only.least_side or only.most_side:
-            details = census.details()
+            details = columns.details()
             side = np.maximum(details["width"], details["height"])
             yield (side >= only.least_side) & (side <= (only.most_side or np.inf))
         if only.formats:
-            yield np.isin(census.details()["format"], [_format_code(name) for name in only.formats])
+            yield np.isin(columns.details()["format"], [_format_code(name) for name in only.formats])
         if only.flaws:
-            yield census.traits()["flaws"] & sum({Flaw(flaw).bit for flaw in only.flaws}) > 0
+            yield columns.traits()["flaws"] & sum({Flaw(flaw).bit for flaw in only.flaws}) > 0
         if only.flawless:
-            yield census.traits()["flaws"] == 0
+            yield columns.traits()["flaws"] == 0
         if only.colours:
-            yield shares(census.traits()["palette"], only.colours).min(axis=0) >= LEAST_SHARE
+            yield shares(columns.traits()["palette"], only.colours).min(axis=0) >= MIN_SHARE
 
 
 def _number(day: date) -> int:
@@ -92,4 +92,4 @@ def _has_shape(details: np.ndarray, shape: Shape) -> np.ndarray:
 def _format_code(name: str) -> int:
     if known := FORMAT_NAMES.get(name.lower().replace(" ", "").lstrip(".")):
         return FORMATS.index(known)
-    raise WrongCall(f"{name!r} is not one of {', '.join(FORMATS)}.")
+    raise UsageError(f"{name!r} is not one of {', '.join(FORMATS)}.")

@@ -5,12 +5,12 @@ import numpy as np
 from simapp.ann import Hits
 from simapp.indexing.scores import Scale
 
-VARIED = 400
+MMR_CANDIDATES = 400
 # At full variety, a repeat falls behind every picture that is not one.
 STRENGTH = 1.5
 
 
-def varied(hits: Hits, vectors: np.ndarray, variety: float, scale: Scale) -> Hits:
+def mmr(hits: Hits, vectors: np.ndarray, variety: float, scale: Scale) -> Hits:
     """Maximal marginal relevance over the hits that have `vectors`. `scale` says from where two pictures repeat."""
     scores = np.array([score for _, score in hits[: len(vectors)]])
     relevance = (scores - scores.min()) / max(np.ptp(scores), 1e-6)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from simapp.config import MAX_QUERY_CHARACTERS, MAX_QUERY_TERMS, MAX_WEIGHT
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.models import Filter, Level
 from simapp.queries.query import Query
 
 
 @dataclass(frozen=True)
-class Wish:
+class SearchRequest:
     level: Level
     pictures: Sequence[tuple[Query, float]] = ()  # each with its weight
     phrases: Sequence[tuple[str, float]] = ()
@@ -60,4 +60,4 @@ class Wish:
         }
         for problem, holds in rules.items():
             if not holds:
-                raise WrongCall(problem)
+                raise UsageError(problem)

@@ -15,7 +15,7 @@ class Readings:
     top_scores: list[int]  # how many best results fell into each twentieth from 0 to 1
 
 
-class Meter:
+class SearchStatistics:
     def __init__(self) -> None:
         self._latest: dict[str, deque[tuple[float, float]]] = defaultdict(lambda: deque(maxlen=KEPT))
 

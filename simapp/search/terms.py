@@ -7,23 +7,25 @@ from dataclasses import replace
 import numpy as np
 
 from simapp.boards.boards import Board, Boards
-from simapp.errors import WrongCall
-from simapp.indexing.indexes import Indexes, spread
+from simapp.errors import UsageError
+from simapp.indexing.indexes import Indexes, sample_evenly
 from simapp.models import File, Level, Term
-from simapp.queries.loader import Queries
+from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
-from simapp.search.request import Wish
+from simapp.search.request import SearchRequest
 
 BOARD_SAMPLE = 40
 
 
 class Wishes:
-    def __init__(self, queries: Queries, boards: Boards, indexes: Indexes) -> None:
+    def __init__(self, queries: QueryLoader, boards: Boards, indexes: Indexes) -> None:
         self._queries = queries
         self._boards = boards
         self._indexes = indexes
 
-    def completed(self, wish: Wish, terms: Iterable[Term], level: Level | None, find: Callable[[str], Query]) -> Wish:
+    def completed(
+        self, request: SearchRequest, terms: Iterable[Term], level: Level | None, find: Callable[[str], Query]
+    ) -> SearchRequest:
         """`find` gives the picture that a term names. A board's pictures share its weight, and are no results."""
         pictures, phrases, excluded = [], [], set()
         for term in (term for term in terms if term.weight != 0):
@@ -37,13 +39,13 @@ class Wishes:
                 pictures += [(query, term.weight / len(sample)) for query in sample]
                 excluded.update(board.contents)
         level = level or (Level.SEMANTIC if phrases or excluded else self._level_for_pictures())
-        return replace(wish, level=level, pictures=pictures, phrases=phrases, excluded=frozenset(excluded))
+        return replace(request, level=level, pictures=pictures, phrases=phrases, excluded=frozenset(excluded))
 
     def _sample(self, board: Board) -> list[Query]:
-        sample = replace(board, contents=spread(np.array(board.contents, int), BOARD_SAMPLE))
+        sample = replace(board, contents=sample_evenly(np.array(board.contents, int), BOARD_SAMPLE))
         if files := [each for each in self._boards.pictures(sample) if isinstance(each, File)]:
             return [self._queries.find(file.content.sha256) for file in files]
-        raise WrongCall(f"The board {board.name} has no pictures that are in the library.")
+        raise UsageError(f"The board {board.name} has no pictures that are in the library.")
 
     def _level_for_pictures(self) -> Level:
         return next((level for level in (Level.INSTANCE, Level.SEMANTIC) if self._indexes.ready(level)), Level.PIXEL)

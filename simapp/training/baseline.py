@@ -9,21 +9,23 @@ from simapp.encoders.head import Head
 from simapp.errors import SimappError
 from simapp.indexing.embed import FeatureMaker
 from simapp.indexing.indexes import Indexes
-from simapp.indexing.model_registry import Versions
+from simapp.indexing.model_registry import ModelRegistry
 from simapp.jobs.progress import Progress
 from simapp.jobs.remote import Remote
-from simapp.models import Source
-from simapp.training.messages import Lesson
-from simapp.training.training_sets import GONE, Material
+from simapp.models import TrainingSource
+from simapp.training.messages import TrainingSet
+from simapp.training.training_sets import GONE, TrainingData
 
 
 class Incumbent:
-    def __init__(self, versions: Versions, features: FeatureMaker, indexes: Indexes) -> None:
+    def __init__(self, versions: ModelRegistry, features: FeatureMaker, indexes: Indexes) -> None:
         self._versions = versions
         self._features = features
         self._indexes = indexes
 
-    def vectors_by_fold(self, number: int, material: Material, trainer: Remote, progress: Progress) -> list[np.ndarray]:
+    def vectors_by_fold(
+        self, number: int, material: TrainingData, trainer: Remote, progress: Progress
+    ) -> list[np.ndarray]:
         """A tuned encoder would be unbeatable on the items that it learnt, so it is refitted without each fold's."""
         head = self._versions.head(number)
         features = self._features_for(head, material, progress)
@@ -37,15 +39,15 @@ class Incumbent:
         for fold in range(FOLDS):
             in_fold = np.isin(learnt.contents, material.examples.contents[folds == fold])
             rest, refitted = learnt.where(~np.isin(learnt.items, learnt.items[in_fold])), head
-            if in_fold.any() and version.source is not Source.VIEWS and len(rest.repeated_items):
+            if in_fold.any() and version.source is not TrainingSource.VIEWS and len(rest.repeated_items):
                 raw = head.raw(self._indexes.features(head, rest.contents.tolist()))
-                lesson = Lesson(rest, raw, head.tuning.centre, version.loss)
-                fitted = trainer.call("fit", lesson, version.steps, False, on_report=lambda _: progress.check())
+                training_set = TrainingSet(rest, raw, head.tuning.centre, version.loss)
+                fitted = trainer.call("fit", training_set, version.steps, False, on_report=lambda _: progress.check())
                 refitted = replace(head, tuning=fitted.tuning)
             vectors.append(refitted(features))
         return vectors
 
-    def _features_for(self, head: Head, material: Material, progress: Progress) -> dict[str, np.ndarray]:
+    def _features_for(self, head: Head, material: TrainingData, progress: Progress) -> dict[str, np.ndarray]:
         """A deeply tuned encoder has features of its own."""
         if all(backbone.id in material.features for backbone in head.backbones):
             return material.features

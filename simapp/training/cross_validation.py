@@ -7,7 +7,7 @@ import numpy as np
 from simapp.datasets.metrics import means, measures
 from simapp.encoders.examples import Examples
 
-MOST_QUERIES_PER_FOLD = 400
+MAX_QUERIES_PER_FOLD = 400
 
 
 class Ranking(NamedTuple):
@@ -20,15 +20,15 @@ class Ranking(NamedTuple):
 
 def held_out_queries(examples: Examples, fold: int) -> np.ndarray:
     rows = np.flatnonzero((examples.folds() == fold) & np.isin(examples.items, examples.query_items))
-    return np.sort(np.random.default_rng(0).permutation(rows)[:MOST_QUERIES_PER_FOLD])
+    return np.sort(np.random.default_rng(0).permutation(rows)[:MAX_QUERIES_PER_FOLD])
 
 
 def ranking(examples: Examples, vectors: np.ndarray, queries: np.ndarray) -> Ranking:
     scores = vectors[queries] @ vectors.T
     scores[np.arange(len(queries)), queries] = -np.inf
-    if examples.rivals:
+    if examples.known_negatives:
         for row, item in zip(scores, examples.items[queries].tolist(), strict=True):
-            row[~np.isin(examples.items, [item, *examples.rivals[item]])] = -np.inf
+            row[~np.isin(examples.items, [item, *examples.known_negatives[item]])] = -np.inf
     order = np.argsort(-scores, axis=1)[:, :-1]
     scores = np.take_along_axis(scores, order, axis=1)
     return Ranking(order, scores, (examples.items[order] == examples.items[queries, None]) & np.isfinite(scores))

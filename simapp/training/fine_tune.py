@@ -6,48 +6,48 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import Judgements
+from simapp.catalog.label_set import LabelSet
 from simapp.encoders.examples import FOLDS, Examples
 from simapp.encoders.head import TRAINABLE, UNTUNED, Head
-from simapp.errors import SimappError, WrongCall
+from simapp.errors import SimappError, UsageError
 from simapp.indexing.embed import FeatureMaker
-from simapp.indexing.indexes import Indexes, spread
-from simapp.indexing.model_registry import Version, Versions
+from simapp.indexing.indexes import Indexes, sample_evenly
+from simapp.indexing.model_registry import EncoderVersion, ModelRegistry
 from simapp.indexing.scores import SCALES
-from simapp.jobs.locks import taking_turn
+from simapp.jobs.locks import job_lock
 from simapp.jobs.progress import Progress
 from simapp.jobs.remote import Remote
 from simapp.labeling.calibration import Calibrator
-from simapp.models import USUAL_LOSS, Level, Loss, PathLike, Skipped, Source
+from simapp.models import DEFAULT_LOSS, Level, Loss, PathLike, Skipped, TrainingSource
 from simapp.training import diagnostics
 from simapp.training.baseline import Incumbent
 from simapp.training.cross_validation import cross_validated
-from simapp.training.messages import Lesson, Point, Validation
-from simapp.training.training_sets import Material, Sources
+from simapp.training.messages import CurvePoint, TrainingSet, Validation
+from simapp.training.training_sets import Sources, TrainingData
 
-LEAST_GAIN = 0.002
+MIN_GAIN = 0.002
 # By whether the backbone is tuned too.
-MOST_PICTURES = {False: 20_000, True: 4000}
-MOST_STEPS = {False: 200, True: 60}
-CENTRE_SAMPLE, LEAST_OTHERS = 2000, 30
+MAX_PICTURES = {False: 20_000, True: 4000}
+MAX_STEPS = {False: 200, True: 60}
+CENTRE_SAMPLE, MIN_OTHERS = 2000, 30
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainConfig:
     folders: PathLike | None = None
-    source: Source | None = None  # else the folders if given, verdicts if there are any, and otherwise views
-    loss: Loss = USUAL_LOSS
+    source: TrainingSource | None = None  # else the folders if given, verdicts if there are any, and otherwise views
+    loss: Loss = DEFAULT_LOSS
     deep: bool = False
 
 
 @dataclass(frozen=True)
-class Training:
-    source: Source
+class TrainingReport:
+    source: TrainingSource
     pictures: int
     items: int
     before: dict[str, float]
     after: dict[str, float]
-    curve: list[Point]
+    curve: list[CurvePoint]
     collapsed: bool
     examples: list[diagnostics.ExampleQuery]
     skipped: list[Skipped] = field(default_factory=list)
@@ -62,7 +62,7 @@ class Tuner:
     def __init__(
         self,
         catalog: Catalog,
-        versions: Versions,
+        versions: ModelRegistry,
         sources: Sources,
         features: FeatureMaker,
         indexes: Indexes,
@@ -76,13 +76,13 @@ class Tuner:
         self._calibrator = calibrator
         self._incumbent = Incumbent(versions, features, indexes)
 
-    def train(self, recipe: Recipe, progress: Progress, curve: list[Point] | None = None) -> Training:
+    def train(self, config: TrainConfig, progress: Progress, curve: list[CurvePoint] | None = None) -> TrainingReport:
         """Points are appended to `curve` as they come."""
         trainer = Remote("simapp.training.fitting.worker", self._catalog.folder / "training.log")
-        with taking_turn(self._catalog.folder, "training", progress), closing(trainer):
-            source = self._source(recipe)
+        with job_lock(self._catalog.folder, "training", progress), closing(trainer):
+            source = self._source(config)
             trainer.start()
-            return self._train(source, recipe, trainer, progress, [] if curve is None else curve)
+            return self._train(source, config, trainer, progress, [] if curve is None else curve)
 
     def roll_back(self, to: int | None = None, progress: Progress | None = None) -> int:
         """To the version that the present one replaced, or to any other. Give its number."""
@@ -93,41 +93,43 @@ class Tuner:
         self._activate(to, progress or Progress())
         return to
 
-    def _source(self, recipe: Recipe) -> Source:
-        if recipe.folders and recipe.source is Source.VIEWS:
-            raise WrongCall("Train on folders or without labels, not both.")
-        if recipe.folders:
-            return Source.FOLDERS
+    def _source(self, config: TrainConfig) -> TrainingSource:
+        if config.folders and config.source is TrainingSource.VIEWS:
+            raise UsageError("Train on folders or without labels, not both.")
+        if config.folders:
+            return TrainingSource.FOLDERS
         has_verdicts = any(each.level is Level.INSTANCE for each in self._catalog.verdicts.all())
-        if recipe.source is Source.VERDICTS or (recipe.source is None and has_verdicts):
-            return Source.VERDICTS
-        if self._versions.active and self._versions.load(self._versions.active)[0].source is not Source.VIEWS:
+        if config.source is TrainingSource.VERDICTS or (config.source is None and has_verdicts):
+            return TrainingSource.VERDICTS
+        if self._versions.active and self._versions.load(self._versions.active)[0].source is not TrainingSource.VIEWS:
             raise SimappError("The encoder is tuned on labels, and altered views cannot show that another is better.")
-        return Source.VIEWS
+        return TrainingSource.VIEWS
 
     def _train(
-        self, source: Source, recipe: Recipe, trainer: Remote, progress: Progress, curve: list[Point]
-    ) -> Training:
-        material, skipped = self._gather(source, recipe, progress)
+        self, source: TrainingSource, config: TrainConfig, trainer: Remote, progress: Progress, curve: list[CurvePoint]
+    ) -> TrainingReport:
+        material, skipped = self._gather(source, config, progress)
         current, examples, raw = self._versions.active, material.examples, TRAINABLE.raw(material.features)
-        lesson = Lesson(examples, raw, self._centre(raw), recipe.loss)
+        training_set = TrainingSet(examples, raw, self._centre(raw), config.loss)
 
-        def hear(point: Point | None) -> None:
+        def hear(point: CurvePoint | None) -> None:
             progress.check()
             if point:
                 curve.append(point)
                 progress.step.total, progress.step.done = point.most_steps, point.step
 
-        if recipe.deep:
+        if config.deep:
             progress.begin("Running the frozen blocks", len(raw))
             for batch in self._sources.pixel_batches(material, progress):
                 trainer.call("add_pixels", batch)
         progress.begin("Measuring the current encoder")
         before = self._incumbent.vectors_by_fold(current, material, trainer, progress)
         progress.begin("Training")
-        validation: Validation = trainer.call("validate", lesson, MOST_STEPS[recipe.deep], recipe.deep, on_report=hear)
+        validation: Validation = trainer.call(
+            "validate", training_set, MAX_STEPS[config.deep], config.deep, on_report=hear
+        )
         after = validation.vectors or before
-        training = Training(
+        training = TrainingReport(
             source,
             len(raw),
             len(examples.repeated_items),
@@ -138,16 +140,20 @@ class Tuner:
             diagnostics.example_queries(examples, before, after),
             skipped,
         )
-        if training.after["map"] < training.before["map"] + LEAST_GAIN:
+        if training.after["map"] < training.before["map"] + MIN_GAIN:
             return training
 
         progress.begin("Fitting on all items")
         # An unchanged copy of CLIP would only double the cost of every scan.
-        fitted = trainer.call("fit", lesson, validation.steps, recipe.deep and validation.steps > 0, on_report=hear)
+        fitted = trainer.call(
+            "fit", training_set, validation.steps, config.deep and validation.steps > 0, on_report=hear
+        )
         threshold = self._default_threshold(source, replace(TRAINABLE, tuning=fitted.tuning), examples, after)
-        judged = [] if source is Source.VIEWS else [*Judgements(self._catalog.verdicts.all()).answers(Level.INSTANCE)]
+        judged = (
+            [] if source is TrainingSource.VIEWS else [*LabelSet(self._catalog.verdicts.all()).answers(Level.INSTANCE)]
+        )
         figures = training.pictures, training.items, training.before, training.after
-        version = Version(source, recipe.loss, validation.steps, *figures, round(threshold, 3), previous=current)
+        version = EncoderVersion(source, config.loss, validation.steps, *figures, round(threshold, 3), previous=current)
         number = self._versions.add(version, fitted, examples, diagnostics.held_out_cosines(examples, after, judged))
         self._activate(number, progress)
         return replace(training, version=number)
@@ -155,7 +161,7 @@ class Tuner:
     def _activate(self, number: int, progress: Progress) -> None:
         """The old encoder serves until the new one has its features, its index and its threshold."""
         old, new = self._versions.active_head(), self._versions.head(number)
-        with taking_turn(self._catalog.folder, "encoding", progress):
+        with job_lock(self._catalog.folder, "encoding", progress):
             if self._indexes.members(old).any():
                 self._features.encode_missing(new.backbones, progress)
         progress.begin("Building the index")
@@ -167,19 +173,21 @@ class Tuner:
         if old is not new:
             self._indexes.drop(old)
 
-    def _gather(self, source: Source, recipe: Recipe, progress: Progress) -> tuple[Material, list[Skipped]]:
-        if source is Source.VIEWS:
+    def _gather(
+        self, source: TrainingSource, config: TrainConfig, progress: Progress
+    ) -> tuple[TrainingData, list[Skipped]]:
+        if source is TrainingSource.VIEWS:
             material = self._sources.from_views(progress)
             _require_enough(material.examples, source)
             return material, []
-        if recipe.folders:
-            labelled = self._sources.read_folders(recipe.folders, progress)
+        if config.folders:
+            labelled = self._sources.read_folders(config.folders, progress)
             examples, skipped = self._sources.from_folders(labelled, progress), labelled.skipped
         else:
             examples, skipped = self._sources.from_verdicts(progress), []
         _require_enough(examples, source)
-        examples = examples.at_most(MOST_PICTURES[recipe.deep])
-        return Material(examples, self._indexes.features(TRAINABLE, examples.contents.tolist())), skipped
+        examples = examples.at_most(MAX_PICTURES[config.deep])
+        return TrainingData(examples, self._indexes.features(TRAINABLE, examples.contents.tolist())), skipped
 
     def _centre(self, raw: np.ndarray) -> np.ndarray:
         """The middle of the examples and of the library, so that neither lies off to one side."""
@@ -187,15 +195,19 @@ class Tuner:
         return np.vstack([raw, TRAINABLE.raw(self._indexes.features(TRAINABLE, ids))] if ids else [raw]).mean(axis=0)
 
     def _library_sample(self) -> list[int]:
-        return spread(self._indexes.ids(TRAINABLE), CENTRE_SAMPLE)
+        return sample_evenly(self._indexes.ids(TRAINABLE), CENTRE_SAMPLE)
 
-    def _default_threshold(self, source: Source, head: Head, examples: Examples, by_fold: list[np.ndarray]) -> float:
+    def _default_threshold(
+        self, source: TrainingSource, head: Head, examples: Examples, by_fold: list[np.ndarray]
+    ) -> float:
         learnt, sample = set(examples.contents.tolist()), self._library_sample()
-        if source is Source.VIEWS:  # views are closer than other shots, so their best threshold would be too strict
+        if (
+            source is TrainingSource.VIEWS
+        ):  # views are closer than other shots, so their best threshold would be too strict
             return self._equally_strict(head, sample or sorted(learnt))
         # Subjects that the labels never showed stay closer together than those they did, and must not all match.
         others = [each for each in sample if each not in learnt]
-        floor = self._equally_strict(head, others) if len(others) >= LEAST_OTHERS else -1
+        floor = self._equally_strict(head, others) if len(others) >= MIN_OTHERS else -1
         return max(floor, diagnostics.balanced_threshold(examples, by_fold))
 
     def _equally_strict(self, head: Head, ids: list[int]) -> float:
@@ -205,10 +217,10 @@ class Tuner:
         return float(np.quantile(new, np.mean(old < SCALES[Level.INSTANCE].threshold)))
 
 
-def _require_enough(examples: Examples, source: Source) -> None:
+def _require_enough(examples: Examples, source: TrainingSource) -> None:
     found = len(examples.repeated_items) if len(examples.items) else 0
     if found < FOLDS:
-        advice = "Confirm more pairs as the same object." if source is Source.VERDICTS else "Add more pictures."
+        advice = "Confirm more pairs as the same object." if source is TrainingSource.VERDICTS else "Add more pictures."
         raise SimappError(
             f"Training needs {FOLDS} items with two or more different pictures each, and has {found}. {advice}"
         )

@@ -9,7 +9,7 @@ from simapp.models import Loss
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """Examples with their features, and how to learn from them."""
 
     examples: Examples
@@ -19,7 +19,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     """One point of the live curves."""
 
     step: int
@@ -31,7 +31,7 @@ class Point:
 @dataclass(frozen=True)
 class Validation:
     steps: int
-    curve: list[Point]
+    curve: list[CurvePoint]
     collapsed: bool
     # For each fold, every picture's vector from the model that did not see that fold's items.
     vectors: list[np.ndarray]

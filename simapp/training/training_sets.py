@@ -7,21 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.census import mask_of
-from simapp.catalog.label_set import Judgements
-from simapp.datasets.folders import Labelled
-from simapp.dedup.candidates import LEAST_HASH_MATCH
-from simapp.dedup.copy_groups import Duplicates, group_leaders
-from simapp.dedup.verifier import Prover
+from simapp.catalog.column_cache import mask_of
+from simapp.catalog.label_set import LabelSet
+from simapp.datasets.folders import LabelledFolder
+from simapp.dedup.candidates import MIN_HASH_MATCH
+from simapp.dedup.copy_groups import CopyGroups, group_leaders
+from simapp.dedup.verifier import Verifier
 from simapp.encoders.examples import Examples
 from simapp.encoders.head import LAYOUT, TRAINABLE
-from simapp.errors import SimappError, WrongCall
-from simapp.fs.typed_paths import as_typed
+from simapp.errors import SimappError, UsageError
+from simapp.fs.typed_paths import resolve_typed_path
 from simapp.indexing.embed import FeatureMaker
 from simapp.indexing.indexes import Indexes
 from simapp.indexing.scan import Scanner
-from simapp.jobs.budget import Effort
-from simapp.jobs.parallel import in_parallel, one_thread_each
+from simapp.jobs.budget import TimeBudget
+from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
 from simapp.labeling.items import Items
 from simapp.media.augment import augmented
@@ -33,7 +33,7 @@ GONE = "A deeply tuned encoder reads the pictures themselves, and some of them a
 
 
 @dataclass(frozen=True)
-class Material:
+class TrainingData:
     examples: Examples
     features: dict[str, np.ndarray]
     pixels: np.ndarray | None = None  # of altered views, which exist nowhere else
@@ -46,27 +46,29 @@ class Sources:
         scanner: Scanner,
         features: FeatureMaker,
         indexes: Indexes,
-        duplicates: Duplicates,
-        prover: Prover,
+        copy_groups: CopyGroups,
+        verifier: Verifier,
     ) -> None:
         self._catalog = catalog
         self._scanner = scanner
         self._features = features
         self._indexes = indexes
-        self._duplicates = duplicates
-        self._prover = prover
+        self._copy_groups = copy_groups
+        self._verifier = verifier
 
-    def read_folders(self, typed: PathLike, progress: Progress) -> Labelled:
-        if not (top := as_typed(typed)).is_dir():
-            raise WrongCall(f"There is no folder {top}.")
+    def read_folders(self, typed: PathLike, progress: Progress) -> LabelledFolder:
+        if not (top := resolve_typed_path(typed)).is_dir():
+            raise UsageError(f"There is no folder {top}.")
         found, skipped = self._scanner.read_outside(top, progress)
         paths = [path for path in found if path.parent != top]
         if not paths:
-            raise WrongCall(f"{top} needs one subfolder of pictures for each item.")
+            raise UsageError(f"{top} needs one subfolder of pictures for each item.")
         skipped += [Skipped(path, "it is in no item's subfolder") for path in found if path.parent == top]
-        return Labelled(paths, [found[path] for path in paths], [p.relative_to(top).parts[0] for p in paths], skipped)
+        return LabelledFolder(
+            paths, [found[path] for path in paths], [p.relative_to(top).parts[0] for p in paths], skipped
+        )
 
-    def from_folders(self, labelled: Labelled, progress: Progress) -> Examples:
+    def from_folders(self, labelled: LabelledFolder, progress: Progress) -> Examples:
         """A picture in two items' folders, even as a copy, would be on both sides of a split. It is left out."""
         places = Counter(content for content, _ in set(zip(labelled.contents, labelled.names, strict=True)))
         name_of = {c: name for c, name in zip(labelled.contents, labelled.names, strict=True) if places[c] == 1}
@@ -77,11 +79,11 @@ class Sources:
 
     def from_verdicts(self, progress: Progress) -> Examples:
         """A copy group counts once, as its keeper, so it is always on one side of a split."""
-        judgements = Judgements(self._catalog.verdicts.all())
-        judged = {each for pair in judgements.answers(Level.INSTANCE) for each in pair}
+        label_set = LabelSet(self._catalog.verdicts.all())
+        judged = {each for pair in label_set.answers(Level.INSTANCE) for each in pair}
         progress.begin("Finding copies")
-        leaders = group_leaders(self._duplicates.around(judged, Effort.within(None, progress)))
-        items = Items(judgements, Level.INSTANCE, leaders)
+        leaders = group_leaders(self._copy_groups.around(judged, TimeBudget.within(None, progress)))
+        items = Items(label_set, Level.INSTANCE, leaders)
         ids = self._encoded(sorted(each for members in items.members.values() for each in members), progress)
         number = {item: index for index, item in enumerate(dict.fromkeys(map(items.item, ids)))}
 
@@ -91,25 +93,25 @@ class Sources:
         labels = np.array([number[items.item(each)] for each in ids], int)
         return Examples(np.array(ids, int), labels, numbered(items.different), numbered(items.disputed))
 
-    def from_views(self, progress: Progress) -> Material:
+    def from_views(self, progress: Progress) -> TrainingData:
         """Each picture is an item of its own."""
         rng = np.random.default_rng(0)
         ids = rng.permutation(self._indexes.ids())[:ALTERED_PICTURES].tolist()
-        leaders = group_leaders(self._duplicates.around(ids, Effort.within(None, progress)))
+        leaders = group_leaders(self._copy_groups.around(ids, TimeBudget.within(None, progress)))
         ids = self._encoded(list({leaders.get(each, each): each for each in ids}.values()), progress)
         progress.begin("Reading pictures", len(ids))
         originals = {each: pixels for batch in self._features.batches(ids, progress) for each, pixels in batch.items()}
         if len(originals) < 2:
-            raise WrongCall("The library has too few pictures to learn from. Scan a folder first.")
+            raise UsageError("The library has too few pictures to learn from. Scan a folder first.")
         ids, pixels = list(originals), np.stack(list(originals.values()))
         views = np.stack([augmented(each, rng.choice(pixels), rng) for _ in range(VIEWS) for each in pixels])
 
         parts = self._indexes.features(TRAINABLE, ids), self._features.of_pixels(TRAINABLE.backbones, views, progress)
         features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         examples = Examples(np.tile(ids, VIEWS + 1), np.tile(np.arange(len(ids)), VIEWS + 1), different=[])
-        return Material(examples, features, np.concatenate([pixels, views]))
+        return TrainingData(examples, features, np.concatenate([pixels, views]))
 
-    def pixel_batches(self, material: Material, progress: Progress) -> Iterator[np.ndarray]:
+    def pixel_batches(self, material: TrainingData, progress: Progress) -> Iterator[np.ndarray]:
         """Every example's pixels, in order."""
         if material.pixels is not None:
             for batch in np.array_split(material.pixels, len(material.pixels) // 8 + 1):
@@ -136,7 +138,7 @@ class Sources:
         (by_vector := ExactIndex(lambda batch: self._indexes.vectors(LAYOUT, batch))).hold(mask_of(ids))
         (by_hash := ExactIndex(lambda batch: hashes(batch)[:, 0], binary=True)).hold(mask_of(ids))
         searches = [(by_vector.search(self._indexes.vectors(LAYOUT, ids), 2), COPY_COSINE)]
-        searches += [(by_hash.search(turned, 2), LEAST_HASH_MATCH) for turned in hashes(ids).swapaxes(0, 1)]
+        searches += [(by_hash.search(turned, 2), MIN_HASH_MATCH) for turned in hashes(ids).swapaxes(0, 1)]
         pairs = sorted(
             {
                 (a, b)
@@ -147,7 +149,7 @@ class Sources:
             }
         )
         progress.begin("Finding copies")
-        effort = Effort.within(None, progress)
-        with one_thread_each():
-            proofs = list(in_parallel(lambda pair: self._prover.relate(*pair, effort), pairs))
+        budget = TimeBudget.within(None, progress)
+        with single_threaded_blas():
+            proofs = list(parallel_map(lambda pair: self._verifier.relate(*pair, budget), pairs))
         return [pair for pair, proof in zip(pairs, proofs, strict=True) if proof and proof.is_copy]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from simapp.errors import Cancelled, SimappError
 from simapp.jobs.progress import Progress
-from simapp.training.messages import Point
+from simapp.training.messages import CurvePoint
 
 log = logging.getLogger(__name__)
 
@@ -16,11 +16,11 @@ class WatchedJob:
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self.progress: Progress | None = None
-        self.curve: list[Point] = []
+        self.curve: list[CurvePoint] = []
         self.outcome: object = None
         self.problem: str | None = None
 
-    def start(self, work: Callable[[Progress, list[Point]], object]) -> None:
+    def start(self, work: Callable[[Progress, list[CurvePoint]], object]) -> None:
         with self._lock:
             if self.progress:
                 raise SimappError("Wait for the running job, or cancel it.")
@@ -36,7 +36,7 @@ class WatchedJob:
         if self._thread:
             self._thread.join()
 
-    def _run(self, work: Callable[[Progress, list[Point]], object], progress: Progress) -> None:
+    def _run(self, work: Callable[[Progress, list[CurvePoint]], object], progress: Progress) -> None:
         try:
             self.outcome = work(progress, self.curve)
         except Cancelled:

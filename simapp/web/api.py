@@ -152,7 +152,7 @@ def groups(library: TheLibrary, level: Level = Level.PIXEL, offset: Offset = 0, 
     if level is Level.PIXEL:
         copies, final = library.surveys.copies(GroupFilter())
         shown = [_copy_group(each) for each in copies[offset : offset + limit]]
-        return Groups(groups=shown, total=len(copies), final=final and not library.duplicates.unchecked())
+        return Groups(groups=shown, total=len(copies), final=final and not library.copy_groups.unchecked())
     if level is Level.INSTANCE:
         sets, final = library.surveys.sets()
         total, subjects = len(sets), [library.subjects.described(each) for each in sets[offset : offset + limit]]

@@ -15,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from simapp.errors import NotFound, SimappError, WrongCall
+from simapp.errors import NotFound, SimappError, UsageError
 from simapp.library import Library
 from simapp.training.watched import WatchedJob
 from simapp.web import api
@@ -56,7 +56,7 @@ def create_app(the_library: Library, background: Background, job: WatchedJob) ->
     @app.exception_handler(SimappError)
     def explain(_: Request, error: SimappError) -> Response:
         drop_tracebacks(error)
-        status = 404 if isinstance(error, NotFound) else 400 if isinstance(error, WrongCall) else 409
+        status = 404 if isinstance(error, NotFound) else 400 if isinstance(error, UsageError) else 409
         return Json({"error": str(error)}, status)
 
     @app.exception_handler(RequestValidationError)

@@ -1,4 +1,4 @@
-"""The keys of `Details.extras`. Each is stored, and completes "it has ..., which the kept file lacks"."""
+"""The keys of `ImageInfo.extras`. Each is stored, and completes "it has ..., which the kept file lacks"."""
 
 KEYWORDS = "keywords"
 RATING = "a rating"

@@ -4,7 +4,7 @@ import re
 
 from PIL import UnidentifiedImageError
 
-from simapp.media.readers.source import Source
+from simapp.media.readers.source import ImageSource
 
 TIFF_MARKS = (b"II*\0", b"MM\0*")
 BIG_TIFF_MARKS = (b"II+\0", b"MM\0+")
@@ -18,7 +18,7 @@ MAX_JPEG_PREFIX = 1024
 OTHER_DOCUMENTS = (b"%", b"RIFF", b"ID3", b"PK")
 
 
-def open_source(data: bytes, frame: int = 0) -> Source:
+def open_source(data: bytes, frame: int = 0) -> ImageSource:
     """Read the header only."""
     if data.startswith(b"\xff\xd8"):
         from simapp.media.readers.jpeg import JpegSource

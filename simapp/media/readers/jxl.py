@@ -14,7 +14,7 @@ from simapp.media.metadata.xmp import xmp_facts
 from simapp.media.readers.boxes import boxes, exif_in_box, other_box_facts
 from simapp.media.readers.jpeg import JpegSource
 from simapp.media.readers.jxl_header import HEADER_BYTES, read_header
-from simapp.media.readers.source import Source, metadata_carrier, reduced_to_eight_bits
+from simapp.media.readers.source import ImageSource, metadata_carrier, reduced_to_eight_bits
 from simapp.media.reduction import Reduction
 
 COPIES_HELD = 4
@@ -23,7 +23,7 @@ METADATA_BOXES = (b"Exif", b"xml ")
 KNOWN_BOXES = (b"JXL ", b"ftyp", b"jxll", b"jxli", b"jxlc", b"jxlp", b"jbrd", b"jhgm", b"brob", *METADATA_BOXES)
 
 
-class JxlSource(Source):
+class JxlSource(ImageSource):
     """A JPEG XL file, which may be a JPEG that was packed without loss."""
 
     def __init__(self, data: bytes) -> None:

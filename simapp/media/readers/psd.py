@@ -15,7 +15,7 @@ from simapp.media.metadata.exif import exif_facts
 from simapp.media.metadata.facts import Fact
 from simapp.media.metadata.trailer import trailer_facts
 from simapp.media.readers.damage import check_packbits
-from simapp.media.readers.source import Source, metadata_carrier
+from simapp.media.readers.source import ImageSource, metadata_carrier
 from simapp.media.reduction import Reduction, strip_rows
 
 HEADER = struct.Struct(">4sH6xHIIHH")
@@ -25,7 +25,7 @@ UNCOMPRESSED, RUN_LENGTH = 0, 1
 DEEP_LAYERS, DEEP_TRANSPARENCY = (b"8BIMLr16", b"8BIMLr32", b"8B64Lr"), (b"8BIMMt16", b"8BIMMt32", b"8B64Mt")
 
 
-class PsdSource(Source):
+class PsdSource(ImageSource):
     """A PSD or PSB file."""
 
     def __init__(self, data: bytes) -> None:

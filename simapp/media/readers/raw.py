@@ -16,17 +16,17 @@ from simapp.media.metadata.facts import Fact
 from simapp.media.metadata.tags import Tags, tags_of
 from simapp.media.readers import raw_layout
 from simapp.media.readers.jpeg import JpegSource
-from simapp.media.readers.source import PillowSource, Source
+from simapp.media.readers.source import ImageSource, PillowSource
 from simapp.media.reduction import Reduction
 
 ORIENTATION_OF_FLIP = {1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 # A preview below both of these is a mere thumbnail, often with black bars.
-LEAST_PREVIEW_SIDE, LEAST_PREVIEW_SHARE = 512, 0.25
+MIN_PREVIEW_SIDE, MIN_PREVIEW_SHARE = 512, 0.25
 # Copies of the picture that LibRaw holds, by whether it develops at half size.
 COPIES_HELD = {True: 2, False: 5}
 
 
-class RawSource(Source):
+class RawSource(ImageSource):
     def __init__(self, data: bytes) -> None:
         check_size(raw_layout.largest_size(data))
         self._data, self._raw = data, rawpy.RawPy()
@@ -38,11 +38,11 @@ class RawSource(Source):
         check_size((sizes.raw_width, sizes.raw_height))
         super().__init__(formats.RAW, (sizes.width, sizes.height), raw_layout.sensor_depth(data))
         self._orientation = ORIENTATION_OF_FLIP.get(sizes.flip, 1)
-        self._preview: Source | None = None
+        self._preview: ImageSource | None = None
 
     def prepare(self, reduction: Reduction) -> int:
         self._preview = self._embedded_preview()
-        if self._preview and max(self._preview.size) >= min(LEAST_PREVIEW_SIDE, LEAST_PREVIEW_SHARE * max(self.size)):
+        if self._preview and max(self._preview.size) >= min(MIN_PREVIEW_SIDE, MIN_PREVIEW_SHARE * max(self.size)):
             return self._preview.prepare(reduction)
         self._preview = None
         return self.size[0] * self.size[1] * COPIES_HELD[self._half_will_do(reduction)]
@@ -74,7 +74,7 @@ class RawSource(Source):
         for block in raw_layout.exif_blocks(self._data):
             yield from exif_facts(block)
 
-    def _embedded_preview(self) -> Source | None:
+    def _embedded_preview(self) -> ImageSource | None:
         with suppress(rawpy.LibRawError, NotImplementedError, OSError, EOFError):
             preview = self._raw.extract_thumb().data
             if isinstance(preview, bytes):
@@ -82,7 +82,7 @@ class RawSource(Source):
             return PillowSource(Image.fromarray(preview if preview.shape[2] == 3 else preview[..., 0]))
         return None
 
-    def _load_preview(self, preview: Source, reduction: Reduction) -> Image.Image:
+    def _load_preview(self, preview: ImageSource, reduction: Reduction) -> Image.Image:
         image = preview.load(reduction)
         self.described = preview.described
         if self._orientation >= 5 and (image.width - image.height) * (self.size[0] - self.size[1]) < 0:

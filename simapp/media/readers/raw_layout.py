@@ -13,7 +13,7 @@ from simapp.media.metadata.tags import Tags, tags_of
 from simapp.media.readers.boxes import box
 from simapp.media.readers.source import metadata_carrier
 
-MOST_DIRECTORIES = 16
+MAX_DIRECTORIES = 16
 SENSOR_LAYOUTS = (32803, 34892)  # a colour filter array, or linear values
 # Of Sony, Epson, Samsung, Nikon, Kodak and Pentax.
 MAKERS_COMPRESSIONS = (32767, 32769, 32770, 32772, 34713, 65000, 65535)
@@ -92,7 +92,7 @@ def _directories(data: bytes) -> Iterator[Directory]:
     with suppress(Exception):  # a broken one ends the search
         header, file = _plain_header(data), io.BytesIO(data)
         waiting = [Directory(header).next]
-        for _ in range(MOST_DIRECTORIES):
+        for _ in range(MAX_DIRECTORIES):
             if not (waiting := [start for start in waiting if start]):
                 return
             file.seek(waiting.pop() or 0)

@@ -29,7 +29,7 @@ class JpegRecipe:
     subsampling: int
 
 
-class Source(ABC):
+class ImageSource(ABC):
     """A file whose header has been read. Call `prepare`, then `load`, and only then ask for its metadata."""
 
     def __init__(self, format_name: str, size: Size, depth: int = 8, frames: int = 1) -> None:
@@ -75,7 +75,7 @@ class Source(ABC):
             yield Fact(names.FURTHER_PICTURES, further)
 
 
-class PillowSource(Source):
+class PillowSource(ImageSource):
     """A picture that Pillow has opened."""
 
     def __init__(self, image: Image.Image, frame: int = 0) -> None:

@@ -13,7 +13,7 @@ from simapp.encoders.head import TRAINABLE, Fitted, Tuning
 from simapp.training.fitting.batches import Batches
 from simapp.training.fitting.losses import BatchLoss
 from simapp.training.fitting.whitening import within_item_whitening
-from simapp.training.messages import Lesson
+from simapp.training.messages import TrainingSet
 
 RANK = 64
 # The freer a part is to learn the items by heart, the more slowly it learns.
@@ -31,14 +31,14 @@ class Depth:
 
 
 class Learner:
-    def __init__(self, lesson: Lesson, seen: np.ndarray, depth: Depth | None = None) -> None:
+    def __init__(self, training_set: TrainingSet, seen: np.ndarray, depth: Depth | None = None) -> None:
         """Learns from the rows that are `seen`, and gives vectors for all."""
         torch.manual_seed(0)
-        self._lesson, self._seen, self._depth = lesson, np.flatnonzero(seen), depth
+        self._lesson, self._seen, self._depth = training_set, np.flatnonzero(seen), depth
         self._device = depth.tokens.device if depth else torch.device("cpu")
         joined, examples = (
-            torch.from_numpy(TRAINABLE.joined(lesson.features - lesson.centre)),
-            lesson.examples.where(seen),
+            torch.from_numpy(TRAINABLE.joined(training_set.features - training_set.centre)),
+            training_set.examples.where(seen),
         )
         whitening = within_item_whitening(joined[self._seen], torch.from_numpy(examples.items))
         self._joined, self._directions, gains = (each.to(self._device) for each in (joined, *whitening))
@@ -51,7 +51,7 @@ class Learner:
         start = normalize(self._whitened(self._joined[self._seen])).detach().cpu().numpy()
         self._batches = Batches(examples, start)
         means = np.stack([start[examples.items == number].mean(axis=0) for number in self._batches.numbers])
-        self._loss = BatchLoss(lesson.loss, torch.from_numpy(means)).to(self._device)
+        self._loss = BatchLoss(training_set.loss, torch.from_numpy(means)).to(self._device)
         parts = {"scale": [self._log_scale], "gains": [self._log_gains], "mixing": [self._in, self._out]}
         parts["loss"] = list(self._loss.parameters())
         if depth:

@@ -12,7 +12,7 @@ from simapp.encoders.torch_backend import TorchBackend
 from simapp.jobs.remote import Report
 from simapp.training.cross_validation import cross_validated
 from simapp.training.fitting.learner import Depth, Learner
-from simapp.training.messages import Lesson, Point, Validation
+from simapp.training.messages import CurvePoint, TrainingSet, Validation
 
 POINTS = 10
 PATIENCE = 3
@@ -48,12 +48,12 @@ class Trainer:
         """For deep training, in the order of the examples. The frozen blocks run once, here."""
         self._tokens.append(self._models.tower(CLIP).trunk(self._models.prepared(CLIP, pixels))[0])
 
-    def validate(self, lesson: Lesson, most_steps: int, deep: bool) -> Validation:
+    def validate(self, training_set: TrainingSet, most_steps: int, deep: bool) -> Validation:
         """The folds train in step, and stop when their mean mAP on unseen items has fallen."""
-        folds, depth = lesson.examples.folds(), self._depth(deep)
-        learners = [Learner(lesson, folds != fold, depth) for fold in range(FOLDS)]
+        folds, depth = training_set.examples.folds(), self._depth(deep)
+        learners = [Learner(training_set, folds != fold, depth) for fold in range(FOLDS)]
         stride = max(1, most_steps // POINTS)
-        curve: list[Point] = []
+        curve: list[CurvePoint] = []
         best, best_vectors, losses, collapsed = None, [], [], False
         for step in range(0, most_steps + 1, stride):
             if step:
@@ -61,8 +61,8 @@ class Trainer:
             vectors = [learner.vectors() for learner in learners]
             if collapsed := any(map(has_collapsed, vectors)):
                 break
-            score = cross_validated(lesson.examples, vectors)["map"]
-            curve.append(Point(step, most_steps, mean(losses) if losses else None, score))
+            score = cross_validated(training_set.examples, vectors)["map"]
+            curve.append(CurvePoint(step, most_steps, mean(losses) if losses else None, score))
             self._report(curve[-1])
             if best is None or score >= max(point.map for point in curve) - TOLERANCE:
                 best, best_vectors = curve[-1], vectors
@@ -70,8 +70,8 @@ class Trainer:
                 break
         return Validation(best.step if best else 0, curve, collapsed, best_vectors)
 
-    def fit(self, lesson: Lesson, steps: int, deep: bool) -> Fitted:
-        learner = Learner(lesson, np.ones(len(lesson.features), bool), self._depth(deep))
+    def fit(self, training_set: TrainingSet, steps: int, deep: bool) -> Fitted:
+        learner = Learner(training_set, np.ones(len(training_set.features), bool), self._depth(deep))
         for _ in range(steps):
             self._step(learner)
         return learner.fitted()

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from simapp.cleanup.plan import HeldCopy, Plan, Removal
 from simapp.cleanup.planner import suggestions
-from simapp.jobs.budget import Effort
+from simapp.jobs.budget import TimeBudget
 from simapp.library import Library
 from simapp.models import Flaw
 from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json, reasons_json
@@ -41,11 +41,11 @@ def overview(marks: Marks, library: TheLibrary) -> Json:
 
 @router.get("/cleanup/flawed")
 def flawed(library: TheLibrary, flaw: Flaw | None = None, offset: Annotated[int, Query(ge=0)] = 0) -> Json:
-    library.traits.measure_all(effort := Effort.within(SECONDS_FOR_TRAITS))
+    library.traits.measure_all(budget := TimeBudget.within(SECONDS_FOR_TRAITS))
     found, total = library.traits.flawed([flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
     facts = library.planner.fact_reader()
     rows = [file_json(file) | advice_json(facts.of(file), facts) | {"flaws": flaws} for file, flaws in found]
-    return Json({"pictures": rows, "total": total, "next": offset + PICTURES_PER_PAGE, "final": effort.complete})
+    return Json({"pictures": rows, "total": total, "next": offset + PICTURES_PER_PAGE, "final": budget.complete})
 
 
 @router.post("/cleanup/preview/{scope}")

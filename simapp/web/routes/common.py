@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse
 from simapp.errors import NotFound, Unreadable
 from simapp.jobs.progress import Progress
 from simapp.library import Library
-from simapp.models import Content, Details, File, Proof, Skipped
+from simapp.models import Content, File, ImageInfo, Proof, Skipped
 from simapp.queries.query import Query
 from simapp.web.access import Role
 from simapp.web.background import Background
@@ -55,7 +55,7 @@ def find_file(library: Library, file_id: int) -> File:
     raise NotFound("That file is no longer in the library.")
 
 
-def picture_json(sha256: str, details: Details) -> Fields:
+def picture_json(sha256: str, details: ImageInfo) -> Fields:
     return {"sha": sha256, **vars(details), "extras": list(details.extras)}
 
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from simapp.cleanup.overview import GroupFilter, Order
 from simapp.dedup.grouping import CopyGroup
-from simapp.fs.typed_paths import as_typed
-from simapp.jobs.budget import Effort
+from simapp.fs.typed_paths import resolve_typed_path
+from simapp.jobs.budget import TimeBudget
 from simapp.models import Level, Relation
 from simapp.removal_rules.blockers import NOT_A_COPY, locks
 from simapp.removal_rules.facts import FactReader, FileFacts
@@ -37,7 +37,10 @@ class CopyFilter(BaseModel):
     @property
     def filter(self) -> GroupFilter:
         return GroupFilter(
-            self.relation, as_typed(self.folder) if self.folder.strip() else None, self.least_bytes, self.order
+            self.relation,
+            resolve_typed_path(self.folder) if self.folder.strip() else None,
+            self.least_bytes,
+            self.order,
         )
 
 
@@ -84,15 +87,15 @@ def _paged(groups: Sequence[Group], asked: Page, to_json: Callable[[Group], Fiel
 def copies(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
     groups, final = library.surveys.copies(asked.filter)
     to_json = partial(_copy_group_json, asked=asked, reader=library.planner.fact_reader())
-    return _paged(groups, asked, to_json, final=final, unchecked=library.duplicates.unchecked())
+    return _paged(groups, asked, to_json, final=final, unchecked=library.copy_groups.unchecked())
 
 
 @router.post("/keepers/{file_id}")
 def choose_keeper(file_id: int, asked: CopyPage, library: TheLibrary) -> Json:
     """Give the group that the file now leads, so that the page can show it in its old place."""
     file = find_file(library, file_id)
-    library.duplicates.choose_keeper(file)
-    groups = library.duplicates.around([file.content.id], Effort.within(None))
+    library.copy_groups.choose_keeper(file)
+    groups = library.copy_groups.around([file.content.id], TimeBudget.within(None))
     group = next((group for group in groups if any(member.file == file for member in group.members)), None)
     return Json(group and _copy_group_json(group, asked, library.planner.fact_reader()))
 

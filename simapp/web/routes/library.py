@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.fs.desktop import show_in_folder
 from simapp.models import FolderRule, Level, SemanticModel
 from simapp.web.routes.common import (
@@ -79,7 +79,7 @@ def health(library: TheLibrary) -> Json:
         for level, count in ready.items()
     }
     searches = {kind: vars(readings) for kind, readings in library.searcher.meter.readings().items()}
-    backlog = {"copies": library.duplicates.unchecked(), "traits": len(library.traits.unmeasured())}
+    backlog = {"copies": library.copy_groups.unchecked(), "traits": len(library.traits.unmeasured())}
     return Json({"levels": levels, "backlog": backlog, "searches": searches, "device": library.encoders.device})
 
 
@@ -92,7 +92,7 @@ def switch_model(model: SemanticModel, library: TheLibrary, background: TheBackg
 @router.post("/reveal/{file_id}")
 def reveal(file_id: int, request: Request, library: TheLibrary) -> None:
     if request.client is None or request.client.host != request.scope["server"][0]:
-        raise WrongCall("The file is on another machine. Copy the path instead.")
+        raise UsageError("The file is on another machine. Copy the path instead.")
     show_in_folder(find_file(library, file_id).path)
 
 
@@ -143,7 +143,7 @@ def set_rule(place: Place, library: TheLibrary) -> None:
 
 @router.post("/scan")
 def rescan(library: TheLibrary, background: TheBackground) -> None:
-    library.duplicates.look_again()
+    library.copy_groups.invalidate()
     background.scan(folder.path for folder in library.folders.all())
 
 

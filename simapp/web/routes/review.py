@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from simapp.errors import WrongCall
+from simapp.errors import UsageError
 from simapp.labeling.review import Judged
 from simapp.labeling.team import OWNER, labeler_name
 from simapp.library import Library
@@ -75,7 +75,7 @@ def questions(wanted: Wanted, library: TheLibrary, is_labeler: IsLabeler) -> Jso
 @router.post("/verdicts")
 def judge(given: Given, library: TheLibrary, is_labeler: IsLabeler) -> Json:
     if is_labeler and given.origin is Origin.SETTLED:
-        raise WrongCall("Only the owner settles a disagreement.")
+        raise UsageError("Only the owner settles a disagreement.")
     a, b = _resolved(library, given.a), _resolved(library, given.b)
     return Json(
         {"id": library.review.judge(a, b, given.level, given.answer, _name(given.labeler, is_labeler), given.origin)}
@@ -144,7 +144,7 @@ def _name(typed: str, is_labeler: bool) -> str:
 def _check_may_change(library: Library, verdict_id: int, is_labeler: bool) -> None:
     verdict = library.review.find(verdict_id)
     if is_labeler and (verdict.labeler == OWNER or verdict.origin is Origin.SETTLED):
-        raise WrongCall("Only the owner can change this verdict.")
+        raise UsageError("Only the owner can change this verdict.")
 
 
 def _resolved(library: Library, side: Side) -> File | Query:

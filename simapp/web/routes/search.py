@@ -6,11 +6,11 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from simapp.config import MAX_QUERY_TERMS
-from simapp.jobs.budget import Effort
+from simapp.jobs.budget import TimeBudget
 from simapp.library import Library
 from simapp.models import Box, Filter, Flaw, Level, Shape, Term
-from simapp.search.request import Wish
-from simapp.search.search import Found
+from simapp.search.request import SearchRequest
+from simapp.search.search import SearchResults
 from simapp.web.routes.common import Json, TheLibrary, Uploaded, file_json, picture_json, proof_json
 
 router = APIRouter()
@@ -49,12 +49,14 @@ class Search(BaseModel, extra="forbid"):
     threshold: float | None = None
     first_stage: bool = Field(False, description="At most 60 results, at once: no re-ranking and no new proofs.")
 
-    def run(self, library: Library) -> Found:
+    def run(self, library: Library) -> SearchResults:
         terms = [Term(each.picture, each.text, each.weight, each.box, each.board) for each in self.terms]
-        wish = Wish(Level.PIXEL, (), (), self.colours, Filter(**dict(self.only)), self.variety, self.k, self.threshold)
-        wish = library.wishes.completed(wish, terms, self.level, library.queries.find)
-        effort = Effort.within(0 if self.first_stage else SECONDS_FOR_PROOFS)
-        return library.searcher.search(wish, effort, self.first_stage)
+        request = SearchRequest(
+            Level.PIXEL, (), (), self.colours, Filter(**dict(self.only)), self.variety, self.k, self.threshold
+        )
+        request = library.wishes.completed(request, terms, self.level, library.queries.find)
+        budget = TimeBudget.within(0 if self.first_stage else SECONDS_FOR_PROOFS)
+        return library.searcher.search(request, budget, self.first_stage)
 
 
 @router.post("/uploads")

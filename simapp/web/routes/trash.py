@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from simapp.cleanup.trash import Outcome
+from simapp.cleanup.trash import TrashOutcome
 from simapp.jobs.progress import Progress
 from simapp.web.routes.common import Fields, Json, TheLibrary, picture_json, reasons_json
 
@@ -16,7 +16,7 @@ class Items(BaseModel):
     anyway: bool = False
 
 
-def _outcome_json(outcome: Outcome) -> Fields:
+def _outcome_json(outcome: TrashOutcome) -> Fields:
     return {"done": len(outcome.done), "forgotten": len(outcome.forgotten), "refused": reasons_json(outcome.refused)}
 
 

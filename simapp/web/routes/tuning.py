@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from simapp.datasets.evaluation import Evaluation
 from simapp.library import Library
-from simapp.models import USUAL_LOSS, Level, Loss, Source
-from simapp.training.fine_tune import Recipe, Training
+from simapp.models import DEFAULT_LOSS, Level, Loss, TrainingSource
+from simapp.training.fine_tune import TrainConfig, TrainingReport
 from simapp.training.watched import WatchedJob
 from simapp.web.routes.common import Fields, Json, TheLibrary, shown_json, step_json
 
@@ -27,10 +27,10 @@ class Wanted(BaseModel):
     precision: float
 
 
-class Lesson(BaseModel):
+class TrainingSet(BaseModel):
     folders: str | None = None
-    source: Source
-    loss: Loss = USUAL_LOSS
+    source: TrainingSource
+    loss: Loss = DEFAULT_LOSS
     deep: bool = False
 
 
@@ -61,10 +61,12 @@ def shifts(library: TheLibrary) -> Json:
 
 
 @router.post("/tuning/train")
-def train(lesson: Lesson, library: TheLibrary, job: TheJob) -> None:
-    folders = library.folders.checked(lesson.folders or "") if lesson.source is Source.FOLDERS else None
-    recipe = Recipe(folders, lesson.source, lesson.loss, lesson.deep)
-    job.start(lambda progress, curve: library.tuner.train(recipe, progress, curve))
+def train(training_set: TrainingSet, library: TheLibrary, job: TheJob) -> None:
+    folders = (
+        library.folders.checked(training_set.folders or "") if training_set.source is TrainingSource.FOLDERS else None
+    )
+    config = TrainConfig(folders, training_set.source, training_set.loss, training_set.deep)
+    job.start(lambda progress, curve: library.tuner.train(config, progress, curve))
 
 
 @router.post("/tuning/evaluate")
@@ -91,7 +93,7 @@ def state(library: TheLibrary, job: TheJob) -> Json:
             "step": step,
             "problem": job.problem,
             "curve": list(map(asdict, job.curve)),
-            "training": _training_json(library, outcome) if isinstance(outcome, Training) else None,
+            "training": _training_json(library, outcome) if isinstance(outcome, TrainingReport) else None,
             "evaluation": asdict(outcome) if isinstance(outcome, Evaluation) else None,
             "active": library.versions.active,
             "versions": list(map(asdict, library.versions.all())),
@@ -99,7 +101,7 @@ def state(library: TheLibrary, job: TheJob) -> Json:
     )
 
 
-def _training_json(library: Library, training: Training) -> Fields:
+def _training_json(library: Library, training: TrainingReport) -> Fields:
     def pictures(ranked: list[tuple[int, bool]]) -> list[Fields]:
         shown = library.pictures.shown({content_id for content_id, _ in ranked})
         return [shown_json(shown[content_id]) | {"right": right} for content_id, right in ranked]

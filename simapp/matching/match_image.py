@@ -10,7 +10,7 @@ from PIL import Image
 from simapp.matching import keypoints
 from simapp.matching.encoding import Encoded
 from simapp.media.decode import decode_pixels
-from simapp.models import Details
+from simapp.models import ImageInfo
 
 # Proofs run side by side on a pool of threads already.
 cv2.setNumThreads(1)
@@ -23,8 +23,8 @@ GRAPHIC_WORKING_SIDE = 1600
 GRAPHIC_BACKGROUND = 0.45
 
 
-class Specimen:
-    def __init__(self, details: Details, thumbnail: bytes, read: Callable[[], bytes]) -> None:
+class MatchImage:
+    def __init__(self, details: ImageInfo, thumbnail: bytes, read: Callable[[], bytes]) -> None:
         self.details = details
         self._read = read
         self._thumbnail = thumbnail

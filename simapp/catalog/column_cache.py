@@ -49,7 +49,7 @@ def mask_of(ids: Iterable[int]) -> np.ndarray:
     return np.bincount(ids if isinstance(ids, np.ndarray) else np.fromiter(ids, np.int64)) > 0
 
 
-class Census:
+class ColumnCache:
     """An array that it has given never changes, and the same array is given for as long as it is right."""
 
     def __init__(self, database: Database, changes: Changes) -> None:
