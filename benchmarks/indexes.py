@@ -15,9 +15,11 @@ from simapp.ann.exact import ExactIndex, batches
 from simapp.encoders.head import Head, unit
 from simapp.explore.subjects import BURST_SCORE
 from simapp.indexing.indexes import sample_evenly
-from simapp.indexing.neighbours import NEIGHBOURS, NearPairs
+from simapp.indexing.neighbours import NEIGHBOURS, near_pairs
+from simapp.indexing.thresholds import score_scale
 from simapp.jobs.progress import Progress
 from simapp.models import Level, Shape
+from simapp.search.filters import filter_subset
 
 import faiss  # isort: skip (after simapp, which sets how its threads wait)
 
@@ -26,13 +28,15 @@ QUERIES, DEPTH = 100, 10
 
 
 def picture_queries(library: Library, data: Path, head: Head) -> np.ndarray:
-    return library.queries.vectors([library.queries.from_file(path) for path in held_out(data)], head)
+    return library.services.queries.vectors([library.services.queries.from_file(path) for path in held_out(data)], head)
 
 
 def word_queries(library: Library, data: Path) -> np.ndarray:
     with (data / "captioned" / "captions.csv").open() as file:
         captions = [row["caption"] for row in csv.DictReader(file)][:QUERIES]
-    return unit(library.encoders.encode_words(library.indexes.head(Level.SEMANTIC).backbones[0], captions))
+    return unit(
+        library.services.encoders.encode_words(library.services.indexes.head(Level.SEMANTIC).backbones[0], captions)
+    )
 
 
 def timed(search: Callable[[np.ndarray], list[int]], queries: np.ndarray) -> tuple[list[list[int]], float]:
@@ -47,8 +51,8 @@ def recall(found: list[list[int]], truth: list[list[int]], library: Library, hea
     """A hit counts if it scores as high as the true tenth, since copies tie."""
     shares = []
     for own, true, query in zip(found, truth, queries, strict=True):
-        least = (library.indexes.vectors(head, true) @ query).min()
-        shares.append(np.sum(library.indexes.vectors(head, own) @ query >= least - 1e-6) / len(true))
+        least = (library.services.indexes.vectors(head, true) @ query).min()
+        shares.append(np.sum(library.services.indexes.vectors(head, own) @ query >= least - 1e-6) / len(true))
     return float(np.mean(shares))
 
 
@@ -62,11 +66,11 @@ def queries(data: Path, work: Path) -> None:
     }
     with Library(catalog) as library:
         for level in (Level.SEMANTIC, Level.INSTANCE):
-            head, started = library.indexes.head(level), time.perf_counter()
-            index = library.indexes.of_vectors(head)
+            head, started = library.services.indexes.head(level), time.perf_counter()
+            index = library.services.indexes.of_vectors(head)
             report(f"{level}: {index.probing}, seconds to open or build", time.perf_counter() - started)
-            (flat := ExactIndex(lambda ids, head=head: library.indexes.vectors(head, ids))).hold(
-                library.indexes.members(head)
+            (flat := ExactIndex(lambda ids, head=head: library.services.indexes.vectors(head, ids))).hold(
+                library.services.indexes.members(head)
             )
             asked = {"pictures": picture_queries(library, data, head)}
             asked |= {"words": word_queries(library, data)} if level is Level.SEMANTIC else {}
@@ -76,7 +80,7 @@ def queries(data: Path, work: Path) -> None:
 
             for kind, vectors in asked.items():
                 for name, only in filters.items():
-                    among = library.searcher.filters.subset(only)
+                    among = filter_subset(library.services, only)
                     truth, slow = timed(searching(flat, among), vectors)
                     found, quick = timed(searching(index, among), vectors)
                     whole = slow if among is None else whole  # noqa: F821 (the first has no filter)
@@ -90,17 +94,17 @@ def queries(data: Path, work: Path) -> None:
 
 def candidates(data: Path, work: Path) -> None:
     with Library(large_catalog(data, work, CANDIDATES_AT)[0]) as library:
-        head = library.indexes.head(Level.INSTANCE)
-        scale = library.thresholds.scale(Level.INSTANCE, head)
+        head = library.services.indexes.head(Level.INSTANCE)
+        scale = score_scale(library.services, Level.INSTANCE, head)
         least = scale.threshold + scale.tighter * (1 - scale.threshold)
-        library.indexes.drop(head)
-        near, started = NearPairs(library.catalog, library.indexes), time.perf_counter()
-        found = set(map(tuple, near.above(head, least, None, Progress()).tolist()))
+        library.services.indexes.drop(head)
+        started = time.perf_counter()
+        found = set(map(tuple, near_pairs(library.services, head, least, None, Progress()).tolist()))
         quick, started = time.perf_counter() - started, time.perf_counter()
-        near.above(head, least, None, Progress())
-        again, ids = time.perf_counter() - started, library.indexes.ids(head)
+        near_pairs(library.services, head, least, None, Progress())
+        again, ids = time.perf_counter() - started, library.services.indexes.ids(head)
 
-        vectors, started = library.indexes.vectors(head, ids.tolist()), time.perf_counter()
+        vectors, started = library.services.indexes.vectors(head, ids.tolist()), time.perf_counter()
         scores, places = faiss.knn(vectors, vectors, NEIGHBOURS + 1, faiss.METRIC_INNER_PRODUCT)
         slow = time.perf_counter() - started
         report(
@@ -121,9 +125,11 @@ def candidates(data: Path, work: Path) -> None:
 def kinds(data: Path, work: Path) -> None:
     """For each kind, the least search effort that reaches a Recall@10 of 0.99."""
     with Library(large_catalog(data, work, MILLION)[0]) as library:
-        head = library.indexes.head(Level.SEMANTIC)
-        ids = np.array(sample_evenly(library.indexes.ids(head), KINDS_AT))
-        vectors = np.concatenate([rows for _, rows in batches(ids, lambda batch: library.indexes.vectors(head, batch))])
+        head = library.services.indexes.head(Level.SEMANTIC)
+        ids = np.array(sample_evenly(library.services.indexes.ids(head), KINDS_AT))
+        vectors = np.concatenate(
+            [rows for _, rows in batches(ids, lambda batch: library.services.indexes.vectors(head, batch))]
+        )
         asked = {"pictures": picture_queries(library, data, head), "words": word_queries(library, data)}
     lists = round(2 * KINDS_AT**0.5)
     for recipe in ("Flat", f"IVF{lists},Flat", f"IVF{lists},SQ8", f"IVF{lists},PQ256x4fs", "HNSW32,SQ8"):

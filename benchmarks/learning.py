@@ -11,6 +11,8 @@ from common import images_in, parser, report, scratch
 
 from simapp import Library
 from simapp.datasets.evaluation import Evaluation
+from simapp.labeling.queue import next_questions
+from simapp.labeling.review import add_verdict
 from simapp.models import Answer, Level, Loss
 
 VERDICTS, PAIRS_AT_ONCE = 300, 20
@@ -58,7 +60,7 @@ class Products:
         for loss in Loss:
             with self.fresh() as library:
                 found = library.train(self.train, loss=loss)
-                steps = library.versions.all()[-1].steps
+                steps = library.services.registry.all()[-1].steps
                 report(f"{loss}, cross-validated on train", f"mAP {found.after['map']:.4f} after {steps} steps")
 
     def unseen(self) -> None:
@@ -79,9 +81,9 @@ class Products:
     def verdicts(self) -> None:
         def from_queue(library: Library, _: random.Random) -> None:
             for _round in range(VERDICTS // PAIRS_AT_ONCE):
-                for pair in library.queue.next(Level.INSTANCE, PAIRS_AT_ONCE, "script"):
+                for pair in next_questions(library.services, Level.INSTANCE, PAIRS_AT_ONCE, "script"):
                     answer = Answer.YES if pair.a.path.parent == pair.b.path.parent else Answer.NO
-                    library.review.judge(pair.a, pair.b, Level.INSTANCE, answer, "script", pair.origin)
+                    add_verdict(library.services, pair.a, pair.b, Level.INSTANCE, answer, "script", pair.origin)
 
         def at_random(library: Library, rng: random.Random) -> None:
             for a, b in (rng.sample(images_in(self.train), 2) for _ in range(VERDICTS)):

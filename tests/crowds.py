@@ -13,7 +13,7 @@ def add_crowd(library, folder, count, seed=0):
     scenes = subjects[rng.integers(30, size=count // 3 + 1)] + rng.normal(0, 0.8, (count // 3 + 1, 1664))
     features = np.repeat(scenes, 3, axis=0)[:count] + rng.normal(0, 0.2, (count, 1664))
     (folder / "keep").touch()
-    catalog, ids = library.catalog, []
+    catalog, ids = library.services.catalog, []
     with catalog.database.writing():
         catalog.files.add_folder(folder)
         for number in range(count):

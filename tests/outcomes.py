@@ -3,6 +3,9 @@
 import time
 from itertools import combinations
 
+from simapp.labeling.label_files import import_labels
+from simapp.labeling.queue import next_questions
+from simapp.labeling.review import add_verdict
 from simapp.models import Answer, Level
 
 
@@ -32,16 +35,16 @@ def plan(library):
 
 
 def file_at(library, path):
-    return library.catalog.files.at(path)
+    return library.services.catalog.files.at(path)
 
 
 def label_by_folder(library, rounds, labeler="script"):
     """Answer the queue from the folder names, and give the questions."""
     asked = []
     for _ in range(rounds):
-        for question in library.queue.next(Level.INSTANCE, 20, labeler):
+        for question in next_questions(library.services, Level.INSTANCE, 20, labeler):
             answer = Answer.YES if question.a.path.parent == question.b.path.parent else Answer.NO
-            library.review.judge(question.a, question.b, Level.INSTANCE, answer, labeler, question.origin)
+            add_verdict(library.services, question.a, question.b, Level.INSTANCE, answer, labeler, question.origin)
             asked.append(question)
     return asked
 
@@ -49,7 +52,7 @@ def label_by_folder(library, rounds, labeler="script"):
 def label_every_pair(library, folder, items=5):
     paths = [path for number in range(items) for path in sorted((folder / f"item {number}").iterdir())]
     rows = (f"{a},{b},instance,{a.parent == b.parent}" for a, b in combinations(paths, 2))
-    library.labels.import_("\n".join(["a,b,level,verdict", *rows]).encode())
+    import_labels(library.services, "\n".join(["a,b,level,verdict", *rows]).encode())
 
 
 def on_disk(folder):

@@ -9,6 +9,7 @@ from outcomes import plan, scan
 from photos import KEYWORD, copy, photo, save, scaled, write, xmp
 from rich_files import psd
 
+from simapp.boards.boards import add_to_board, board_named
 from simapp.models import BlockerKind
 from simapp.removal_rules.wording import LACKED, SENTENCES
 
@@ -46,8 +47,8 @@ def test_a_takeout_album_keeps_its_pictures(library, folder):
 def test_a_board_that_was_exported_inside_the_library_stays_and_so_do_its_originals(library, folder):
     original = save(photo(), folder / "a very long name for a folder" / "cat (1).jpg")
     scan(library, folder)
-    board = library.boards.named("Mood", create=True)
-    library.boards.add(board.id, [library.catalog.files.at(original).content.id])
+    board = board_named(library.services, "Mood", create=True)
+    add_to_board(library.services, board.id, [library.services.catalog.files.at(original).content.id])
     (exported,) = library.export_board("Mood", folder / "Mood").written
     scan(library, folder)
     assert plan(library) == {}

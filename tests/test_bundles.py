@@ -34,7 +34,7 @@ def test_nothing_inside_another_programs_package_is_suggested(library, folder, i
     spare = copy(own, folder / "own copy.jpg")
     report = scan(library, folder)
     assert in_bundle(packaged)
-    assert (library.catalog.files.at(packaged) is None) == (inside in SEALED)
+    assert (library.services.catalog.files.at(packaged) is None) == (inside in SEALED)
     assert [skipped.reason for skipped in report.skipped] == (["another program's library"] if inside in SEALED else [])
     assert plan(library) == {spare: own}
 

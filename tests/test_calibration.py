@@ -5,6 +5,7 @@ from photos import pattern, save, scaled
 from PIL import ImageOps
 
 from simapp.labeling import estimates
+from simapp.labeling.calibration import apply_calibration, measure_calibration, reset_calibration, score_shift
 from simapp.models import Level
 
 
@@ -33,7 +34,7 @@ def test_a_sample_crowded_around_one_score_still_estimates_the_whole():
 def test_too_few_labels_keep_the_default(shop):
     library, _ = shop
     label_by_folder(library, rounds=1)
-    found = library.calibrator.apply(Level.INSTANCE)
+    found = apply_calibration(library.services, Level.INSTANCE)
     assert (found.calibrated, found.threshold) == (False, 0.78)
     assert found.problem.startswith("Too few labels")
 
@@ -43,7 +44,9 @@ def test_a_calibration_changes_the_search_and_notices_other_pictures(shop, tmp_p
     label_every_pair(library, folder)
     query = folder / "item 0" / "0-0.jpg"
     before = library.search(query, level="semantic")
-    found = library.calibrator.apply(Level.SEMANTIC, 0.2) and library.calibrator.apply(Level.INSTANCE, 0.2)
+    found = apply_calibration(library.services, Level.SEMANTIC, 0.2) and apply_calibration(
+        library.services, Level.INSTANCE, 0.2
+    )
     assert library.search(query, level="semantic") == before  # a "no" to the same object says nothing about the idea
     assert (found.calibrated, found.yes, found.no, found.shift) == (True, 50, 250, None)
     everything = library.search(query, k=50)
@@ -52,9 +55,9 @@ def test_a_calibration_changes_the_search_and_notices_other_pictures(shop, tmp_p
     for number in range(30):
         save(pattern(number), tmp_path / "new" / f"{number}.png")
     library.scan(tmp_path / "new")
-    assert "30 pictures added since" in library.calibrator.shift(Level.INSTANCE)
-    library.calibrator.reset(Level.INSTANCE)
-    assert library.calibrator.measure(Level.INSTANCE).threshold == 0.78
+    assert "30 pictures added since" in score_shift(library.services, Level.INSTANCE)
+    reset_calibration(library.services, Level.INSTANCE)
+    assert measure_calibration(library.services, Level.INSTANCE).threshold == 0.78
 
 
 def test_no_threshold_loosens_a_removal(library, folder):
@@ -65,5 +68,5 @@ def test_no_threshold_loosens_a_removal(library, folder):
     for number, a in enumerate(paths[1:], 1):
         for b in paths[number + 1 :]:
             library.judge(a, b, "pixel", "yes" if number < 5 else "no")
-    assert library.calibrator.apply(Level.PIXEL, 0.5).threshold < 0.6
+    assert apply_calibration(library.services, Level.PIXEL, 0.5).threshold < 0.6
     assert plan(library) == {small: paths[0]}

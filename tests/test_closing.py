@@ -10,6 +10,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -19,6 +20,7 @@ from photos import pattern, save
 from test_faults import started
 
 from simapp import Library
+from simapp.indexing.folders import library_folders
 
 
 @pytest.fixture
@@ -78,13 +80,13 @@ def test_closing_reaches_other_threads_and_can_be_repeated(library, pictures, tm
 
 @pytest.mark.slow
 def test_the_file_is_whole_though_another_process_has_it_open(run, library, pictures, tmp_path):
-    assert library.folders.all()
+    assert library_folders(library.services.catalog)
     assert run("labels", "add", *pictures, "no", "--level", "pixel").returncode == 0
     assert verdicts_in_a_copy(tmp_path) == 1
 
 
 def test_closing_neither_waits_for_nor_breaks_a_transaction_elsewhere(library, tmp_path):
-    database, began, closed = library.catalog.database, threading.Event(), threading.Event()
+    database, began, closed = library.services.catalog.database, threading.Event(), threading.Event()
 
     def write():
         with database.writing():
@@ -106,11 +108,11 @@ def test_the_connection_of_a_finished_thread_is_closed_without_a_collection(libr
     def open_logs():
         return [file.path for file in psutil.Process().open_files() if file.path.startswith(f"{log}")]
 
-    log = library.catalog.folder / "catalog.db-wal"
+    log = library.services.catalog.folder / "catalog.db-wal"
     gc.disable()
     try:
         for _ in range(20):
-            thread = threading.Thread(target=library.folders.all)
+            thread = threading.Thread(target=partial(library_folders, library.services.catalog))
             thread.start()
             thread.join()
         assert len(open_logs()) == 1

@@ -62,7 +62,7 @@ def test_a_batch_answers_line_for_line(run, album, tmp_path):
         {"image": str(folder / "rocket.jpg")},
     ]
     batch = write(tmp_path / "queries.jsonl", "\r\n\r\n".join(map(json.dumps, queries)).encode("utf-8-sig"))
-    finished = run("search", "--batch", batch, "-k", "2", "--json", "--catalog", library.catalog.folder)
+    finished = run("search", "--batch", batch, "-k", "2", "--json", "--catalog", library.services.catalog.folder)
     coffee, gone, rocket = map(json.loads, finished.stdout.splitlines())
     assert coffee["results"][0]["copies"] == [str(folder / "backup" / "coffee copy.jpg")]
     assert (gone["results"], finished.returncode) == ([], 1)
@@ -74,7 +74,9 @@ def test_a_batch_answers_line_for_line(run, album, tmp_path):
 
 def test_groups_lists_sets_of_one_subject(run, album):
     library, folder = album
-    (group,) = printed(run("groups", "--level", "instance", "--json", "--catalog", library.catalog.folder))["groups"]
+    (group,) = printed(run("groups", "--level", "instance", "--json", "--catalog", library.services.catalog.folder))[
+        "groups"
+    ]
     assert group["members"] == [{"path": str(folder / name)} for name in ("motorcycle.jpg", "motorcycle2.jpg")]
 
 

@@ -14,6 +14,7 @@ from photos import pattern, photo, save, scaled
 
 from simapp import Library
 from simapp.fs import volumes
+from simapp.indexing.folders import library_folders, offline_folders, refresh_drives
 from simapp.jobs.progress import Progress
 from simapp.models import Level
 
@@ -30,17 +31,17 @@ def drive(library, folder, tmp_path, monkeypatch):
 
 
 def live(library):
-    return library.indexes.ready(Level.PIXEL)
+    return library.services.indexes.ready(Level.PIXEL)
 
 
 @pytest.mark.parametrize("mount_point_stays", [True, False])
 def test_a_drive_inside_a_folder_goes_offline_and_comes_back_whole(library, drive, mount_point_stays):
-    files = library.catalog.files
+    files = library.services.catalog.files
     known = [file_at(library, drive.top / "trip" / "a.jpg"), file_at(library, drive.top / "b.png")]
     assert groups(library) == [["a.jpg", "small.jpg"]]
 
     drive.unplug(mount_point_stays)
-    assert scan(library).offline == library.folders.offline() == [drive.top]
+    assert scan(library).offline == offline_folders(library.services.catalog) == [drive.top]
     assert scan(library, drive.top).offline == [drive.top]
     assert (live(library), groups(library)) == (1, [])
     assert set(files.offline_contents()) == {file.content.id for file in known}
@@ -55,10 +56,10 @@ def test_a_drive_inside_a_folder_goes_offline_and_comes_back_whole(library, driv
 def test_the_files_of_an_offline_library_folder_are_offline_files(library, folder, drive, tmp_path):
     small = file_at(library, folder / "small.jpg")
     folder.rename(tmp_path / "away")
-    library.folders.notice_drives()
-    assert library.folders.offline() == [folder]
-    assert len(library.catalog.files.offline_contents()) == 3
-    assert library.catalog.files.offline_files(small.content.id) == [small]
+    refresh_drives(library.services.catalog)
+    assert offline_folders(library.services.catalog) == [folder]
+    assert len(library.services.catalog.files.offline_contents()) == 3
+    assert library.services.catalog.files.offline_files(small.content.id) == [small]
 
 
 def test_copies_that_came_while_the_drive_was_away_are_found(library, folder, drive):
@@ -80,7 +81,7 @@ def test_a_drive_that_leaves_during_a_scan_is_not_forgotten(library, drive):
             super().begin(name, *rest)
 
     assert library.scan([], ["pixel"], Unplugging()).offline == [drive.top]
-    assert len(library.catalog.files.offline_contents()) == 2
+    assert len(library.services.catalog.files.offline_contents()) == 2
 
 
 def test_what_the_user_emptied_or_deleted_is_forgotten(library, folder, drive):
@@ -91,7 +92,7 @@ def test_what_the_user_emptied_or_deleted_is_forgotten(library, folder, drive):
     shutil.rmtree(drive.top / "trip")
     (drive.top / "b.png").unlink()
     assert scan(library).offline == []
-    assert library.folders.all()[0].files == 1
+    assert library_folders(library.services.catalog)[0].files == 1
 
 
 def test_a_file_written_to_the_bare_mount_point_leaves_the_drive_offline(library, drive):
@@ -99,7 +100,7 @@ def test_a_file_written_to_the_bare_mount_point_leaves_the_drive_offline(library
     save(pattern(2), drive.top / "stray.png")
     for _ in range(2):
         assert scan(library).offline == [drive.top]
-        assert (live(library), len(library.catalog.files.offline_contents())) == (2, 2)
+        assert (live(library), len(library.services.catalog.files.offline_contents())) == (2, 2)
 
 
 def test_a_drive_that_was_copied_to_its_own_place_becomes_a_folder(library, drive):
@@ -118,7 +119,7 @@ def test_an_inner_drive_stays_offline_when_the_outer_returns(library, drive, tmp
     scan(library)
     drive.plug_in()
     assert (scan(library).offline, live(library)) == ([inner.top], 3)
-    assert len(library.catalog.files.offline_contents()) == 1
+    assert len(library.services.catalog.files.offline_contents()) == 1
 
 
 @pytest.mark.slow
@@ -129,7 +130,10 @@ def test_a_drive_that_will_not_return_is_listed_and_can_be_removed(run, library,
         {"path": str(drive.top), "rule": None, "online": False},
     ]
     assert run("folders", "remove", drive.top).stdout == f"{folder}\n"
-    assert (library.folders.all()[0].files, len(library.catalog.files.offline_contents())) == (1, 0)
+    assert (
+        library_folders(library.services.catalog)[0].files,
+        len(library.services.catalog.files.offline_contents()),
+    ) == (1, 0)
 
 
 @pytest.fixture
@@ -162,4 +166,4 @@ def test_a_released_catalog_tells_a_bare_mount_point_from_an_emptied_folder(rele
         os.utime(released, (1e9, 1e9))
     with Library() as library:
         assert scan(library).offline == ([released] if was_a_drive else [])
-        assert len(library.catalog.files.offline_contents()) == was_a_drive
+        assert len(library.services.catalog.files.offline_contents()) == was_a_drive

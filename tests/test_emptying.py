@@ -7,6 +7,10 @@ import pytest
 from outcomes import file_at, scan, trashed
 from photos import KEYWORD, copy, pattern, photo, save, scaled, write
 
+from simapp.cleanup.apply import apply_plan
+from simapp.cleanup.planner import plan_copies, plan_unwanted
+from simapp.cleanup.trash import empty_trash
+from simapp.indexing.folders import remove_folder, set_folder_rule
 from simapp.jobs.progress import Progress
 from simapp.models import FolderRule
 
@@ -16,11 +20,11 @@ def held(library):
 
 
 def discard(library, path):
-    return library.cleaner.carry_out(library.planner.unwanted([file_at(library, path).id]))
+    return apply_plan(library.services, plan_unwanted(library.services, [file_at(library, path).id]))
 
 
 def thumbnails(library):
-    return sorted(path.stem for path in (library.catalog.folder / "thumbnails").rglob("*.jpg"))
+    return sorted(path.stem for path in (library.services.catalog.folder / "thumbnails").rglob("*.jpg"))
 
 
 @pytest.fixture(params=["identical", "resaved"])
@@ -47,7 +51,7 @@ HARMS = {
         "it has a different p.xmp",
     ),
     "the keeper's folder left the library": (
-        lambda library, keeper, folder: library.folders.remove_path(keeper.parent),
+        lambda library, keeper, folder: remove_folder(library.services.catalog, keeper.parent),
         "no longer in the library",
     ),
     "the keeper's drive is away": (lambda library, keeper, folder: shutil.rmtree(keeper.parent), "is gone"),
@@ -61,7 +65,7 @@ HARMS = {
         "is damaged",
     ),
     "its folder is now protected": (
-        lambda library, keeper, folder: library.folders.set_rule(folder / "spare", FolderRule.PROTECT),
+        lambda library, keeper, folder: set_folder_rule(library.services.catalog, folder / "spare", FolderRule.PROTECT),
         "it is in a protected folder",
     ),
     "it changed in the trash": (
@@ -111,7 +115,7 @@ def test_a_keeper_that_moved_with_its_sidecar_still_stands_in(library, folder, c
 def test_a_keeper_that_was_thrown_out_on_purpose_takes_its_copies_along(library, folder, cleaned, keeper_first):
     discard(library, cleaned)
     if keeper_first:
-        assert library.trash.empty([library.trashed()[0].id], Progress()).done == [cleaned]
+        assert empty_trash(library.services, [library.trashed()[0].id], Progress()).done == [cleaned]
         assert [item.has_no_copy for item in library.trashed()] == [True]
     expected = ["it has p.xmp, which the kept file lacks"] if keeper_first else []
     assert [reason.removeprefix("no copy of it stays; ") for reason in held(library)] == expected
@@ -126,7 +130,7 @@ def test_a_keeper_that_went_for_a_better_file_is_followed(library, folder):
     original = save(photo(), folder / "original.jpg")
     scan(library, folder)
     library.clean(apply=True)
-    assert library.trash.empty([library.trashed()[0].id], Progress()).done == [medium]
+    assert empty_trash(library.services, [library.trashed()[0].id], Progress()).done == [medium]
     assert (held(library), trashed(folder), original.exists()) == ([], [], True)
 
 
@@ -135,7 +139,7 @@ def test_files_that_were_trashed_for_each_other_in_turn_do_not_all_go(library, f
     second, third = copy(first, folder / "b.jpg"), copy(first, folder / "c.jpg")
     scan(library, folder)
     for path in (first, second):
-        library.cleaner.carry_out(library.planner.copies([file_at(library, path).id]))
+        apply_plan(library.services, plan_copies(library.services, [file_at(library, path).id]))
     third.unlink()
     assert len(held(library)) == 1
     assert trashed(folder) == ["b.jpg"]
@@ -146,7 +150,7 @@ def test_a_loss_that_a_person_accepted_does_not_hold_the_file_back(library, fold
     tagged = save(scaled(photo(), 0.5), folder / "b.jpg", xmp=KEYWORD)
     write(folder / "b.aae", b"edits")
     scan(library, folder)
-    library.cleaner.carry_out(library.planner.copies([file_at(library, tagged).id]))
+    apply_plan(library.services, plan_copies(library.services, [file_at(library, tagged).id]))
     assert (held(library), trashed(folder)) == ([], [])
 
 

@@ -8,8 +8,11 @@ from photos import KEYWORD, copy, pattern, photo, receipt, save, scaled
 from PIL import Image
 
 from simapp import Term
+from simapp.boards.boards import add_to_board, all_boards, board_named, board_pictures, rename_board
+from simapp.cleanup.trash import empty_trash, trashed_items
 from simapp.companions.companions import Collection, Companions
 from simapp.errors import UsageError
+from simapp.explore.themes import find_themes
 from simapp.jobs.progress import Progress
 
 
@@ -21,7 +24,7 @@ def test_themes_keep_kinds_apart_and_name_them(shop, tmp_path, monkeypatch):
             tmp_path / "papers" / f"{number}.png",
         )
     library.scan(tmp_path / "papers")
-    monkeypatch.setattr(library.copy_groups, "catch_up", lambda _: None)  # or the pages would be copies of one
+    monkeypatch.setattr(library.services.copy_groups, "catch_up", lambda _: None)  # or the pages would be copies of one
     for sample in (4000, 36):  # all at once, and with most of them placed afterwards
         monkeypatch.setattr("simapp.explore.themes.SAMPLE", sample)
         themes = library.groups("semantic")
@@ -33,7 +36,7 @@ def test_themes_keep_kinds_apart_and_name_them(shop, tmp_path, monkeypatch):
 
 
 def test_too_few_pictures_have_no_themes(library, folder):
-    assert library.themes.find(None, Progress()) == []
+    assert find_themes(library.services, None, Progress()) == []
 
 
 def test_a_chain_takes_smaller_steps_than_the_leap(shop):
@@ -49,12 +52,12 @@ def test_a_chain_takes_smaller_steps_than_the_leap(shop):
 
 
 def on_board(library, name="Mood"):
-    return [each.path.name for each in library.boards.pictures(library.boards.named(name))]
+    return [each.path.name for each in board_pictures(library.services, board_named(library.services, name))]
 
 
 def add(library, *paths, position=None):
-    contents = [library.queries.library_file(path).content.id for path in paths]
-    library.boards.add(library.boards.named("Mood", create=True).id, contents, position)
+    contents = [library.services.queries.library_file(path).content.id for path in paths]
+    add_to_board(library.services, board_named(library.services, "Mood", create=True).id, contents, position)
 
 
 def test_a_board_follows_renames_keywords_and_the_keeper(library, folder):
@@ -74,7 +77,7 @@ def test_a_board_follows_renames_keywords_and_the_keeper(library, folder):
     library.undo()
     assert on_board(library) == ["small.jpg", "renamed.jpg"]
     library.clean(apply=True)
-    library.trash.empty([item.id for item in library.trash.items()], Progress())
+    empty_trash(library.services, [item.id for item in trashed_items(library.services)], Progress())
     assert on_board(library) == ["large.jpg", "renamed.jpg"]
 
 
@@ -141,6 +144,6 @@ def test_boards_from_the_command_line(run, library, folder):
     assert board("add", "<b>mood", c, "--at", "1") == [c, a, b]
     assert board("remove", "<b>Mood", "2") == board("rename", "<b>Mood", "Calm") == [c, b]
     with pytest.raises(UsageError, match="already"):
-        library.boards.rename(library.boards.named("Other", create=True).id, " calm ")
+        rename_board(library.services, board_named(library.services, "Other", create=True).id, " calm ")
     assert run("boards", "delete", "Calm").returncode == 0
-    assert [each.name for each in library.boards.all()] == ["Other"]
+    assert [each.name for each in all_boards(library.services)] == ["Other"]

@@ -22,7 +22,9 @@ from outcomes import on_disk, scan, until
 from photos import copy, pattern, photo, save, write
 
 from simapp import Library, SimappError
+from simapp.cleanup.trash import trashed_items
 from simapp.encoders.head import SEMANTIC
+from simapp.indexing.folders import add_folder, library_folders
 from simapp.web.background import Background
 
 pytestmark = pytest.mark.slow
@@ -54,7 +56,7 @@ def end(process, how=signal.SIGKILL):
     status = process.wait(60)
     until(lambda: all(map(is_gone, children)))
     with Library() as reopened:
-        assert (reopened.catalog.database.faults(), reopened.catalog.journal.unfinished()) == ([], [])
+        assert (reopened.services.catalog.database.faults(), reopened.services.catalog.journal.unfinished()) == ([], [])
     return status
 
 
@@ -64,9 +66,9 @@ def test_a_scan_and_a_clean_up_survive_kills_at_random_moments(library, folder):
         copy(save(pattern(number, (640, 480)), folder / f"{number}.jpg"), folder / "copies" / f"{number}.jpg")
     before, rng = on_disk(folder), random.Random(1)
     for command, is_under_way in (
-        (["scan", folder], lambda: any((library.catalog.folder / "thumbnails").iterdir())),
-        (["scan", folder], lambda: library.indexes.members(SEMANTIC).any()),
-        *[(["clean", "--apply"], lambda: library.trash.items())] * 3,
+        (["scan", folder], lambda: any((library.services.catalog.folder / "thumbnails").iterdir())),
+        (["scan", folder], lambda: library.services.indexes.members(SEMANTIC).any()),
+        *[(["clean", "--apply"], lambda: trashed_items(library.services))] * 3,
     ):
         with started("-m", "simapp", *command) as process:
             until(is_under_way)
@@ -82,7 +84,7 @@ def test_a_scan_and_a_clean_up_survive_kills_at_random_moments(library, folder):
 def test_every_acknowledged_verdict_survives_a_kill(library, folder, no_models):
     pictures = [save(pattern(number), folder / f"{number}.png") for number in range(2)]
     scan(library, folder)
-    a, b = (library.catalog.files.at(path).content.sha256 for path in pictures)
+    a, b = (library.services.catalog.files.at(path).content.sha256 for path in pictures)
     acknowledged = []
 
     def judge(address):
@@ -96,7 +98,7 @@ def test_every_acknowledged_verdict_survives_a_kill(library, folder, no_models):
         until(lambda: len(acknowledged) > 30)
         end(app)
     judging.join()
-    assert set(acknowledged) <= {verdict.id for verdict in library.catalog.verdicts.all()}
+    assert set(acknowledged) <= {verdict.id for verdict in library.services.catalog.verdicts.all()}
 
 
 def test_a_killed_training_leaves_a_working_encoder(shop):
@@ -112,7 +114,7 @@ REBUILD_FOR_EVER = """
 from simapp import Library
 from simapp.encoders.head import SEMANTIC
 from simapp.jobs.progress import Progress
-kept = Library().indexes.kept(SEMANTIC)
+kept = Library().services.indexes.kept(SEMANTIC)
 while True:
     kept._rebuild(Progress())
 """
@@ -121,14 +123,14 @@ while True:
 def test_a_kill_during_an_index_swap_leaves_a_whole_file(library, folder, monkeypatch):
     monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", 500)
     add_crowd(library, folder, 600)
-    path = library.indexes.path(SEMANTIC)
+    path = library.services.indexes.path(SEMANTIC)
     for _ in range(2):
         with started("-c", REBUILD_FOR_EVER) as process:
             until(path.exists)
             while not path.with_suffix(".part").exists():
                 assert process.poll() is None
             end(process)
-        assert len(library.indexes.kept(SEMANTIC).stored().ids) == 600
+        assert len(library.services.indexes.kept(SEMANTIC).stored().ids) == 600
         path.with_suffix(".part").unlink(missing_ok=True)
 
 
@@ -137,10 +139,10 @@ def test_ctrl_c_stops_a_scan_without_a_traceback(library, folder):
     for number in range(200):
         save(pattern(number), folder / f"{number}.jpg")
     with started("-m", "simapp", "scan", folder) as process:
-        until(lambda: library.indexes.members(SEMANTIC).any())
+        until(lambda: library.services.indexes.members(SEMANTIC).any())
         assert end(process, signal.SIGINT) == 130
         assert "Traceback" not in process.stderr.read()
-    assert library.indexes.members(SEMANTIC).sum() < 200
+    assert library.services.indexes.members(SEMANTIC).sum() < 200
 
 
 def test_a_decoder_that_crashes_or_hangs_costs_one_file(library, folder, monkeypatch):
@@ -161,14 +163,17 @@ def test_a_full_disk_is_one_clear_line_and_the_next_scan_goes_on(library, folder
 
     for number in range(60):
         save(pattern(number), folder / f"{number}.png")
-    database = library.catalog.database
+    database = library.services.catalog.database
     database.rows(f"PRAGMA max_page_count = {database.value('PRAGMA page_count')}")
     with monkeypatch.context() as full, pytest.raises(SimappError, match="disk is full"):
         full.setattr(Path, "write_bytes", no_space)
         scan(library, folder)
     with Library() as reopened:
         scan(reopened, folder)
-        assert (reopened.catalog.database.faults(), reopened.folders.all()[0].files) == ([], 60)
+        assert (reopened.services.catalog.database.faults(), library_folders(reopened.services.catalog)[0].files) == (
+            [],
+            60,
+        )
 
 
 def test_a_second_app_hands_its_folder_to_the_first(run, library, folder, no_models):
@@ -186,10 +191,10 @@ def test_watched_folders_follow_the_disk_and_its_drive(library, folder, no_model
     monkeypatch.setattr("simapp.indexing.watch.ROOTS_EVERY_MS", 200)
 
     def known():
-        return sorted(file.path.name for file in library.catalog.files.newest(0, 9))
+        return sorted(file.path.name for file in library.services.catalog.files.newest(0, 9))
 
     save(pattern(0), folder / "old.png")
-    library.folders.add(folder)
+    add_folder(library.services.catalog, folder)
     (background := Background(library)).watch()
     try:
         until(lambda: known() == ["old.png"] and not background.progress)
@@ -198,7 +203,7 @@ def test_watched_folders_follow_the_disk_and_its_drive(library, folder, no_model
         (folder / "old.png").unlink()
         until(lambda: known() == ["new.png"])
         folder.rename(away := folder.with_name("away"))
-        until(lambda: not library.folders.all()[0].online)
+        until(lambda: not library_folders(library.services.catalog)[0].online)
         save(pattern(3), away / "meanwhile.png")
         away.rename(folder)
         until(lambda: known() == ["meanwhile.png", "new.png"])

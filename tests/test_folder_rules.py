@@ -9,6 +9,7 @@ from photos import copy, pattern, save
 
 from simapp import Library
 from simapp.indexing import moved_folders
+from simapp.indexing.folders import folder_rules, folder_statuses, library_folders, lost_rules, set_folder_rule
 from simapp.jobs.progress import Progress
 from simapp.models import FolderRule
 
@@ -24,7 +25,7 @@ def keep(library, folder):
     save(pattern(3), folder / "other.png")
     scan(library, folder)
     assert len(plan(library)) == 1
-    library.folders.set_rule(keep, PROTECT)
+    set_folder_rule(library.services.catalog, keep, PROTECT)
     return keep
 
 
@@ -36,8 +37,8 @@ def move_to_another_drive(source, target):
 
 
 def as_released(library):
-    with library.catalog.database.writing():
-        library.catalog.database.rows("DELETE FROM folder_signatures")
+    with library.services.catalog.database.writing():
+        library.services.catalog.database.rows("DELETE FROM folder_signatures")
 
 
 @pytest.mark.parametrize("released", [False, True])
@@ -51,9 +52,13 @@ def test_protection_follows_a_moved_folder(library, folder, keep, moved, move, r
     with Library() as reopened:
         scan(reopened, target if source == folder else folder)
         assert plan(reopened) == {}
-        found = [(listed.path, listed.rule) for listed in reopened.folders.listed() if listed.rule and listed.online]
+        found = [
+            (listed.path, listed.rule)
+            for listed in folder_statuses(reopened.services.catalog)
+            if listed.rule and listed.online
+        ]
         assert found == [(target / keep.relative_to(source), PROTECT)]
-        assert reopened.folders.lost_rules() == []
+        assert lost_rules(reopened.services.catalog) == []
 
 
 def test_the_rule_has_moved_before_any_file_is_entered(library, keep):
@@ -62,7 +67,7 @@ def test_the_rule_has_moved_before_any_file_is_entered(library, keep):
     class Looking(Progress):
         def begin(self, name, *rest):
             if name == "Reading pictures":
-                seen.append(library.folders.rules())
+                seen.append(folder_rules(library.services.catalog))
             super().begin(name, *rest)
 
     renamed = keep.rename(keep.with_name("renamed"))
@@ -72,25 +77,27 @@ def test_the_rule_has_moved_before_any_file_is_entered(library, keep):
 
 @pytest.mark.parametrize("moved", ["itself", "the library folder"])
 def test_the_trash_and_chosen_keepers_follow(library, folder, keep, moved):
-    library.folders.set_rule(keep, PREFER)
-    library.copy_groups.choose_keeper(file_at(library, keep / "more" / "a copy.png"))
+    set_folder_rule(library.services.catalog, keep, PREFER)
+    library.services.copy_groups.choose_keeper(file_at(library, keep / "more" / "a copy.png"))
     library.clean(apply=True)
     source = keep if moved == "itself" else folder
     target = source.rename(source.with_name("renamed"))
     renamed = target / keep.relative_to(source)
     scan(library, target)
-    assert library.folders.rules() == {renamed: PREFER}
-    assert [path for _, path in library.catalog.choices.keepers().values()] == [renamed / "more" / "a copy.png"]
+    assert folder_rules(library.services.catalog) == {renamed: PREFER}
+    assert [path for _, path in library.services.catalog.choices.keepers().values()] == [
+        renamed / "more" / "a copy.png"
+    ]
     assert library.undo().done == [renamed / "a.png"]
 
 
 def test_a_folder_without_pictures_is_followed_too(library, folder):
     (folder / "inbox").mkdir()
     scan(library, folder)
-    library.folders.set_rule(folder / "inbox", PROTECT)
+    set_folder_rule(library.services.catalog, folder / "inbox", PROTECT)
     (folder / "inbox").rename(folder / "new")
     scan(library)
-    assert library.folders.rules() == {folder / "new": PROTECT}
+    assert folder_rules(library.services.catalog) == {folder / "new": PROTECT}
 
 
 def test_files_that_were_renamed_with_their_folder_do_not_hide_it(library, keep):
@@ -98,22 +105,22 @@ def test_files_that_were_renamed_with_their_folder_do_not_hide_it(library, keep)
         path.rename(path.with_name(f"2024 {path.name}"))
     renamed = keep.rename(keep.with_name("renamed"))
     scan(library)
-    assert library.folders.rules() == {renamed: PROTECT}
+    assert folder_rules(library.services.catalog) == {renamed: PROTECT}
 
 
 def test_nested_rules_go_their_own_ways(library, folder, keep):
-    library.folders.set_rule(keep / "more", PREFER)
+    set_folder_rule(library.services.catalog, keep / "more", PREFER)
     (keep / "more").rename(folder / "less")
     keep.rename(folder / "kept")
     scan(library)
-    assert library.folders.rules() == {folder / "kept": PROTECT, folder / "less": PREFER}
+    assert folder_rules(library.services.catalog) == {folder / "kept": PROTECT, folder / "less": PREFER}
 
 
 def test_a_new_folder_under_the_old_name_is_protected_too(library, keep):
     renamed = keep.rename(keep.with_name("keep 2024"))
     keep.mkdir()
     scan(library)
-    assert library.folders.rules() == {keep: PROTECT, renamed: PROTECT}
+    assert folder_rules(library.services.catalog) == {keep: PROTECT, renamed: PROTECT}
 
 
 def test_a_scan_of_the_old_place_alone_does_not_lose_the_trail(library, folder, keep, tmp_path):
@@ -121,46 +128,46 @@ def test_a_scan_of_the_old_place_alone_does_not_lose_the_trail(library, folder, 
     keep.mkdir()
     scan(library, folder)
     scan(library, elsewhere)
-    assert library.folders.rules() == {keep: PROTECT, elsewhere: PROTECT}
+    assert folder_rules(library.services.catalog) == {keep: PROTECT, elsewhere: PROTECT}
 
 
 def test_a_rule_given_to_the_new_name_stands(library, keep):
-    library.folders.set_rule(keep, PREFER)
-    library.folders.set_rule(renamed := keep.rename(keep.with_name("renamed")), PROTECT)
+    set_folder_rule(library.services.catalog, keep, PREFER)
+    set_folder_rule(library.services.catalog, renamed := keep.rename(keep.with_name("renamed")), PROTECT)
     scan(library)
-    assert library.folders.rules() == {renamed: PROTECT}
+    assert folder_rules(library.services.catalog) == {renamed: PROTECT}
 
 
 def test_a_link_left_in_the_old_place_leads_to_the_folder(library, folder, keep):
     keep.symlink_to(keep.rename(folder / "moved"))
     scan(library)
-    assert (library.folders.rules(), plan(library)) == ({folder / "moved": PROTECT}, {})
+    assert (folder_rules(library.services.catalog), plan(library)) == ({folder / "moved": PROTECT}, {})
 
 
 def test_a_slow_move_that_a_scan_saw_halfway_is_followed(library, folder, keep):
     target = shutil.copytree(keep, folder / "archive" / "keep")
     scan(library)
-    assert library.folders.rules() == {keep: PROTECT}
+    assert folder_rules(library.services.catalog) == {keep: PROTECT}
     shutil.rmtree(keep)
     scan(library)
-    assert library.folders.rules() == {target: PROTECT}
+    assert folder_rules(library.services.catalog) == {target: PROTECT}
 
 
 @pytest.mark.slow
 def test_a_folder_that_left_the_library_is_not_found_until_it_is_added(run, library, keep, tmp_path):
     outside = move_to_another_drive(keep, tmp_path / "outside")
     scan(library)
-    assert library.folders.lost_rules() == [keep]
+    assert lost_rules(library.services.catalog) == [keep]
     assert f"{keep}  (not found; it was protected)" in run("folders", "list").stdout
     scan(library, outside)
-    assert (library.folders.rules(), plan(library)) == ({outside: PROTECT}, {})
+    assert (folder_rules(library.services.catalog), plan(library)) == ({outside: PROTECT}, {})
 
 
 def test_a_deleted_folders_rule_goes_to_no_other_folder(library, folder, keep, monkeypatch):
-    library.folders.set_rule(keep, None)
+    set_folder_rule(library.services.catalog, keep, None)
     shutil.copytree(keep, folder / "backup" / "keep")
     scan(library)
-    library.folders.set_rule(keep, PROTECT)
+    set_folder_rule(library.services.catalog, keep, PROTECT)
     real = moved_folders.identity_of
     identity = real(keep)
     for path in keep.glob("*.png"):  # poured into a folder that has other pictures
@@ -172,7 +179,7 @@ def test_a_deleted_folders_rule_goes_to_no_other_folder(library, folder, keep, m
         moved_folders, "identity_of", lambda path: identity if str(path) == str(unrelated) else real(path)
     )
     scan(library)
-    assert library.folders.lost_rules() == list(library.folders.rules()) == [keep]
+    assert lost_rules(library.services.catalog) == list(folder_rules(library.services.catalog)) == [keep]
 
 
 def test_a_rule_stays_with_a_drive_that_is_away(library, folder, keep, tmp_path, monkeypatch):
@@ -181,10 +188,10 @@ def test_a_rule_stays_with_a_drive_that_is_away(library, folder, keep, tmp_path,
     drive.unplug()
     shutil.copytree(drive.shelf / "keep", folder / "copy")
     scan(library)
-    assert library.folders.lost_rules() == []
+    assert lost_rules(library.services.catalog) == []
     drive.plug_in()
     scan(library)
-    assert library.folders.rules()[keep] == PROTECT
+    assert folder_rules(library.services.catalog)[keep] == PROTECT
 
 
 def test_a_card_that_inherits_anothers_numbers_does_not_take_its_rule(library, tmp_path, monkeypatch):
@@ -196,19 +203,19 @@ def test_a_card_that_inherits_anothers_numbers_does_not_take_its_rule(library, t
         lambda path: real(path) and ("7:1" if Path(path) in (first, second) else real(path)),
     )
     scan(library, save(pattern(1), first / "IMG_0001.png").parent)
-    library.folders.set_rule(first, PROTECT)
+    set_folder_rule(library.services.catalog, first, PROTECT)
     first.rename(tmp_path / "pocket")
     scan(library, save(pattern(2), second / "IMG_0001.png").parent)
-    assert library.folders.rules() == {first: PROTECT}
+    assert folder_rules(library.services.catalog) == {first: PROTECT}
 
 
 def test_a_rule_above_a_relocated_folder_follows(library, tmp_path):
     inner = save(pattern(1), tmp_path / "archive" / "2024" / "a.png").parent
     scan(library, inner)
-    library.folders.set_rule(inner.parent, PROTECT)
+    set_folder_rule(library.services.catalog, inner.parent, PROTECT)
     renamed = inner.parent.rename(tmp_path / "vault")
     library.relocate(inner, renamed / "2024")
-    assert library.folders.rules() == {renamed: PROTECT}
+    assert folder_rules(library.services.catalog) == {renamed: PROTECT}
 
 
 @pytest.mark.slow
@@ -226,7 +233,7 @@ def test_the_commands_set_rules_and_print_the_list(run, library, folder, keep):
     assert plan(library) == {}
     assert listed("remove", folder) == []
     assert listed("prefer", folder / "empty") == [(str(folder / "empty"), "prefer", True)]
-    assert (library.folders.all(), (keep / "a.png").exists()) == ([], True)
+    assert (library_folders(library.services.catalog), (keep / "a.png").exists()) == ([], True)
     scan(library, folder)
     assert plan(library) == {}
 
@@ -243,8 +250,8 @@ def test_the_commands_set_rules_and_print_the_list(run, library, folder, keep):
 )
 @pytest.mark.slow
 def test_a_wrong_call_changes_nothing(run, library, folder, keep, command, name, message):
-    before = library.folders.listed()
+    before = folder_statuses(library.services.catalog)
     done = run("folders", command, folder / name, "--json")
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
-    assert library.folders.listed() == before
+    assert folder_statuses(library.services.catalog) == before

@@ -17,6 +17,8 @@ from test_trash import empty
 
 from simapp import Library, SimappError
 from simapp.catalog import migrations
+from simapp.cleanup.trash import empty_trash, trashed_items
+from simapp.indexing.folders import library_folders
 from simapp.jobs.progress import Progress
 
 
@@ -53,17 +55,17 @@ def test_the_trash_is_emptied_however_often_the_disk_fills_again(disk, folder):
     for left in range(40, 30, -1):
         fill(disk)
         with Library() as library:
-            items = library.trash.items()
+            items = trashed_items(library.services)
             assert len(items) == left
             fill(disk)
-            assert len(library.trash.empty([items[0].id], Progress()).done) == 1
+            assert len(empty_trash(library.services, [items[0].id], Progress()).done) == 1
             fill(disk)
         assert [path.name for path in (disk / "catalog").glob("catalog.db*")] == ["catalog.db"]
         assert rows_in_a_copy(disk, "trash") == left - 1
     fill(disk)
     with Library() as library:
         assert len(empty(library).done) == 30
-        assert library.catalog.database.faults() == []
+        assert library.services.catalog.database.faults() == []
     assert trashed(folder) == []
     assert rows_in_a_copy(disk, "verdicts") == 1
 
@@ -85,7 +87,7 @@ def test_a_scan_that_fills_the_disk_leaves_the_reserve_alone(disk, folder):
         assert len(empty(library).done) == 3
         (disk / "filler").unlink()
         scan(library, folder)
-        assert library.folders.all()[0].files == 150
+        assert library_folders(library.services.catalog)[0].files == 150
     assert reserve.stat().st_size == size
 
 
@@ -104,7 +106,7 @@ def test_the_first_start_after_an_upgrade(disk, folder, tmp_path, monkeypatch, c
     """The older version kept no reserve, so the thumbnails are all the room that there is."""
     trash_copies(folder, 80)
     with Library() as library:
-        library.catalog.database.remember("ballast", bytes(ballast))
+        library.services.catalog.database.remember("ballast", bytes(ballast))
     (disk / "catalog" / "reserve").unlink()
     old_format = len(migrations.STEPS)
     step = tmp_path / "999_newer.sql"
@@ -113,7 +115,7 @@ def test_the_first_start_after_an_upgrade(disk, folder, tmp_path, monkeypatch, c
     for _ in range(2):
         fill(disk)
         with Library() as library:
-            assert len(library.trash.items()) == 80
+            assert len(trashed_items(library.services)) == 80
     fill(disk)
     with Library() as library:
         assert len(empty(library).done) == 80

@@ -20,9 +20,9 @@ def test_a_card_is_sorted_into_four_kinds_and_nothing_is_added(run, own_album, t
     save(pattern(1), card / "new.png")
     write(card / "broken.jpg", b"")
     write(card / "clip.mov", b"video")
-    library.catalog.files.forget([other_shot := folder / "motorcycle2.jpg"])
+    library.services.catalog.files.forget([other_shot := folder / "motorcycle2.jpg"])
     copy(other_shot, card / "shot.jpg")
-    before = library.catalog.database.rows("SELECT count(*) FROM contents")
+    before = library.services.catalog.database.rows("SELECT count(*) FROM contents")
 
     report = json.loads(run("check", card, "--json", "--csv", tmp_path / "report.csv").stdout)
     assert {each["path"].rpartition("/")[2]: (each["status"], each["match"]) for each in report["files"]} == {
@@ -37,7 +37,7 @@ def test_a_card_is_sorted_into_four_kinds_and_nothing_is_added(run, own_album, t
     assert (len(report["skipped"]), ".mov" in report["notes"][0]) == (1, True)
     with (tmp_path / "report.csv").open(encoding="utf-8-sig") as file:
         assert [row["status"] for row in csv.DictReader(file)] == [*(e["status"] for e in report["files"]), "skipped"]
-    assert library.catalog.database.rows("SELECT count(*) FROM contents") == before
+    assert library.services.catalog.database.rows("SELECT count(*) FROM contents") == before
 
 
 def test_already_there_is_said_only_of_what_the_disk_really_holds(folder, tmp_path):

@@ -5,8 +5,10 @@ from outcomes import file_at, groups, on_disk, plan, scan, trashed
 from photos import KEYWORD, copy, exif, photo, save, scaled, write, written_on, xmp
 from PIL import Image, ImageDraw, ImageOps
 
+from simapp.cleanup.apply import apply_plan
 from simapp.cleanup.overview import GroupFilter, repeated_folders
-from simapp.cleanup.planner import suggestions
+from simapp.cleanup.planner import plan_copies, suggestions
+from simapp.indexing.folders import set_folder_rule
 from simapp.models import FolderRule, Relation
 from simapp.removal_rules.wording import reasons
 
@@ -90,7 +92,7 @@ def test_a_raw_pair_is_not_suggested_and_its_shared_sidecar_stays(library, folde
     scan(library, folder)
     assert plan(library) == {}
     assert reasons(library.dupes()[0].members[1].blockers)[0] == "it pairs with IMG_1.dng"
-    library.cleaner.carry_out(library.planner.copies([file_at(library, paired).id]))
+    apply_plan(library.services, plan_copies(library.services, [file_at(library, paired).id]))
     assert trashed(folder) == ["IMG_1.jpg"]
 
 
@@ -112,7 +114,7 @@ def test_a_copy_with_something_the_keeper_lacks_goes_only_by_choice(library, fol
     scan(library, folder)
     assert plan(library) == {}
     assert reasons(library.dupes()[0].members[1].blockers)[0] == f"it has {lacked}, which the kept file lacks"
-    assert [each.file.path for each in library.planner.copies([file_at(library, small).id]).remove] == [small]
+    assert [each.file.path for each in plan_copies(library.services, [file_at(library, small).id]).remove] == [small]
 
 
 def test_a_preferred_folder_decides_between_equals_and_never_for_a_thumbnail(library, folder):
@@ -121,7 +123,7 @@ def test_a_preferred_folder_decides_between_equals_and_never_for_a_thumbnail(lib
     other = save(photo("coffee"), folder / "all" / "q.jpg")
     preferred = copy(other, folder / "best" / "q copy.jpg")
     scan(library, folder)
-    library.folders.set_rule(folder / "best", FolderRule.PREFER)
+    set_folder_rule(library.services.catalog, folder / "best", FolderRule.PREFER)
     assert plan(library) == {folder / "best" / "thumbnail.jpg": original, other: preferred}
 
 
@@ -130,10 +132,10 @@ def test_nothing_in_a_protected_folder_moves(library, folder):
     small = save(scaled(photo(), 0.5), folder / "archive" / "deep" / "p.jpg")
     scan(library, folder)
     earlier_plan = library.clean()
-    library.folders.set_rule(folder / "archive", FolderRule.PROTECT)
-    by_hand = library.planner.copies([file_at(library, small).id])
+    set_folder_rule(library.services.catalog, folder / "archive", FolderRule.PROTECT)
+    by_hand = plan_copies(library.services, [file_at(library, small).id])
     for attempt in (library.clean(), earlier_plan, by_hand):
-        assert library.cleaner.carry_out(attempt).remove == []
+        assert apply_plan(library.services, attempt).remove == []
     assert small.exists()
 
 
@@ -141,11 +143,11 @@ def test_a_chosen_keeper_stands_but_a_thumbnail_never_replaces_its_original(libr
     original = save(photo(), folder / "a.jpg")
     twin, thumbnail = copy(original, folder / "b.jpg"), save(scaled(photo(), 0.3), folder / "t.jpg")
     scan(library, folder)
-    library.copy_groups.choose_keeper(file_at(library, twin))
+    library.services.copy_groups.choose_keeper(file_at(library, twin))
     assert plan(library) == {original: twin, thumbnail: twin}
-    library.copy_groups.choose_keeper(file_at(library, thumbnail))
+    library.services.copy_groups.choose_keeper(file_at(library, thumbnail))
     assert (library.dupes()[0].keeper.path, plan(library)) == (thumbnail, {original: twin})
-    by_hand = library.planner.copies([file_at(library, path).id for path in (original, twin)])
+    by_hand = plan_copies(library.services, [file_at(library, path).id for path in (original, twin)])
     assert [each.reason for each in by_hand.refused] == ["only smaller copies of it would stay"]
 
 
@@ -195,7 +197,7 @@ def test_the_overview_filters_groups_and_finds_a_repeated_folder(library, folder
     save(scaled(photo("rocket"), 0.5), folder / "mail" / "rocket.jpg")
     scan(library, folder)
     found = library.dupes()
-    (repeated,) = repeated_folders(found, library.catalog.files.directly_in)
+    (repeated,) = repeated_folders(found, library.services.catalog.files.directly_in)
     assert (repeated.folder.name, repeated.original.name, repeated.files) == ("backup", "all", 2)
     for narrow in (GroupFilter(relation=Relation.RESAVED), GroupFilter(folder=folder / "mail")):
         assert [group.keeper.path.name for group in narrow.apply(found)] == ["rocket.jpg"]
@@ -208,4 +210,4 @@ def test_a_folder_that_holds_more_is_not_said_to_repeat_another(library, folder)
         save(photo(name), folder / "originals" / f"{name}.jpg")
         save(scaled(photo(name), 0.5), folder / "tagged" / f"{name}.jpg", xmp=KEYWORD)
     scan(library, folder)
-    assert repeated_folders(library.dupes(), library.catalog.files.directly_in) == []
+    assert repeated_folders(library.dupes(), library.services.catalog.files.directly_in) == []

@@ -8,6 +8,9 @@ from outcomes import scan
 from photos import copy, pattern, save, write
 
 from simapp import Library, SimappError
+from simapp.labeling.label_files import import_labels
+from simapp.labeling.queue import next_questions
+from simapp.labeling.team import team_tally
 from simapp.models import Level
 
 
@@ -21,9 +24,9 @@ def paths(library, folder):
 
 def stored(library):
     def name(content_id):
-        return library.catalog.files.paths_of(content_id)[0].name
+        return library.services.catalog.files.paths_of(content_id)[0].name
 
-    return [({name(v.a), name(v.b)}, v.level, v.answer, v.labeler) for v in library.catalog.verdicts.all()]
+    return [({name(v.a), name(v.b)}, v.level, v.answer, v.labeler) for v in library.services.catalog.verdicts.all()]
 
 
 @pytest.mark.parametrize("name", ["labels.csv", "labels.jsonl"])
@@ -45,7 +48,9 @@ def test_an_export_imports_back_unchanged(library, folder, tmp_path, paths, name
         scan(other, folder)
         assert other.import_labels(exported).verdicts == 4
         other.export_labels(again)
-        ours, theirs = ([replace(each, a=0, b=0) for each in side.catalog.verdicts.all()] for side in (library, other))
+        ours, theirs = (
+            [replace(each, a=0, b=0) for each in side.services.catalog.verdicts.all()] for side in (library, other)
+        )
     assert ours == theirs
     assert again.read_bytes().replace(b"/other/", b"/catalog/") == exported.read_bytes()
 
@@ -53,8 +58,8 @@ def test_an_export_imports_back_unchanged(library, folder, tmp_path, paths, name
 def test_an_answer_edited_in_an_export_is_taken_over(library, tmp_path, paths):
     library.judge(paths[0], paths[1], "instance", "yes")
     library.export_labels(tmp_path / "labels.csv")
-    library.labels.import_((tmp_path / "labels.csv").read_bytes().replace(b",yes,", b",no,"))
-    assert library.team.tally(Level.INSTANCE).no == 1
+    import_labels(library.services, (tmp_path / "labels.csv").read_bytes().replace(b",yes,", b",no,"))
+    assert team_tally(library.services, Level.INSTANCE).no == 1
 
 
 @pytest.mark.parametrize(
@@ -70,7 +75,7 @@ def test_an_answer_edited_in_an_export_is_taken_over(library, tmp_path, paths):
     ],
 )
 def test_files_import_as_spreadsheets_save_them(library, paths, text, encoding):
-    library.labels.import_(text.format(*paths).encode(encoding))
+    import_labels(library.services, text.format(*paths).encode(encoding))
     assert stored(library) == [({"plain.png", "grün, alt.png"}, "instance", "yes", "Zoë")]
 
 
@@ -87,25 +92,25 @@ def test_files_import_as_spreadsheets_save_them(library, paths, text, encoding):
 )
 def test_a_bad_row_is_named_and_nothing_is_imported(library, paths, row, cause):
     with pytest.raises(SimappError, match=f"^Row 4: .*{cause}"):
-        library.labels.import_(f"a,b,level,verdict\nplain.png,=1+1.png,instance,yes\n\n{row}\n".encode())
+        import_labels(library.services, f"a,b,level,verdict\nplain.png,=1+1.png,instance,yes\n\n{row}\n".encode())
     assert stored(library) == []
 
 
 @pytest.mark.parametrize(("data", "cause"), [(b"x,y\n1,2\n", "No header"), (b"PK\3\4\0\0\xff\x81", "not a text file")])
 def test_a_file_of_another_kind_is_refused(library, data, cause):
     with pytest.raises(SimappError, match=cause):
-        library.labels.import_(data)
+        import_labels(library.services, data)
 
 
 def test_a_date_with_two_readings_is_not_guessed(library, paths):
     with pytest.raises(SimappError, match=r"Row 2: .* can be read in two ways"):
-        library.labels.import_(b"a,b,level,verdict,time\nplain.png,=1+1.png,pixel,no,01/02/2025")
+        import_labels(library.services, b"a,b,level,verdict,time\nplain.png,=1+1.png,pixel,no,01/02/2025")
 
 
 def test_pairs_without_a_verdict_lead_the_queue(library, tmp_path, paths):
     line = json.dumps({"a": str(paths[0]), "b": str(paths[2])})
     assert library.import_labels(write(tmp_path / "pairs.jsonl", line.encode()), level="pixel").queued == 1
-    (question,) = library.queue.next(Level.PIXEL, 5, "me")
+    (question,) = next_questions(library.services, Level.PIXEL, 5, "me")
     assert {question.a.path, question.b.path} == {paths[0], paths[2]}
     library.judge(paths[0], paths[2], "pixel", "no")
-    assert library.team.tally(Level.PIXEL).imported_waiting == 0
+    assert team_tally(library.services, Level.PIXEL).imported_waiting == 0

@@ -7,7 +7,11 @@ from photos import photo, save, scaled
 from simapp.catalog.label_set import LabelSet
 from simapp.jobs.progress import Progress
 from simapp.labeling.items import Items
+from simapp.labeling.queue import next_questions
+from simapp.labeling.review import add_verdict, audit_verdicts, change_verdict, disputed_pairs, verdict_history
+from simapp.labeling.team import configure_team, team_tally
 from simapp.models import Answer, Level, Origin, Verdict
+from simapp.training.training_sets import examples_from_verdicts
 
 
 def keys(questions):
@@ -26,22 +30,22 @@ def test_the_queue_mixes_its_sources_and_skips_what_is_implied(shop):
     library, _ = shop
     origins = Counter(question.origin for question in label_by_folder(library, rounds=6))
     assert origins.keys() == {Origin.BORDERLINE, Origin.HARD, Origin.RANDOM}
-    items = Items(LabelSet(library.catalog.verdicts.all()), Level.INSTANCE, {})
-    following = library.queue.next(Level.INSTANCE, 20, "script")
+    items = Items(LabelSet(library.services.catalog.verdicts.all()), Level.INSTANCE, {})
+    following = next_questions(library.services, Level.INSTANCE, 20, "script")
     assert following
     assert not any(items.are_decided(*question.contents) for question in following)
 
 
 def test_labelers_share_no_pair_but_the_overlap(shop):
     library, _ = shop
-    library.team.configure(Level.INSTANCE, overlap=0)
-    first, second = (library.queue.next(Level.INSTANCE, 15, name) for name in ("one", "two"))
+    configure_team(library.services, Level.INSTANCE, overlap=0)
+    first, second = (next_questions(library.services, Level.INSTANCE, 15, name) for name in ("one", "two"))
     assert (len(first), len(second), keys(first) & keys(second)) == (15, 15, set())
 
-    library.team.configure(Level.INSTANCE, overlap=100)
+    configure_team(library.services, Level.INSTANCE, overlap=100)
     judged = label_by_folder(library, 1, "one")
     assert keys(label_by_folder(library, 1, "two")) == keys(judged)
-    assert not keys(library.queue.next(Level.INSTANCE, 20, "three")) & keys(judged)
+    assert not keys(next_questions(library.services, Level.INSTANCE, 20, "three")) & keys(judged)
 
 
 def test_kappa_disputes_and_settling(shop):
@@ -50,17 +54,17 @@ def test_kappa_disputes_and_settling(shop):
     for name, answers in (("one", "yyyyynnn"), ("two", "yyyynnnn")):
         for pair, answer in zip(pairs, answers, strict=True):
             library.judge(*pair, "instance", {"y": "yes", "n": "no"}[answer], name)
-    (agreement,) = library.team.tally(Level.INSTANCE).agreement
+    (agreement,) = team_tally(library.services, Level.INSTANCE).agreement
     assert (agreement.pairs, agreement.agreed, agreement.kappa) == (8, 7, pytest.approx(0.75))
 
     def trained_items():
-        return len(library.tuner._sources.from_verdicts(Progress()).repeated_items)
+        return len(examples_from_verdicts(library.services, Progress()).repeated_items)
 
-    (dispute,) = library.review.disputes(Level.INSTANCE)
+    (dispute,) = disputed_pairs(library.services, Level.INSTANCE)
     assert ({dispute.a.path, dispute.b.path}, trained_items()) == (set(pairs[4]), 4)
-    library.review.judge(dispute.a, dispute.b, Level.INSTANCE, Answer.YES, "two", Origin.SETTLED)
-    assert (library.review.disputes(Level.INSTANCE), trained_items()) == ([], 5)
-    assert library.team.tally(Level.INSTANCE).agreement == [agreement]
+    add_verdict(library.services, dispute.a, dispute.b, Level.INSTANCE, Answer.YES, "two", Origin.SETTLED)
+    assert (disputed_pairs(library.services, Level.INSTANCE), trained_items()) == ([], 5)
+    assert team_tally(library.services, Level.INSTANCE).agreement == [agreement]
 
 
 def test_a_disputed_pair_is_not_cleaned_up_until_it_is_settled(library, folder):
@@ -69,17 +73,17 @@ def test_a_disputed_pair_is_not_cleaned_up_until_it_is_settled(library, folder):
     library.judge(a, b, "pixel", "no", "one")
     library.judge(a, b, "pixel", "yes", "two")
     assert plan(library) == {}
-    (dispute,) = library.review.disputes(Level.PIXEL)
-    library.review.judge(dispute.a, dispute.b, Level.PIXEL, Answer.YES, origin=Origin.SETTLED)
+    (dispute,) = disputed_pairs(library.services, Level.PIXEL)
+    add_verdict(library.services, dispute.a, dispute.b, Level.PIXEL, Answer.YES, origin=Origin.SETTLED)
     assert plan(library) == {b: a}
 
 
 def test_any_verdict_in_the_history_can_be_changed(shop):
     library, _ = shop
     label_by_folder(library, 1)
-    oldest = library.review.history(Level.INSTANCE)[-1].verdicts[0]
-    library.review.change(oldest.id, Answer.UNSURE)
-    history = [pair.verdicts[0] for pair in library.review.history(Level.INSTANCE, "script")]
+    oldest = verdict_history(library.services, Level.INSTANCE)[-1].verdicts[0]
+    change_verdict(library.services, oldest.id, Answer.UNSURE)
+    history = [pair.verdicts[0] for pair in verdict_history(library.services, Level.INSTANCE, "script")]
     assert (len(history), history[0].a, history[0].b, history[0].answer) == (20, oldest.a, oldest.b, "unsure")
 
 
@@ -90,7 +94,7 @@ def test_the_audit_puts_planted_slips_first(own_album):
     library.judge(folder / "coffee.jpg", folder / "galaxies.jpg", "instance", "no")
     found = {
         answer: [{p.a.path.stem, p.b.path.stem} for p in pairs]
-        for answer, pairs in library.review.audit(Level.INSTANCE).items()
+        for answer, pairs in audit_verdicts(library.services, Level.INSTANCE).items()
     }
     assert found == {"yes": [{"coins", "rocket"}], "no": [{"motorcycle", "motorcycle2"}]}
 
@@ -98,4 +102,4 @@ def test_the_audit_puts_planted_slips_first(own_album):
 def test_the_queue_ends_when_everything_is_decided(shop):
     library, folder = shop
     label_every_pair(library, folder, items=9)
-    assert library.queue.next(Level.INSTANCE, 20, "me") == []
+    assert next_questions(library.services, Level.INSTANCE, 20, "me") == []

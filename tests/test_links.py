@@ -17,7 +17,7 @@ def test_a_relative_link_of_any_name_is_recorded(library, folder, picture, name)
     link.parent.mkdir(parents=True, exist_ok=True)
     link.symlink_to(Path(*[".."] * name.count("/"), "real", "p.png"))
     scan(library, folder)
-    assert library.catalog.files.link_targets() == {picture: link}
+    assert library.services.catalog.files.link_targets() == {picture: link}
 
 
 def test_a_chain_of_links_leads_to_its_end(library, folder, picture, tmp_path):
@@ -25,14 +25,14 @@ def test_a_chain_of_links_leads_to_its_end(library, folder, picture, tmp_path):
     (tmp_path / "middle.png").symlink_to(tmp_path / "shortcut" / "p.png")
     (folder / "first.png").symlink_to(tmp_path / "middle.png")
     scan(library, folder)
-    assert library.catalog.files.link_targets() == {picture: folder / "first.png"}
+    assert library.services.catalog.files.link_targets() == {picture: folder / "first.png"}
 
 
 def test_a_link_to_a_folder_or_in_a_loop_holds_no_picture(library, folder, picture):
     (folder / "alias").symlink_to(picture.parent)
     (folder / "loop.png").symlink_to(folder / "loop.png")
     assert scan(library, folder).indexed == 1
-    assert picture not in library.catalog.files.link_targets()
+    assert picture not in library.services.catalog.files.link_targets()
 
 
 def test_a_removed_link_counts_for_nothing_even_before_a_scan(library, folder, picture):
@@ -40,16 +40,16 @@ def test_a_removed_link_counts_for_nothing_even_before_a_scan(library, folder, p
         (folder / name).symlink_to(picture)
     scan(library, folder)
     (folder / "a.png").unlink()
-    assert library.catalog.files.link_targets() == {picture: folder / "b.png"}
+    assert library.services.catalog.files.link_targets() == {picture: folder / "b.png"}
     (folder / "b.png").unlink()
-    assert library.catalog.files.link_targets() == {}
+    assert library.services.catalog.files.link_targets() == {}
 
 
 def test_only_a_link_that_comes_or_goes_is_logged(library, folder, picture):
     def logged_by_a_scan():
-        position = library.catalog.changes.position()
+        position = library.services.catalog.changes.position()
         scan(library, folder)
-        return library.catalog.changes.since(position, "links")
+        return library.services.catalog.changes.since(position, "links")
 
     scan(library, folder)
     content_id = file_at(library, picture).content.id
@@ -67,4 +67,4 @@ def test_a_link_on_a_drive_that_is_away_still_counts(library, folder, picture, t
     scan(library, folder)
     drive.unplug()
     scan(library, folder)
-    assert library.catalog.files.link_targets() == {picture: drive.top / "link.png"}
+    assert library.services.catalog.files.link_targets() == {picture: drive.top / "link.png"}

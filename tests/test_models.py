@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,11 @@ from photos import copy, cropped, grainy, photo, save, scaled
 from PIL import ImageFilter
 
 from simapp import Library, SimappError
+from simapp.cleanup.apply import apply_plan
+from simapp.cleanup.planner import plan_burst
 from simapp.errors import UsageError
+from simapp.explore.subjects import burst_frames, describe_subject
+from simapp.explore.summaries import bursts_so_far
 from simapp.models import Level
 
 
@@ -71,16 +76,16 @@ def test_bursts_verdicts_moves_and_a_dead_encoder(album, library, folder, monkey
     assert library.scan(folder).models_problem is None
 
     library.dupes()
-    (burst,) = map(library.subjects.described, library.surveys.bursts()[0])
-    frames = [frame.file for frame in library.subjects.frames(burst)]
+    (burst,) = map(partial(describe_subject, library.services), bursts_so_far(library.services)[0])
+    frames = [frame.file for frame in burst_frames(library.services, burst)]
     assert names(frames) == ["1.jpg", "2.jpg", "0.jpg"]
     assert library.clean().remove == []
-    library.cleaner.carry_out(library.planner.shots([frames[2].id], frames))
+    apply_plan(library.services, plan_burst(library.services, [frames[2].id], frames))
     assert [item.has_no_copy for item in library.trashed()] == [True]
     library.undo()
-    (burst,) = map(library.subjects.described, library.surveys.bursts()[0])
-    frames = [frame.file for frame in library.subjects.frames(burst)]
-    every_shot = library.planner.shots([file.id for file in frames], frames)
+    (burst,) = map(partial(describe_subject, library.services), bursts_so_far(library.services)[0])
+    frames = [frame.file for frame in burst_frames(library.services, burst)]
+    every_shot = plan_burst(library.services, [file.id for file in frames], frames)
     assert {(each.file.path.name, each.kept.path.name) for each in every_shot.remove} == {
         ("0.jpg", "1.jpg"),
         ("2.jpg", "1.jpg"),
@@ -91,16 +96,16 @@ def test_bursts_verdicts_moves_and_a_dead_encoder(album, library, folder, monkey
     library.judge(folder / "0.jpg", folder / "1.jpg", "instance", "no")
     assert len(library.groups("instance")[0].files) == 2
 
-    process = library.encoders.remote.start()
+    process = library.services.encoders.remote.start()
     process.kill()
     process.wait()
     assert len(library.search(text="coffee", k=3)) == 3
 
     copy((folder / "2.jpg").rename(folder / "renamed.jpg"), folder / "again.jpg")
     with Library() as reopened:
-        monkeypatch.setattr(reopened.encoders.remote, "start", lambda: pytest.fail("encoded again"))
+        monkeypatch.setattr(reopened.services.encoders.remote, "start", lambda: pytest.fail("encoded again"))
         assert reopened.scan(folder.rename(folder.with_name("moved"))).indexed == 4
-        assert reopened.indexes.ready(Level.INSTANCE) == 3
+        assert reopened.services.indexes.ready(Level.INSTANCE) == 3
 
 
 def test_without_the_models_the_pixel_level_works_and_the_others_say_why(library, folder, no_models):

@@ -14,6 +14,7 @@ from simapp.errors import UsageError
 from simapp.fs import moves
 from simapp.fs.spelling import with_long_prefix, without_long_prefix
 from simapp.fs.typed_paths import readings, resolve_typed_path
+from simapp.indexing.folders import add_folder, library_folders, set_folder_rule
 from simapp.models import FolderRule
 
 NAME = "Zoë's (2019) 100% photos"
@@ -101,17 +102,17 @@ def test_one_folder_typed_in_two_cases_is_one_folder(library, folder, ignoring_c
     save(pattern(1), folder / "Family" / "Trip" / "p.png")
     for typed in ("family/trip", "FAMILY", "Family", "family/TRIP"):
         scan(library, folder / typed)
-    assert [(each.path, each.files) for each in library.folders.all()] == [(folder / "Family", 1)]
+    assert [(each.path, each.files) for each in library_folders(library.services.catalog)] == [(folder / "Family", 1)]
 
 
 def test_a_root_renamed_only_in_case_is_not_added_again(library, folder, ignoring_case):
     (folder / "all" / "family").mkdir(parents=True)
-    library.folders.add(folder / "all" / "family")
+    add_folder(library.services.catalog, folder / "all" / "family")
     (folder / "all").rename(folder / "All")
-    library.folders.add(folder / "All" / "family")
-    assert len(library.folders.all()) == 1
-    library.folders.add(folder / "All")
-    assert [each.path for each in library.folders.all()] == [folder / "All"]
+    add_folder(library.services.catalog, folder / "All" / "family")
+    assert len(library_folders(library.services.catalog)) == 1
+    add_folder(library.services.catalog, folder / "All")
+    assert [each.path for each in library_folders(library.services.catalog)] == [folder / "All"]
 
 
 def test_folders_that_differ_in_case_are_two_where_the_disk_says_so(library, folder):
@@ -125,12 +126,12 @@ def test_a_rename_that_changes_only_case_makes_no_copy_and_lifts_no_protection(l
     copy(picture, folder / "archive" / "a.png")
     copy(picture, folder / "archive" / "b.png")
     scan(library, folder)
-    library.folders.set_rule(folder / "archive", FolderRule.PROTECT)
+    set_folder_rule(library.services.catalog, folder / "archive", FolderRule.PROTECT)
     content = file_at(library, picture).content
     picture = picture.rename(folder / "P.PNG")
     (folder / "archive").rename(folder / "Archive")
     scan(library, folder)
-    assert (library.folders.all()[0].files, file_at(library, picture).content) == (3, content)
+    assert (library_folders(library.services.catalog)[0].files, file_at(library, picture).content) == (3, content)
     assert list(plan(library)) == [picture]
 
 
@@ -199,7 +200,7 @@ def test_a_file_that_is_held_open_leaves_everything_as_it_was(library, folder, s
     with pytest.MonkeyPatch.context() as patch:
         hold_open(patch, folder / name, windows)
         assert [each.reason for each in library.clean(apply=True).refused] == [reason]
-    assert (on_disk(folder), trashed(folder), library.catalog.journal.unfinished()) == (before, [], [])
+    assert (on_disk(folder), trashed(folder), library.services.catalog.journal.unfinished()) == (before, [], [])
 
     library.clean(apply=True)
     cleaned = on_disk(folder)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from clips import live_photo, unrelated_video
@@ -10,7 +11,12 @@ from photos import KEYWORD, copy, cropped, grainy, photo, save, scaled, write, w
 from PIL import ImageOps
 from rich_files import dng
 
+from simapp.cleanup.apply import apply_plan
+from simapp.cleanup.planner import amend_plan, plan_burst, plan_copies, plan_unwanted
+from simapp.cleanup.previews import Previews
 from simapp.errors import NotFound
+from simapp.explore.subjects import burst_frames, describe_subject
+from simapp.indexing.folders import remove_folder, set_folder_rule
 from simapp.models import FolderRule
 
 
@@ -18,11 +24,11 @@ def ids(library, *paths):
     return [file_at(library, path).id for path in paths]
 
 
-def burst_frames(library, *shots):
+def frames_shown(library, *shots):
     """The frames that the page would show for a burst of these shots."""
     library.dupes()
-    burst = library.subjects.described([file_at(library, path).content.id for path in shots])
-    return [frame.file for frame in library.subjects.frames(burst)]
+    burst = describe_subject(library.services, [file_at(library, path).content.id for path in shots])
+    return [frame.file for frame in burst_frames(library.services, burst)]
 
 
 def shot(number):
@@ -34,10 +40,10 @@ def test_a_frame_of_a_burst_goes_without_its_edit_elsewhere(library, folder):
     captioned = save(written_on(cropped(shot(2)), "For Ann", size=20), folder / "cards" / "card.jpg")
     scan(library, folder)
     library.judge(shots[2], captioned, "pixel", "yes")
-    frames = burst_frames(library, *shots)
+    frames = frames_shown(library, *shots)
     assert sorted(frame.path for frame in frames) == shots
 
-    library.cleaner.carry_out(library.planner.shots(ids(library, *shots[1:]), frames))
+    apply_plan(library.services, plan_burst(library.services, ids(library, *shots[1:]), frames))
     assert trashed(folder) == ["1.jpg", "2.jpg"]
 
 
@@ -46,9 +52,9 @@ def test_both_halves_of_a_raw_pair_are_frames_and_only_the_marked_half_goes(libr
     for number in range(2):
         save(shot(number), folder / f"{number}.jpg")
     scan(library, folder)
-    frames = burst_frames(library, *raws)
+    frames = frames_shown(library, *raws)
     assert sorted(frame.path.name for frame in frames) == ["0.dng", "0.jpg", "1.dng", "1.jpg"]
-    library.cleaner.carry_out(library.planner.shots(ids(library, raws[1]), frames))
+    apply_plan(library.services, plan_burst(library.services, ids(library, raws[1]), frames))
     assert trashed(folder) == ["1.dng"]
 
 
@@ -57,10 +63,10 @@ def test_a_video_of_the_same_name_stays_and_a_motion_clip_is_named_and_counted(l
     video = unrelated_video(folder / "DSC_0042.MP4")
     live, clip = live_photo(folder / "IMG_1.jpg")
     scan(library, folder)
-    plan = library.planner.unwanted(ids(library, blurred, live))
+    plan = plan_unwanted(library.services, ids(library, blurred, live))
     assert {removal.file.path: removal.companions for removal in plan.remove} == {blurred: (), live: (clip,)}
     assert plan.bytes == sum(path.stat().st_size for path in (blurred, live, clip))
-    library.cleaner.carry_out(plan)
+    apply_plan(library.services, plan)
     assert (trashed(folder), video.exists()) == (["DSC_0042.JPG", "IMG_1.MOV", "IMG_1.jpg"], True)
 
 
@@ -102,7 +108,7 @@ def test_a_removal_that_is_no_longer_as_shown_is_refused_whole(library, folder, 
     shown = library.clean()
     CHANGES[change](*pair)
     before = on_disk(folder)
-    done = library.cleaner.carry_out(shown)
+    done = apply_plan(library.services, shown)
     assert ([refusal.path for refusal in done.refused], done.remove) == ([pair[1]], [])
     assert on_disk(folder) == before
 
@@ -112,23 +118,23 @@ def test_a_keeper_that_was_chosen_or_left_the_library_after_the_preview_stops_it
     spare = copy(keeper, folder / "p.jpg")
     scan(library, folder, keeper.parent)
     shown = library.clean()
-    library.folders.remove_path(keeper.parent)
-    assert "left the library" in library.cleaner.carry_out(shown).refused[0].reason
+    remove_folder(library.services.catalog, keeper.parent)
+    assert "left the library" in apply_plan(library.services, shown).refused[0].reason
     scan(library, keeper.parent)
     shown = library.clean()
-    library.copy_groups.choose_keeper(file_at(library, spare))
-    assert library.cleaner.carry_out(shown).refused[0].reason == "you chose it as the keeper"
+    library.services.copy_groups.choose_keeper(file_at(library, spare))
+    assert apply_plan(library.services, shown).refused[0].reason == "you chose it as the keeper"
     assert trashed(folder) == []
 
 
 def test_a_plan_that_removes_two_files_for_each_other_moves_neither(library, folder, pair):
-    one, other = (library.planner.copies(ids(library, path)) for path in pair)
-    assert library.cleaner.carry_out(replace(one, remove=one.remove + other.remove)).remove == []
+    one, other = (plan_copies(library.services, ids(library, path)) for path in pair)
+    assert apply_plan(library.services, replace(one, remove=one.remove + other.remove)).remove == []
 
 
 def test_no_mark_overrules_a_protected_folder(library, folder, pair):
-    library.folders.set_rule(pair[1].parent, FolderRule.PROTECT)
-    for planned in (library.planner.copies, library.planner.unwanted):
+    set_folder_rule(library.services.catalog, pair[1].parent, FolderRule.PROTECT)
+    for planned in (partial(plan_copies, library.services), partial(plan_unwanted, library.services)):
         plan = planned(ids(library, pair[1]))
         assert (plan.remove, plan.refused[0].reason) == ([], "it is in a protected folder")
 
@@ -136,9 +142,9 @@ def test_no_mark_overrules_a_protected_folder(library, folder, pair):
 def test_a_preview_is_carried_out_only_as_far_as_it_is_ticked(library, folder, pair):
     third = copy(pair[0], folder / "third.jpg")
     scan(library, folder)
-    previews = library.cleaner.previews
+    previews = Previews()
     preview = previews.hold(library.clean())
-    library.cleaner.carry_out(previews.ticked(preview, ids(library, third, pair[0])))
+    apply_plan(library.services, previews.ticked(preview, ids(library, third, pair[0])))
     assert trashed(folder) == ["third.jpg"]
     with pytest.raises(NotFound):
         previews.ticked("no such preview", [])
@@ -149,7 +155,7 @@ def test_marks_amend_the_suggestions_and_a_marked_keeper_gives_way(library, fold
     twin, small = copy(original, folder / "b.jpg"), save(scaled(photo(), 0.5), folder / "c.jpg")
     grey = save(ImageOps.grayscale(photo()), folder / "grey.jpg")
     scan(library, folder)
-    plan = library.planner.amended(library.clean(), marked=ids(library, original, grey), spared=ids(library, twin))
+    plan = amend_plan(library.services, library.clean(), marked=ids(library, original, grey), spared=ids(library, twin))
     assert {removal.file.path: removal.kept.path for removal in plan.remove} == dict.fromkeys(
         [original, small, grey], twin
     )
@@ -160,9 +166,9 @@ def test_an_original_that_is_marked_for_its_crop_is_warned_of_and_has_no_copy(li
     original, crop = save(photo(), folder / "a.jpg"), save(cropped(photo()), folder / "crop.jpg")
     scan(library, folder)
     library.judge(original, crop, "pixel", "yes")  # hashes alone do not propose a crop
-    (removal,) = (plan := library.planner.copies(ids(library, original))).remove
+    (removal,) = (plan := plan_copies(library.services, ids(library, original))).remove
     assert removal.warnings == ["it is the original, and the kept file is only an edit of it (cropped)"]
-    library.cleaner.carry_out(plan)
+    apply_plan(library.services, plan)
     assert [item.has_no_copy for item in library.trashed()] == [True]
 
 
@@ -170,9 +176,9 @@ def test_a_sidecar_that_two_marked_pictures_share_goes_once_with_the_last(librar
     pictures = [save(photo(name), folder / f"p.{suffix}") for name, suffix in (("cat", "jpg"), ("coffee", "png"))]
     sidecar = write(folder / "p.xmp", b"edits")
     scan(library, folder)
-    plan = library.planner.unwanted(ids(library, *pictures))
+    plan = plan_unwanted(library.services, ids(library, *pictures))
     assert [removal.companions for removal in plan.remove] == [(), (sidecar,)]
-    library.cleaner.carry_out(plan)
+    apply_plan(library.services, plan)
     assert trashed(folder) == ["p.jpg", "p.png", "p.xmp"]
 
 

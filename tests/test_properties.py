@@ -15,8 +15,11 @@ from photos import photo, scaled, write
 from PIL import ImageOps
 
 from simapp import Library
+from simapp.cleanup.apply import apply_plan
+from simapp.cleanup.planner import amend_plan
 from simapp.dedup.stars import stars
 from simapp.explore.clusters import SPREAD, cluster
+from simapp.labeling.review import add_verdict
 
 ITEMS = range(9)
 pairs = st.sets(st.sampled_from(list(combinations(ITEMS, 2))), max_size=20)
@@ -126,14 +129,14 @@ class Household(RuleBasedStateMachine):
 
     @rule(a=places, b=places, answer=st.sampled_from(["yes", "no"]))
     def judge(self, a, b, answer):
-        x, y = (self.library.catalog.files.at(self.folder / place) for place in (a, b))
+        x, y = (self.library.services.catalog.files.at(self.folder / place) for place in (a, b))
         if x and y and x != y:
-            self.library.review.judge(x, y, "pixel", answer)
+            add_verdict(self.library.services, x, y, "pixel", answer)
 
     @rule(place=places)
     def choose_keeper(self, place):
-        if file := self.library.catalog.files.at(self.folder / place):
-            self.library.copy_groups.choose_keeper(file)
+        if file := self.library.services.catalog.files.at(self.folder / place):
+            self.library.services.copy_groups.choose_keeper(file)
 
     @rule()
     def look_at_the_plan(self):
@@ -143,17 +146,17 @@ class Household(RuleBasedStateMachine):
     def look_at_a_plan_with_marks(self, marked, spared):
         marked, spared = ({file.id for file in self.files_at(some)} for some in (marked - spared, spared))
         suggested = self.library.clean()
-        self.marked_preview = self.library.planner.amended(suggested, marked, spared)
+        self.marked_preview = amend_plan(self.library.services, suggested, marked, spared)
         wanted = marked | {removal.file.id for removal in suggested.remove} - spared
         assert {removal.file.id for removal in self.marked_preview.remove} <= wanted
 
     def files_at(self, some_places):
-        return filter(None, (self.library.catalog.files.at(self.folder / place) for place in some_places))
+        return filter(None, (self.library.services.catalog.files.at(self.folder / place) for place in some_places))
 
     def carry_out(self, plan, undone):
         """Exactly the files that the plan shows move, but for those that it refuses by name."""
         files = on_disk(self.folder)
-        done = self.library.cleaner.carry_out(plan)
+        done = apply_plan(self.library.services, plan)
         refused = {refusal.path for refusal in done.refused}
         assert done.remove == [removal for removal in plan.remove if removal.file.path not in refused]
         shown = {path for removal in done.remove for path in (removal.file.path, *removal.companions)}

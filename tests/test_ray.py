@@ -17,10 +17,17 @@ from simapp.encoders.head import TRAINABLE
 
 
 def stored(library):
-    files = sorted(library.catalog.files.newest(0, 999), key=lambda file: file.path)
+    files = sorted(library.services.catalog.files.newest(0, 999), key=lambda file: file.path)
     ids = [file.content.id for file in files]
-    facts = [(file.path, file.content.sha256, file.details, library.pictures.thumbnail(file.content)) for file in files]
-    return facts, library.catalog.contents.hashes(ids).tolist(), TRAINABLE.raw(library.indexes.features(TRAINABLE, ids))
+    facts = [
+        (file.path, file.content.sha256, file.details, library.services.pictures.thumbnail(file.content))
+        for file in files
+    ]
+    return (
+        facts,
+        library.services.catalog.contents.hashes(ids).tolist(),
+        TRAINABLE.raw(library.services.indexes.features(TRAINABLE, ids)),
+    )
 
 
 @pytest.mark.slow

@@ -8,6 +8,8 @@ from photos import copy, photo, save, scaled, write
 from PIL import Image, ImageOps
 from rich_files import PQ, dng, encoded, in_space, light_of, psd, with_further_picture
 
+from simapp.cleanup.apply import apply_plan
+from simapp.cleanup.planner import plan_copies
 from simapp.media.decode import decode
 from simapp.removal_rules.wording import reasons
 
@@ -30,7 +32,7 @@ def test_a_sidecar_of_a_raw_pair_stays_while_either_file_does(library, folder):
     before = on_disk(folder)
     scan(library, folder)
     for path, gone in zip(pair, (["IMG_1.dng"], ["IMG_1.dng", "IMG_1.jpg", "IMG_1.xmp"]), strict=True):
-        library.cleaner.carry_out(library.planner.copies([file_at(library, path).id]))
+        apply_plan(library.services, plan_copies(library.services, [file_at(library, path).id]))
         assert trashed(folder) == gone
     library.undo()
     library.undo()
@@ -88,7 +90,7 @@ def test_a_richer_file_is_not_suggested_even_if_the_flat_one_is_chosen(library, 
     flat = save(decode(rich.read_bytes()).image, folder / "flat.png")
     scan(library, folder)
     assert [(each.file.path, each.relation) for each in library.dupes()[0].members[1:]] == [(flat, "resaved")]
-    library.copy_groups.choose_keeper(file_at(library, flat))
+    library.services.copy_groups.choose_keeper(file_at(library, flat))
     assert plan(library) == {}
 
 

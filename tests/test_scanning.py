@@ -9,8 +9,12 @@ from photos import KEYWORD, copy, pattern, photo, save, scaled, write
 from PIL import Image
 
 from simapp import Library
+from simapp.boards.boards import board_named, board_pictures
 from simapp.errors import Cancelled, UsageError
+from simapp.indexing.folders import library_folders
 from simapp.jobs.progress import Progress
+from simapp.labeling.label_files import import_labels
+from simapp.labeling.queue import next_questions
 from simapp.media.fingerprint import fingerprint
 from simapp.models import FileStat, Level
 
@@ -37,7 +41,7 @@ def test_a_rescan_takes_in_only_what_changed(library, folder):
     (folder / "deep" / "deeper" / "0.png").unlink()
     save(pattern(9), folder / "new.png")
     assert counts(scan(library, folder)) == (1, 2, 0)
-    assert library.folders.all()[0].files == 3
+    assert library_folders(library.services.catalog)[0].files == 3
 
 
 @pytest.mark.slow
@@ -77,14 +81,14 @@ def test_one_folder_under_many_names_gives_each_file_once(library, folder, toget
     names = [f"{folder}/sub", str(folder), f"{folder}/", f"{folder}/../photos", f' "{folder}" ']
     reports = [scan(library, *names)] if together else [scan(library, name) for name in names]
     assert sum(report.indexed for report in reports) == 2
-    assert [(each.path, each.files) for each in library.folders.all()] == [(folder, 2)]
+    assert [(each.path, each.files) for each in library_folders(library.services.catalog)] == [(folder, 2)]
     assert groups(library) == []
 
 
 def test_a_missing_folder_is_a_wrong_call_and_adds_nothing(library, folder):
     with pytest.raises(UsageError, match="There is no folder"):
         scan(library, folder, folder / "nowhere")
-    assert library.folders.all() == []
+    assert library_folders(library.services.catalog) == []
 
 
 @pytest.mark.slow
@@ -116,7 +120,7 @@ def test_what_cannot_be_read_is_named_and_clutter_is_passed_over(library, folder
     monkeypatch.setattr(os, "open", refusing)
     report = scan(library, folder)
     assert report.indexed == 1
-    assert {each.path.name: each.reason for each in library.catalog.files.skipped()} == {
+    assert {each.path.name: each.reason for each in library.services.catalog.files.skipped()} == {
         "empty.jpg": "the file is empty",
         "text.png": "not a picture in a supported format",
         "locked": "the folder cannot be read: Permission denied",
@@ -129,7 +133,7 @@ def test_an_unplugged_drive_is_offline_and_comes_back_whole(library, folder, tmp
     if mount_point_stays:
         folder.mkdir()
     assert scan(library, folder).offline == [folder]
-    assert library.indexes.ready(Level.PIXEL) == 0
+    assert library.services.indexes.ready(Level.PIXEL) == 0
     (tmp_path / "unplugged").rename(folder)
     assert counts(scan(library, folder)) == (0, 2, 0)
     assert groups(library) == []
@@ -138,7 +142,7 @@ def test_an_unplugged_drive_is_offline_and_comes_back_whole(library, folder, tmp
 def test_verdicts_follow_a_renamed_file_and_a_renamed_root(library, folder, tmp_path, rejected):
     rejected[0].rename(folder / "renamed.jpg")
     scan(library, folder.rename(tmp_path / "moved"))
-    assert (library.indexes.ready(Level.PIXEL), groups(library)) == (2, [])
+    assert (library.services.indexes.ready(Level.PIXEL), groups(library)) == (2, [])
 
 
 def test_a_file_moved_between_folders_is_not_its_own_copy(library, folder):
@@ -171,10 +175,10 @@ def test_all_that_the_user_put_on_a_picture_survives_a_keyword(library, folder, 
     best, chosen = save(photo(), folder / "best.png"), save(photo(), folder / "chosen.jpg")
     judged, queued = save(pattern(1), folder / "judged.png"), save(pattern(2), folder / "queued.png")
     scan(library, folder)
-    catalog, old = library.catalog, file_at(library, chosen)
-    library.copy_groups.choose_keeper(old)
+    catalog, old = library.services.catalog, file_at(library, chosen)
+    library.services.copy_groups.choose_keeper(old)
     library.judge(chosen, judged, "instance", "no")
-    library.labels.import_(f"a,b,level,verdict\n{chosen},{queued},instance,".encode())
+    import_labels(library.services, f"a,b,level,verdict\n{chosen},{queued},instance,".encode())
     catalog.boards.set_contents(catalog.boards.create("Mood"), [old.content.id])
 
     chosen.unlink()
@@ -184,8 +188,8 @@ def test_all_that_the_user_put_on_a_picture_survives_a_keyword(library, folder, 
     assert catalog.choices.keepers() == {new.content.id: (1, tagged)}
     assert [[member.file.path for member in group.members] for group in library.dupes()] == [[tagged, best]]
     assert [verdict.answer for verdict in catalog.verdicts.touching([new.content.id])] == ["no"]
-    assert library.boards.pictures(library.boards.named("Mood")) == [new]
-    first = library.queue.next(Level.INSTANCE, 1, "ann")[0]
+    assert board_pictures(library.services, board_named(library.services, "Mood")) == [new]
+    first = next_questions(library.services, Level.INSTANCE, 1, "ann")[0]
     assert {first.a.path, first.b.path} == {tagged, queued}
 
 
@@ -193,11 +197,11 @@ def test_the_chosen_keeper_stays_when_its_twin_gains_a_keyword(library, folder):
     chosen = save(photo(), folder / "chosen.jpg")
     twin = copy(chosen, folder / "twin.jpg")
     scan(library, folder)
-    library.copy_groups.choose_keeper(file_at(library, chosen))
-    before = library.catalog.choices.keepers()
+    library.services.copy_groups.choose_keeper(file_at(library, chosen))
+    before = library.services.catalog.choices.keepers()
     save(photo(), twin, xmp=KEYWORD)
     scan(library, folder)
-    assert library.catalog.choices.keepers() == before
+    assert library.services.catalog.choices.keepers() == before
 
 
 @pytest.mark.parametrize("year", [1601, 2318])
@@ -205,7 +209,7 @@ def test_a_time_of_any_year_is_stored_exactly(library, folder, year):
     """Not every disk can hold such a time, so this one is given to the catalog."""
     picture = save(pattern(1), folder / "p.png")
     scan(library, folder)
-    files, time_ns = library.catalog.files, (year - 1970) * 31_556_952 * 10**9 + 1
+    files, time_ns = library.services.catalog.files, (year - 1970) * 31_556_952 * 10**9 + 1
     files.put(picture, file_at(library, picture).content.id, FileStat(5, time_ns, time_ns))
     assert files.stamp_at(picture) == FileStat(5, time_ns, time_ns)
     assert files.stamped(folder) == {f"5 {time_ns} {time_ns} {picture}"}
@@ -226,7 +230,7 @@ def test_a_file_dated_2318_is_scanned_trashed_and_restored(library, folder):
 
 
 def test_a_rejected_pair_stays_apart_after_a_rebuild_and_a_third_copy(library, folder, rejected):
-    shutil.rmtree(library.catalog.folder / "thumbnails")
+    shutil.rmtree(library.services.catalog.folder / "thumbnails")
     save(photo(), folder / "third.png")
     copy(rejected[1], folder / "fourth.jpg")
     with Library() as reopened:
@@ -235,7 +239,7 @@ def test_a_rejected_pair_stays_apart_after_a_rebuild_and_a_third_copy(library, f
 
 
 def test_one_more_than_each_batch_size_finds_only_the_planted_pair(library, folder, monkeypatch):
-    for name in ("library.nominate.CHUNK", "library.duplicates.BATCH", "index.LOAD_BATCH"):
+    for name in ("dedup.candidates.CHUNK", "dedup.copy_groups.BATCH", "ann.LOAD_BATCH"):
         monkeypatch.setattr(f"simapp.{name}", 64)
     for number in range(64):
         save(pattern(number), folder / f"{number:02}.png")

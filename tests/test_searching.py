@@ -10,6 +10,7 @@ from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
 from simapp import Filter, SimappError, Term
 from simapp.errors import ModelsUnavailable, UsageError
+from simapp.indexing.semantic_model import active_semantic_model, choose_semantic_model, wanted_semantic_model
 from simapp.media.borders import inner_box
 from simapp.models import Flaw, Shape
 
@@ -156,8 +157,10 @@ def test_flaws_are_found_and_sound_pictures_have_none(library, folder):
 def test_a_flaw_lowers_a_score(own_album):
     library, folder = own_album
     (before,) = library.search(text="a rocket", k=1)
-    with library.catalog.database.writing():
-        library.catalog.database.rows("UPDATE traits SET flaws = 1 WHERE content_id = ?", before.file.content.id)
+    with library.services.catalog.database.writing():
+        library.services.catalog.database.rows(
+            "UPDATE traits SET flaws = 1 WHERE content_id = ?", before.file.content.id
+        )
     (after,) = library.search(text="a rocket", k=1)
     assert (after.path, after.flaws, after.score < before.score) == (folder / "rocket.jpg", ["blurred"], True)
 
@@ -166,7 +169,7 @@ def test_the_command_takes_weights_boxes_and_filters(run, album):
     library, folder = album
 
     def found(*arguments):
-        finished = run("search", *arguments, "--json", "--catalog", library.catalog.folder)
+        finished = run("search", *arguments, "--json", "--catalog", library.services.catalog.folder)
         return [each["path"].rpartition("/")[2] for each in json.loads(finished.stdout)["results"]]
 
     mixed = f"{folder / 'rocket.jpg'}::0,5", "--text", "coffee::3", "--without", "people", "--box", "0,0,300,200"
@@ -178,17 +181,20 @@ def test_the_command_takes_weights_boxes_and_filters(run, album):
 def test_siglip_builds_while_clip_serves_and_leaves_the_instance_level_alone(own_album):
     library, folder = own_album
     instance = [(each.path, each.score) for each in library.search(folder / "motorcycle.jpg", k=3)]
-    library.semantics.choose("siglip2")
-    assert (library.semantics.active, names(library.search(text="coffee", k=1))) == ("clip", ["coffee.jpg"])
+    choose_semantic_model(library.services, "siglip2")
+    assert (active_semantic_model(library.services), names(library.search(text="coffee", k=1))) == (
+        "clip",
+        ["coffee.jpg"],
+    )
     library.scan()
     found = library.search(text="一杯咖啡")
-    assert (library.semantics.active, found[0].path.name, found.notes) == ("siglip2", "coffee.jpg", [])
+    assert (active_semantic_model(library.services), found[0].path.name, found.notes) == ("siglip2", "coffee.jpg", [])
     assert [(each.path, each.score) for each in library.search(folder / "motorcycle.jpg", k=3)] == instance
 
 
 def test_a_model_that_cannot_be_fetched_leaves_the_old_one_in_use(library, no_models):
     with pytest.raises(ModelsUnavailable, match="could not be downloaded"):
         library.use_model("siglip2")
-    assert (library.semantics.active, library.semantics.wanted) == ("clip", "clip")
+    assert (active_semantic_model(library.services), wanted_semantic_model(library.services)) == ("clip", "clip")
     with pytest.raises(SimappError):
         library.use_model("other")

@@ -19,7 +19,8 @@ from outcomes import scan, until
 from photos import copy, pattern, photo, save, scaled, write
 
 from simapp import SimappError
-from simapp.web.access import Role
+from simapp.labeling.review import get_verdict
+from simapp.web.access import Role, access_address, access_token, renew_token
 from simapp.web.background import Background
 from simapp.web.server import Server, create_app
 
@@ -63,7 +64,7 @@ def test_a_labelers_link_opens_labeling_alone(library, folder, address):
     a, _ = save(photo(), folder / "a.jpg"), save(scaled(photo(), 0.5), folder / "b.jpg")
     scan(library, folder)
     library.dupes()
-    link = library.access.address(Role.LABELER)
+    link = access_address(library.services, Role.LABELER)
     opened = {path for method, path in every_route() if "api/" in path and ask(link, path, method)[0] != 403}
     assert opened == {
         *("/api/status", "/api/review", "/api/verdicts", "/api/verdicts/1", "/api/labels/1", "/api/labels/1/history"),
@@ -73,9 +74,9 @@ def test_a_labelers_link_opens_labeling_alone(library, folder, address):
 
     (pair,) = call(link, "/api/review", {"level": "pixel"})
     given = call(link, "/api/verdicts", {"a": pair["a"], "b": pair["b"], "level": "pixel", "answer": "yes"})
-    assert library.review.find(given["id"]).labeler == "guest"
+    assert get_verdict(library.services, given["id"]).labeler == "guest"
     assert ask(link, f"/api/verdicts/{library.judge(a, folder / 'b.jpg', 'pixel', 'no')}", "DELETE")[0] == 400
-    library.access.renew(Role.LABELER)
+    renew_token(library.services, Role.LABELER)
     assert ask(link, "/api/status")[0] == 403
 
 
@@ -83,11 +84,11 @@ def test_a_labelers_link_opens_labeling_alone(library, folder, address):
 def test_an_upload_never_reaches_the_disk_and_is_dropped_when_unused(library, address, tmp_path, monkeypatch):
     data = save(pattern(1), tmp_path / "query.png").read_bytes()
     path = f"/api/pictures/{call(address, '/api/uploads', data)['sha']}/thumbnail"
-    library.queries.uploads.sweep()
+    library.services.queries.uploads.sweep()
     assert ask(address, path)[0] == 200
-    assert not [each for each in library.catalog.folder.glob("*/**/*") if each.is_file()]
+    assert not [each for each in library.services.catalog.folder.glob("*/**/*") if each.is_file()]
     monkeypatch.setattr("simapp.queries.uploads.IDLE_SECONDS", 0)
-    library.queries.uploads.sweep()
+    library.services.queries.uploads.sweep()
     assert ask(address, path)[0] == 404
 
 
@@ -98,7 +99,7 @@ def test_show_in_folder_hands_the_folder_to_the_system(library, folder, address,
     monkeypatch.setattr(sys, "platform", "linux")
     picture = save(pattern(1), folder / "a; $(b)" / "p.png")
     scan(library, folder)
-    call(address, f"/api/reveal/{library.catalog.files.at(picture).id}", {})
+    call(address, f"/api/reveal/{library.services.catalog.files.at(picture).id}", {})
     until(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text() == str(picture.parent))
 
 
@@ -106,7 +107,7 @@ def test_show_in_folder_hands_the_folder_to_the_system(library, folder, address,
 def test_a_link_leads_a_browser_to_a_secret_prefix_that_opens_the_rest(library, address):
     assert urlsplit(address).hostname == "127.0.0.1"
     for role in Role:
-        token = library.access.token(role)
+        token = access_token(library.services, role)
         assert ask(address, f"/?token={token}", token=False)[0] == 200
         for path, page in ((f"/?token={token}", ""), (f"/{token}", ""), (f"/?a=b&token={token}", "?a=b")):
             status, _, headers = ask(address, path, token=False, Accept="text/html")
@@ -116,14 +117,14 @@ def test_a_link_leads_a_browser_to_a_secret_prefix_that_opens_the_rest(library, 
         assert ask(address, f"/{token}/gradio_api/info", token=False)[0] == 403
         for near_miss in (f"/{token[:-1]}/", f"/{token}x/", f"/x/{token}/", f"//{token}/"):
             assert ask(address, near_miss, token=False)[0] == 403
-        library.access.renew(role)
+        renew_token(library.services, role)
         assert ask(address, f"/{token}/api/status", token=False)[0] == 403
 
 
 @pytest.mark.slow
 def test_a_labelers_prefix_opens_what_the_link_does_and_never_shows_the_owners_token(library, address):
-    owner, labeler = library.access.token(Role.OWNER), library.access.token(Role.LABELER)
-    link = library.access.address(Role.LABELER)
+    owner, labeler = access_token(library.services, Role.OWNER), access_token(library.services, Role.LABELER)
+    link = access_address(library.services, Role.LABELER)
     for path in ("/", "/config", "/theme.css"):
         assert ask(address, f"/{owner}{path}", token=False)[0] == 200
     for method, path in every_route():
@@ -133,7 +134,7 @@ def test_a_labelers_prefix_opens_what_the_link_does_and_never_shows_the_owners_t
 
 
 def test_the_cookies_of_earlier_versions_open_nothing_and_are_expired(library, address):
-    owner, labeler = library.access.token(Role.OWNER), library.access.token(Role.LABELER)
+    owner, labeler = access_token(library.services, Role.OWNER), access_token(library.services, Role.LABELER)
     name = f"simapp-{hashlib.sha256(owner.encode()).hexdigest()[:8]}"
     cookies = f"{name}={owner}; {name}-labeler={labeler}; simapp-0123abcd=other-catalog; theirs=1"
     for path, expected in (("/", 403), ("/api/status", 403), (f"/{owner}/", 200), (f"/?token={owner}", 303)):

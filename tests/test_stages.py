@@ -11,7 +11,7 @@ from simapp.jobs.progress import Progress
 
 def as_an_earlier_release_stored_it(library):
     """Without versions, and with no knowledge of any metadata."""
-    with (database := library.catalog.database).writing():
+    with (database := library.services.catalog.database).writing():
         database.rows(
             "UPDATE contents SET details = json_set(json_remove(details, '$.version'), '$.extras', json('{}'))"
         )
@@ -27,11 +27,11 @@ def test_outdated_details_block_a_removal_until_they_are_read_again(library, fol
     library.dupes()
     as_an_earlier_release_stored_it(library)
 
-    library.copy_groups.catch_up(Progress())
-    shown_meanwhile = suggestions(library.copy_groups.current().groups)
+    library.services.copy_groups.catch_up(Progress())
+    shown_meanwhile = suggestions(library.services.copy_groups.current().groups)
     assert (shown_meanwhile.remove, len(shown_meanwhile.stay)) == ([], 2)
     assert plan(library) == {plain: original}
-    assert library.catalog.contents.outdated() == []
+    assert library.services.catalog.contents.outdated() == []
 
 
 def test_a_file_that_an_earlier_release_took_for_sound_is_skipped_as_damaged(library, folder):
@@ -39,10 +39,10 @@ def test_a_file_that_an_earlier_release_took_for_sound_is_skipped_as_damaged(lib
     scan(library, folder)
     write(path, path.read_bytes()[:6000])
     as_an_earlier_release_stored_it(library)
-    with (database := library.catalog.database).writing():
+    with (database := library.services.catalog.database).writing():
         database.rows("UPDATE contents SET sha256 = ?", hashlib.sha256(path.read_bytes()).hexdigest())
     library.dupes()
-    assert [skipped.path for skipped in library.catalog.files.skipped()] == [path]
+    assert [skipped.path for skipped in library.services.catalog.files.skipped()] == [path]
     assert [skipped.path for skipped in scan(library, folder).skipped] == [path]
 
 

@@ -10,13 +10,18 @@ from photos import on_a_shelf, photo, save, scaled
 from PIL import Image
 
 from simapp import Library, SimappError
+from simapp.datasets.folders import read_labelled_folder
 from simapp.datasets.metrics import means, measures
 from simapp.encoders.examples import Examples
 from simapp.errors import Cancelled
+from simapp.indexing.folders import library_folders
 from simapp.jobs.progress import Progress
+from simapp.labeling.calibration import apply_calibration, measure_calibration
 from simapp.media.augment import augmented
 from simapp.models import Level
+from simapp.training.fine_tune import roll_back_encoder
 from simapp.training.fitting.batches import Batches
+from simapp.training.training_sets import examples_from_folders
 
 
 def test_measures_on_hand_placed_ranks():
@@ -59,7 +64,7 @@ def test_every_loss_learns_and_collapse_is_noticed():
 import numpy as np
 from simapp.encoders.head import TRAINABLE, unit
 from simapp.models import Loss
-from simapp.training.messages import Lesson
+from simapp.training.messages import TrainingSet
 from simapp.encoders.examples import Examples
 from simapp.training.fitting.learner import Learner
 from simapp.training.fitting.trainer import has_collapsed
@@ -69,7 +74,7 @@ rng, items = np.random.default_rng(0), np.repeat(np.arange(12), 60)
 features = rng.normal(size=(720, 1664)).astype(np.float32)
 features[:, :40] += 2 * rng.normal(size=(12, 40)).astype(np.float32)[items]
 for loss in Loss:
-    learner = Learner(Lesson(Examples(np.arange(720), items), features, features.mean(0), loss), np.ones(720, bool))
+    learner = Learner(TrainingSet(Examples(np.arange(720), items), features, features.mean(0), loss), np.ones(720, bool))
     before = learner.vectors()
     for _ in range(30):
         learner.step()
@@ -117,13 +122,13 @@ def test_verdicts_tune_the_encoder_and_the_threshold_follows(shop):
         library.judge(*sorted((folder / "item 0").iterdir())[:2], "instance", "yes")
         library.train()
     label_every_pair(library, folder, items=6)
-    before = library.calibrator.apply(Level.INSTANCE, 0.2)
+    before = apply_calibration(library.services, Level.INSTANCE, 0.2)
     assert library.train().promoted
-    after = library.calibrator.measure(Level.INSTANCE)
+    after = measure_calibration(library.services, Level.INSTANCE)
     assert (after.calibrated, after.precision) == (True, 0.2)
     assert after.threshold < before.threshold - 0.1
-    library.tuner.roll_back()
-    assert library.calibrator.measure(Level.INSTANCE).threshold == before.threshold
+    roll_back_encoder(library.services)
+    assert measure_calibration(library.services, Level.INSTANCE).threshold == before.threshold
 
 
 def test_a_copy_in_another_items_folder_is_left_out_and_cancelling_changes_nothing(shop, tmp_path):
@@ -136,11 +141,14 @@ def test_a_copy_in_another_items_folder_is_left_out_and_cancelling_changes_nothi
     library, folder = shop
     items = shutil.copytree(folder, tmp_path / "items")
     save(scaled(Image.open(items / "item 0" / "0-0.jpg"), 0.8), items / "item 1" / "misfiled.jpg")
-    sources = library.tuner._sources
-    assert len(sources.from_folders(sources.read_folders(items, Progress()), Progress()).items) == 44
+    labelled = read_labelled_folder(library.services, items, Progress())
+    assert len(examples_from_folders(library.services, labelled, Progress()).items) == 44
     with pytest.raises(Cancelled):
         library.train(items, progress=CancelsInTraining())
-    assert (library.versions.all(), [each.path for each in library.folders.all()]) == ([], [folder])
+    assert (library.services.registry.all(), [each.path for each in library_folders(library.services.catalog)]) == (
+        [],
+        [folder],
+    )
 
 
 def test_training_without_labels_learns_from_altered_views(shop):
@@ -160,15 +168,17 @@ def test_deep_training_makes_new_features_and_leaves_the_semantic_level_alone(li
     library.scan(folder)
     query = folder / "item 0" / "0.jpg"
     semantic = library.search(query, level="semantic", k=5)
-    monkeypatch.setattr("simapp.training.fine_tune.MOST_STEPS", {True: 4})
+    monkeypatch.setattr("simapp.training.fine_tune.MAX_STEPS", {True: 4})
     assert library.train(folder, loss="infonce", deep=True).promoted
 
-    shutil.rmtree(library.catalog.folder / "encoders")  # only a cache
+    shutil.rmtree(library.services.catalog.folder / "encoders")  # only a cache
     new = save(on_a_shelf(0, 2), folder / "item 0" / "2.jpg")
     with Library() as reopened:
         reopened.scan(folder)
-        tuned, plain = (reopened.indexes.head(level).backbones[0].id for level in (Level.INSTANCE, Level.SEMANTIC))
-        features = [reopened.catalog.contents.features(name, [1])[0][:512] for name in (tuned, plain)]
+        tuned, plain = (
+            reopened.services.indexes.head(level).backbones[0].id for level in (Level.INSTANCE, Level.SEMANTIC)
+        )
+        features = [reopened.services.catalog.contents.features(name, [1])[0][:512] for name in (tuned, plain)]
         assert not np.allclose(*features, atol=1e-3)
         assert reopened.search(new, k=2)[1].path.parent == query.parent
         assert [each for each in reopened.search(query, level="semantic", k=6) if each.path != new][:5] == semantic

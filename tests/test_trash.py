@@ -14,6 +14,9 @@ from photos import copy, pattern, photo, save, write
 
 from simapp import Library, SimappError
 from simapp.catalog.journal import Journal
+from simapp.cleanup.apply import apply_plan
+from simapp.cleanup.planner import plan_copies
+from simapp.cleanup.trash import empty_trash, trashed_items
 from simapp.jobs.progress import Progress
 
 AWKWARD_NAMES = [os.fsdecode(b"gr\xfcn.jpg"), "🙂.jpg", "照片.jpg", "=1+1.jpg", "<b>.jpg", "${1+1}.jpg"]
@@ -31,7 +34,7 @@ def pair(library, folder):
 
 
 def empty(library):
-    return library.trash.empty([item.id for item in library.trash.items()], Progress())
+    return empty_trash(library.services, [item.id for item in trashed_items(library.services)], Progress())
 
 
 def test_undo_brings_back_names_times_and_permissions(library, folder, pair):
@@ -60,7 +63,7 @@ def test_a_removal_is_refused_if_either_file_is_no_longer_as_reviewed(library, f
         os.utime(write(victim, data[:-9] + bytes(9)), ns=(status.st_atime_ns, status.st_mtime_ns))
     elif fate == "linked":
         victim.symlink_to(pair[1 - side])
-    done = library.cleaner.carry_out(reviewed)
+    done = apply_plan(library.services, reviewed)
     assert (done.remove, trashed(folder)) == ([], [])
     assert "gone or changed" in done.refused[0].reason
 
@@ -75,27 +78,27 @@ def test_a_folder_swapped_for_a_link_to_the_other_loses_nothing(library, folder,
     reviewed = library.clean()
     shutil.rmtree(folder / "keep")
     (folder / "keep").symlink_to(folder / "spare")
-    assert library.cleaner.carry_out(reviewed).remove == []
+    assert apply_plan(library.services, reviewed).remove == []
     assert pair[1].exists()
 
 
 def test_a_preview_that_a_verdict_has_overtaken_is_not_carried_out(library, pair):
     previewed = library.clean()
     library.judge(*pair, "pixel", "no")
-    now = library.cleaner.carry_out(previewed)
+    now = apply_plan(library.services, previewed)
     assert (now.remove, len(now.refused)) == ([], 1)
 
 
 def test_a_choice_of_every_copy_leaves_one(library, pair):
-    done = library.cleaner.carry_out(library.planner.copies([file_at(library, path).id for path in pair]))
+    done = apply_plan(library.services, plan_copies(library.services, [file_at(library, path).id for path in pair]))
     assert [path.exists() for path in pair] == [True, False]
     assert [each.reason for each in done.refused] == ["one copy of a picture always stays"]
 
 
 def test_discard_step_back_and_discard_the_other(library, pair):
-    library.cleaner.carry_out(library.planner.copies([file_at(library, pair[0]).id]))
+    apply_plan(library.services, plan_copies(library.services, [file_at(library, pair[0]).id]))
     library.undo()
-    library.cleaner.carry_out(library.planner.copies([file_at(library, pair[1]).id]))
+    apply_plan(library.services, plan_copies(library.services, [file_at(library, pair[1]).id]))
     assert [path.exists() for path in pair] == [True, False]
 
 
@@ -176,8 +179,8 @@ def assert_nothing_lost(folder, before, job):
     """After a restart the file and its sidecar are together: at home, in the trash, or deleted on purpose."""
     with Library() as restarted:
         at_home = sorted(path.name for path in (folder / "spare").iterdir())
-        assert restarted.catalog.journal.unfinished() == []
-        assert bool(restarted.trash.items()) == bool(trashed(folder))
+        assert restarted.services.catalog.journal.unfinished() == []
+        assert bool(trashed_items(restarted.services)) == bool(trashed(folder))
         if job == "empty" and not trashed(folder):
             return
         assert sorted([at_home, trashed(folder)]) == [[], ["p.jpg", "p.xmp"]]

@@ -14,12 +14,16 @@ from outcomes import plan, scan
 from photos import copy, pattern, photo, save, scaled, write
 
 from simapp import Library, SimappError
+from simapp.boards.boards import all_boards, board_pictures
 from simapp.catalog.migrations import STEPS
 from simapp.encoders.backbones import DINO
 from simapp.encoders.head import SEMANTIC
 from simapp.encoders.inspection import downloaded, inspect_weights
 from simapp.errors import UsageError
+from simapp.indexing.folders import folder_rules, set_folder_rule
 from simapp.jobs.progress import Progress
+from simapp.labeling.review import verdict_history
+from simapp.maintenance.doctor import diagnose
 from simapp.models import FolderRule, Level
 
 CATALOGS = Path(__file__).with_name("catalogs")
@@ -45,14 +49,18 @@ def test_a_catalog_of_each_format_opens_whole(tmp_path, number):
         if number < len(STEPS):
             assert rows_of(tmp_path / "catalog" / "backups" / f"format-{number}" / "catalog.db") == stored
         library.relocate("/photos", photos)
-        assert (library.versions.active, library.folders.rules()) == (1, {photos / "best": "protect"})
+        assert (library.services.registry.active, folder_rules(library.services.catalog)) == (
+            1,
+            {photos / "best": "protect"},
+        )
         assert library.undo().done == [photos / "cat small.jpg"]
-        assert (library.scan().indexed, library.indexes.ready(Level.INSTANCE)) == (0, 4)
+        assert (library.scan().indexed, library.services.indexes.ready(Level.INSTANCE)) == (0, 4)
         assert plan(library) == {photos / "cat small.jpg": photos / "cat.jpg"}
         assert library.search(text="a rocket", k=1)[0].path == photos / "best" / "rocket.jpg"
         assert library.export_labels(tmp_path / "labels.csv") == 2
         boards = {
-            board.name: [each.path.name for each in library.boards.pictures(board)] for board in library.boards.all()
+            board.name: [each.path.name for each in board_pictures(library.services, board)]
+            for board in all_boards(library.services)
         }
         assert boards == ({"Mood": ["rocket.jpg", "cat.jpg"]} if number > 1 else {})
 
@@ -98,8 +106,8 @@ def test_a_backup_opens_as_a_catalog_and_both_are_private(run, folder, tmp_path)
     backup = Path(json.loads(run("backup", tmp_path / "safe", "--json").stdout)["backup"])
     assert run("backup", backup).returncode == 2
     with Library(backup) as restored:
-        (judged,) = restored.review.history(Level.INSTANCE)
-        assert restored.pictures.read(judged.b) == (tmp_path / "query.png").read_bytes()
+        (judged,) = verdict_history(restored.services, Level.INSTANCE)
+        assert restored.services.pictures.read(judged.b) == (tmp_path / "query.png").read_bytes()
     holding = [each for top in (tmp_path / "catalog", backup) for each in top.iterdir() if each.suffix != ".lock"]
     assert [each for each in holding if stat.S_IMODE(each.stat().st_mode) & 0o077] == []
 
@@ -109,7 +117,7 @@ def test_a_moved_folder_keeps_its_rules_choices_and_trash(run, library, folder, 
     save(scaled(photo(), 0.5), save(photo(), folder / "best" / "a.jpg").parents[1] / "small.jpg")
     copy(save(pattern(1), folder / "b.png"), folder / "c.png")
     scan(library, folder)
-    library.folders.set_rule(folder / "best", FolderRule.PROTECT)
+    set_folder_rule(library.services.catalog, folder / "best", FolderRule.PROTECT)
     library.judge(folder / "b.png", folder / "c.png", "pixel", "no")
     library.clean(apply=True)
     moved = folder.rename(tmp_path / "photos, moved")
@@ -117,7 +125,7 @@ def test_a_moved_folder_keeps_its_rules_choices_and_trash(run, library, folder, 
         library.relocate(folder, save(pattern(2), tmp_path / "other" / "b.png").parent)
     assert run("relocate", folder, moved).returncode == 0
     assert (library.undo().done, scan(library).indexed) == ([moved / "small.jpg"], 0)
-    assert (plan(library), list(library.folders.rules())) == (
+    assert (plan(library), list(folder_rules(library.services.catalog))) == (
         {moved / "small.jpg": moved / "best" / "a.jpg"},
         [moved / "best"],
     )
@@ -134,11 +142,11 @@ def test_the_doctor_repairs_what_can_be_rebuilt(library, folder, monkeypatch):
     monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", 300)
     monkeypatch.setattr("simapp.maintenance.doctor.downloaded", lambda _: None)
     add_crowd(library, folder, 300)
-    write(library.indexes.path(SEMANTIC), b"damaged")
-    write(library.indexes.folder / "instance-9.part", b"left over")
+    write(library.services.indexes.path(SEMANTIC), b"damaged")
+    write(library.services.indexes.folder / "instance-9.part", b"left over")
     stray = write(folder / ".simapp-trash" / "7" / "lost.jpg", b"someone's picture")
-    (library.catalog.folder / "catalog.db").chmod(0o644)
-    first, second = ([(each.part, each.state) for each in library.doctor.examine(Progress())] for _ in range(2))
+    (library.services.catalog.folder / "catalog.db").chmod(0o644)
+    first, second = ([(each.part, each.state) for each in diagnose(library.services, Progress())] for _ in range(2))
     assert (first.count(("indexes", "repaired")), ("catalog", "repaired") in first) == (4, True)
     assert ("trash", "note") in first and stray.exists()
     assert not {"repaired", "problem"} & {state for _, state in second}

@@ -5,6 +5,8 @@ from PIL import ImageOps
 
 from simapp import Library
 from simapp.catalog.label_set import LabelSet
+from simapp.labeling.queue import next_questions
+from simapp.labeling.review import remove_verdict
 from simapp.models import Answer, Level, Verdict
 
 
@@ -30,9 +32,9 @@ def test_a_rejection_splits_a_group_lasts_and_can_be_taken_back(library, folder)
     scan(library, folder)
     verdict = library.judge(b, a, "semantic", "no")
     with Library() as restarted:
-        assert (groups(restarted), restarted.queue.next(Level.PIXEL, 10, "me")) == ([], [])
+        assert (groups(restarted), next_questions(restarted.services, Level.PIXEL, 10, "me")) == ([], [])
         assert [each.path for each in restarted.search(a, level="pixel", k=5)] == [a]
-    library.review.take_back(verdict)
+    remove_verdict(library.services, verdict)
     assert groups(library) == [["a.jpg", "b.jpg"]]
 
 
@@ -59,11 +61,11 @@ def test_a_judged_pair_is_not_asked_again(library, folder, answer):
     save(ImageOps.mirror(photo()), folder / "c.jpg")
     scan(library, folder)
     library.dupes()
-    asked = library.queue.next(Level.PIXEL, 10, "me")
+    asked = next_questions(library.services, Level.PIXEL, 10, "me")
     assert [question.b.path.name for question in asked] == ["c.jpg", "b.jpg"]
     for question in asked:
         library.judge(question.a.path, question.b.path, "pixel", answer)
-    assert library.queue.next(Level.PIXEL, 10, "me") == []
+    assert next_questions(library.services, Level.PIXEL, 10, "me") == []
 
 
 def test_an_outside_query_with_a_verdict_is_kept_outside_the_library(library, folder, tmp_path):
@@ -73,5 +75,7 @@ def test_an_outside_query_with_a_verdict_is_kept_outside_the_library(library, fo
     assert [each.path for each in library.search(outside, level="pixel")] == [inside]
     library.judge(outside, inside, "pixel", "no")
     assert library.search(outside, level="pixel") == []
-    assert [path.read_bytes() for path in (library.catalog.folder / "queries").iterdir()] == [outside.read_bytes()]
-    assert library.indexes.ready(Level.PIXEL) == 2
+    assert [path.read_bytes() for path in (library.services.catalog.folder / "queries").iterdir()] == [
+        outside.read_bytes()
+    ]
+    assert library.services.indexes.ready(Level.PIXEL) == 2

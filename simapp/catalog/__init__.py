@@ -15,6 +15,7 @@ from simapp.catalog.journal import Journal
 from simapp.catalog.learning import Learning
 from simapp.catalog.neighbours import Neighbours
 from simapp.catalog.proofs import Proofs
+from simapp.catalog.revision_cache import RevisionCache
 from simapp.catalog.verdicts import Verdicts
 
 PRIVATE_FOLDERS = ("thumbnails", "queries", "indexes", "encoders", "backups")
@@ -30,6 +31,7 @@ class Catalog:
                 (folder / name).chmod(0o700)
         self.changes = Changes(self.database)
         self.columns = ColumnCache(self.database, self.changes)
+        self.cache = RevisionCache(self.changes)
         self.boards = BoardStore(self.database)
         self.neighbours = Neighbours(self.database)
         self.files = Files(self.database)

@@ -1,49 +1,38 @@
 """Carry a plan out. This is the only way into the trash."""
 
-from simapp.catalog import Catalog
 from simapp.catalog.label_set import LabelSet
 from simapp.cleanup.plan import Plan, Removal
-from simapp.cleanup.previews import Previews
-from simapp.cleanup.trash import Refusal, Trash
-from simapp.dedup.copy_groups import CopyGroups
+from simapp.cleanup.trash import Refusal, move_to_trash
 from simapp.jobs.progress import Progress
 from simapp.removal_rules.blockers import LOCKS, removal_blockers
 from simapp.removal_rules.facts import FactReader
 from simapp.removal_rules.wording import reason
+from simapp.services import Services
 
 
-class Cleaner:
-    """Moves the files of a plan to the trash."""
+def apply_plan(services: Services, plan: Plan, progress: Progress | None = None) -> Plan:
+    """Move exactly the files that the plan names, and give the part of it that was done.
 
-    def __init__(self, catalog: Catalog, copy_groups: CopyGroups, trash: Trash) -> None:
-        self._catalog = catalog
-        self._copy_groups = copy_groups
-        self._trash = trash
-        self.previews = Previews()
+    The plan is what the user saw. Each removal is checked against the disk and the catalog as they are now, and
+    is either done as it was shown or refused: no file is added to it, and no loss that it did not name is taken.
+    """
+    going = {removal.file.path for removal in plan.remove}
+    verdicts = services.catalog.verdicts.touching(removal.file.content.id for removal in plan.remove)
+    facts = FactReader(services.catalog, LabelSet(verdicts))
 
-    def carry_out(self, plan: Plan, progress: Progress | None = None) -> Plan:
-        """Move exactly the files that the plan names, and give the part of it that was done.
+    def check(removal: Removal) -> None:
+        if removal.kept and removal.kept.path in going:
+            raise Refusal(f"{removal.kept.path.name}, which was to be kept, is to go as well")
+        if removal.kept and services.catalog.files.folder_of(removal.kept.path) is None:
+            raise Refusal(f"{removal.kept.path.name}, which was to be kept, has left the library")
+        _check_as_shown(removal, facts)
 
-        The plan is what the user saw. Each removal is checked against the disk and the catalog as they are now, and
-        is either done as it was shown or refused: no file is added to it, and no loss that it did not name is taken.
-        """
-        going = {removal.file.path for removal in plan.remove}
-        verdicts = self._catalog.verdicts.touching(removal.file.content.id for removal in plan.remove)
-        facts = FactReader(self._catalog, LabelSet(verdicts))
-
-        def check(removal: Removal) -> None:
-            if removal.kept and removal.kept.path in going:
-                raise Refusal(f"{removal.kept.path.name}, which was to be kept, is to go as well")
-            if removal.kept and self._catalog.files.folder_of(removal.kept.path) is None:
-                raise Refusal(f"{removal.kept.path.name}, which was to be kept, has left the library")
-            _check_as_shown(removal, facts)
-
-        outcome = self._trash.put(plan.remove, check, progress or Progress())
-        if outcome.refused:  # the groups may rest on an older look at the disk
-            self._copy_groups.invalidate()
-        moved = set(outcome.done)
-        done = [removal for removal in plan.remove if removal.file.path in moved]
-        return Plan(done, plan.stay, plan.refused + outcome.refused, outcome.cleanup_id)
+    outcome = move_to_trash(services, plan.remove, check, progress or Progress())
+    if outcome.refused:  # the groups may rest on an older look at the disk
+        services.copy_groups.invalidate()
+    moved = set(outcome.done)
+    done = [removal for removal in plan.remove if removal.file.path in moved]
+    return Plan(done, plan.stay, plan.refused + outcome.refused, outcome.cleanup_id)
 
 
 def _check_as_shown(removal: Removal, facts: FactReader) -> None:

@@ -5,12 +5,10 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from simapp.catalog import Catalog
 from simapp.catalog.label_set import LabelSet
 from simapp.cleanup.plan import HeldCopy, Plan, Removal
 from simapp.cleanup.trash import KEEPER_GONE
 from simapp.companions.companions import Companions
-from simapp.dedup.copy_groups import CopyGroups
 from simapp.dedup.grouping import CopyGroup, Member
 from simapp.dedup.verifier import Verifier
 from simapp.fs.moves import size_of
@@ -19,6 +17,7 @@ from simapp.models import UNRELATED, File, Proof, Skipped
 from simapp.removal_rules.blockers import LOSSES, PICTURE_LOSSES, locks, removal_blockers
 from simapp.removal_rules.facts import FactReader
 from simapp.removal_rules.wording import reason
+from simapp.services import Services
 
 # How many of a group's files are compared with a marked one, in search of the one that loses least.
 MAX_STAND_INS = 8
@@ -51,79 +50,78 @@ def _with_companions(plan: Plan) -> Plan:
     return replace(plan, remove=removals)
 
 
-class Planner:
-    """Turns the files that a person has marked into a plan. It never adds a file that was not marked."""
-
-    def __init__(self, catalog: Catalog, copy_groups: CopyGroups, verifier: Verifier) -> None:
-        self._catalog = catalog
-        self._copy_groups = copy_groups
-        self._verifier = verifier
-
-    def amended(self, suggested: Plan, marked: Collection[int], spared: Collection[int]) -> Plan:
-        """The suggestions without the `spared` file ids, and with the `marked` ones."""
-        removals = [removal for removal in suggested.remove if removal.file.id not in spared]
-        # A suggestion whose keeper is marked needs another keeper, so such groups are planned afresh.
-        groups = self._groups_of(self._catalog.files.by_ids(marked).values())
-        in_marked_groups = {member.file.id for group in groups for member in group.members}
-        chosen = self.copies({*marked, *(in_marked_groups & {removal.file.id for removal in removals})})
-        return _with_companions(
-            Plan(
-                chosen.remove + [removal for removal in removals if removal.file.id not in in_marked_groups],
-                [held for held in suggested.stay if held.file.id not in marked],
-                chosen.refused + suggested.refused,
-            )
+def amend_plan(services: Services, suggested: Plan, marked: Collection[int], spared: Collection[int]) -> Plan:
+    """The suggestions without the `spared` file ids, and with the `marked` ones."""
+    removals = [removal for removal in suggested.remove if removal.file.id not in spared]
+    # A suggestion whose keeper is marked needs another keeper, so such groups are planned afresh.
+    groups = _groups_of(services, services.catalog.files.by_ids(marked).values())
+    in_marked_groups = {member.file.id for group in groups for member in group.members}
+    chosen = plan_copies(services, {*marked, *(in_marked_groups & {removal.file.id for removal in removals})})
+    return _with_companions(
+        Plan(
+            chosen.remove + [removal for removal in removals if removal.file.id not in in_marked_groups],
+            [held for held in suggested.stay if held.file.id not in marked],
+            chosen.refused + suggested.refused,
         )
+    )
 
-    def copies(self, file_ids: Iterable[int]) -> Plan:
-        """Members of copy groups. One file of each group stays, and a thumbnail never replaces its original."""
-        draft = self._draft(file_ids)
-        for group in self._groups_of(draft.undecided.values()):
-            if all(member.file.id in draft.going for member in group.members):
-                draft.refuse(group.keeper, "one copy of a picture always stays")
-            for member in draft.marked_in(group):
-                staying = draft.staying_in(group)
-                same_version = [other for other in staying if other.version == member.version]
-                removal = draft.least_loss(member.file, same_version or staying)
-                if same_version and _leaves_only_a_thumbnail(removal):
-                    draft.refuse(member.file, "only smaller copies of it would stay")
-                else:
-                    draft.accept(removal)
-        for file in list(draft.undecided.values()):
-            draft.refuse(file, "it has no copy in the library")
-        return draft.plan()
 
-    def shots(self, file_ids: Iterable[int], frames: list[File]) -> Plan:
-        """Files among the frames of a burst, whose sharpest comes first. One frame stays."""
-        draft = self._draft(file_ids)
-        if all(frame.id in draft.going for frame in frames):
-            draft.refuse(frames[0], "one shot of a burst always stays")
-        return self._discard(draft, next(frame for frame in frames if frame.id not in draft.going))
+def plan_copies(services: Services, file_ids: Iterable[int]) -> Plan:
+    """Members of copy groups. One file of each group stays, and a thumbnail never replaces its original."""
+    draft = _draft(services, file_ids)
+    for group in _groups_of(services, draft.undecided.values()):
+        if all(member.file.id in draft.going for member in group.members):
+            draft.refuse(group.keeper, "one copy of a picture always stays")
+        for member in draft.marked_in(group):
+            staying = draft.staying_in(group)
+            same_version = [other for other in staying if other.version == member.version]
+            removal = draft.least_loss(member.file, same_version or staying)
+            if same_version and _leaves_only_a_thumbnail(removal):
+                draft.refuse(member.file, "only smaller copies of it would stay")
+            else:
+                draft.accept(removal)
+    for file in list(draft.undecided.values()):
+        draft.refuse(file, "it has no copy in the library")
+    return draft.plan()
 
-    def unwanted(self, file_ids: Iterable[int]) -> Plan:
-        """Pictures that a person throws out, whether or not a copy stays."""
-        return self._discard(self._draft(file_ids), None)
 
-    def fact_reader(self) -> FactReader:
-        """For showing what marking a file would mean."""
-        return FactReader(self._catalog)
+def plan_burst(services: Services, file_ids: Iterable[int], frames: list[File]) -> Plan:
+    """Files among the frames of a burst, whose sharpest comes first. One frame stays."""
+    draft = _draft(services, file_ids)
+    if all(frame.id in draft.going for frame in frames):
+        draft.refuse(frames[0], "one shot of a burst always stays")
+    return _discard(services, draft, next(frame for frame in frames if frame.id not in draft.going))
 
-    def _discard(self, draft: "_Draft", instead: File | None) -> Plan:
-        """Each file goes for a copy that happens to stay, or else for `instead`, which is another picture."""
-        for group in self._groups_of(draft.undecided.values()):
-            for member in draft.marked_in(group):
-                if copies := [other for other in draft.staying_in(group) if other.version == member.version]:
-                    draft.accept(draft.least_loss(member.file, copies))
-        for file in list(draft.undecided.values()):
-            draft.accept(draft.removal(file, instead, UNRELATED))
-        return draft.plan()
 
-    def _draft(self, file_ids: Iterable[int]) -> "_Draft":
-        files = self._catalog.files.by_ids(file_ids)
-        label_set = LabelSet(self._catalog.verdicts.touching(file.content.id for file in files.values()))
-        return _Draft(files, FactReader(self._catalog, label_set), self._verifier)
+def plan_unwanted(services: Services, file_ids: Iterable[int]) -> Plan:
+    """Pictures that a person throws out, whether or not a copy stays."""
+    return _discard(services, _draft(services, file_ids), None)
 
-    def _groups_of(self, files: Iterable[File]) -> list[CopyGroup]:
-        return self._copy_groups.around({file.content.id for file in files}, TimeBudget.within(None))
+
+def fact_reader(services: Services) -> FactReader:
+    """For showing what marking a file would mean."""
+    return FactReader(services.catalog)
+
+
+def _discard(services: Services, draft: "_Draft", instead: File | None) -> Plan:
+    """Each file goes for a copy that happens to stay, or else for `instead`, which is another picture."""
+    for group in _groups_of(services, draft.undecided.values()):
+        for member in draft.marked_in(group):
+            if copies := [other for other in draft.staying_in(group) if other.version == member.version]:
+                draft.accept(draft.least_loss(member.file, copies))
+    for file in list(draft.undecided.values()):
+        draft.accept(draft.removal(file, instead, UNRELATED))
+    return draft.plan()
+
+
+def _draft(services: Services, file_ids: Iterable[int]) -> "_Draft":
+    files = services.catalog.files.by_ids(file_ids)
+    label_set = LabelSet(services.catalog.verdicts.touching(file.content.id for file in files.values()))
+    return _Draft(files, FactReader(services.catalog, label_set), services.verifier)
+
+
+def _groups_of(services: Services, files: Iterable[File]) -> list[CopyGroup]:
+    return services.copy_groups.around({file.content.id for file in files}, TimeBudget.within(None))
 
 
 class _Draft:

@@ -7,6 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from simapp.boards.boards import (
+    add_to_board,
+    all_boards,
+    board_named,
+    board_pictures,
+    delete_board,
+    remove_from_board,
+    rename_board,
+)
 from simapp.cli.options import AsJson, Catalog, open_library
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, say
 from simapp.errors import UsageError
@@ -21,7 +30,7 @@ app = typer.Typer(help="Keep, order and export what you found.")
 def list_(catalog: Catalog = None, as_json: AsJson = False) -> None:
     """List the boards."""
     with open_library(catalog) as library:
-        boards = library.boards.all()
+        boards = all_boards(library.services)
     if as_json:
         print_json({"boards": [{"name": board.name, "pictures": len(board.contents)} for board in boards]})
         return
@@ -46,8 +55,13 @@ def add(
 ) -> None:
     """Add pictures to a board, which is made if it is new."""
     with _changing(catalog, name, as_json) as library:
-        contents = [library.queries.library_file(each).content.id for each in images or []]
-        library.boards.add(library.boards.named(name, create=True).id, contents, None if at is None else at - 1)
+        contents = [library.services.queries.library_file(each).content.id for each in images or []]
+        add_to_board(
+            library.services,
+            board_named(library.services, name, create=True).id,
+            contents,
+            None if at is None else at - 1,
+        )
 
 
 @app.command()
@@ -59,26 +73,26 @@ def remove(
 ) -> None:
     """Take pictures off a board. Their files stay."""
     with _changing(catalog, name, as_json) as library:
-        board = library.boards.named(name)
+        board = board_named(library.services, name)
         places = {str(place): content for place, content in enumerate(board.contents, 1)}
-        contents = [places.get(each) or library.queries.library_file(each).content.id for each in pictures]
+        contents = [places.get(each) or library.services.queries.library_file(each).content.id for each in pictures]
         if absent := [typed for typed, each in zip(pictures, contents, strict=True) if each not in board.contents]:
             raise UsageError(f"{absent[0]} is not on the board {board.name}.")
-        library.boards.remove(board.id, contents)
+        remove_from_board(library.services, board.id, contents)
 
 
 @app.command()
 def rename(name: str, new_name: str, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """Give a board another name."""
     with _changing(catalog, new_name, as_json) as library:
-        library.boards.rename(library.boards.named(name).id, new_name)
+        rename_board(library.services, board_named(library.services, name).id, new_name)
 
 
 @app.command()
 def delete(name: str, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """Delete a board. Its files stay."""
     with open_library(catalog) as library:
-        library.boards.delete((board := library.boards.named(name)).id)
+        delete_board(library.services, (board := board_named(library.services, name)).id)
     print_json({"deleted": board.name}) if as_json else say(f"Deleted the board {board.name}.")
 
 
@@ -108,8 +122,8 @@ def _changing(catalog: Path | None, name: str, as_json: bool) -> Iterator["Libra
 
 
 def _print_board(library: "Library", name: str, as_json: bool) -> None:
-    board = library.boards.named(name)
-    paths = [getattr(each, "path", None) for each in library.boards.pictures(board)]
+    board = board_named(library.services, name)
+    paths = [getattr(each, "path", None) for each in board_pictures(library.services, board)]
     if as_json:
         print_json({"name": board.name, "pictures": [{"path": path} for path in paths]})
         return

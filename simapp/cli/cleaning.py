@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.filesize import decimal
 
+from simapp.cleanup.apply import apply_plan
 from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
 from simapp.cli.output import (
     LISTED_AT_MOST,
@@ -36,7 +37,7 @@ def clean(
         if csv:
             write_file(csv, plan.as_csv())
         if apply:
-            plan = library.cleaner.carry_out(plan, progress)
+            plan = apply_plan(library.services, plan, progress)
     list_reasons("Left", plan.refused)
     if as_json:
         print_json(_plan_as_json(plan))

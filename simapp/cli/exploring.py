@@ -8,6 +8,7 @@ import typer
 
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library, open_scanned
 from simapp.cli.output import list_reasons, print_json, reasons_as_json, remark, say, shown_progress, write_file
+from simapp.indexing.semantic_model import active_semantic_model, wanted_semantic_model
 from simapp.models import Flaw, Level, SemanticModel
 
 STATUS_WORDS = {
@@ -96,7 +97,7 @@ def model(
     with open_library(catalog) as library, shown_progress() as progress:
         if name:
             library.use_model(name, progress)
-        active, wanted = library.semantics.active, library.semantics.wanted
+        active, wanted = active_semantic_model(library.services), wanted_semantic_model(library.services)
     if as_json:
         print_json({"model": active, "switching_to": None if wanted is active else wanted})
     else:

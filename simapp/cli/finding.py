@@ -7,6 +7,7 @@ import typer
 from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, remark, say, shown_progress
 from simapp.errors import ModelsUnavailable, UsageError
+from simapp.indexing.folders import library_folders
 from simapp.models import Edit, Level, Relation
 
 
@@ -19,7 +20,7 @@ def scan(
 ) -> None:
     """Add folders to the library, or refresh them."""
     with open_library(catalog) as library, shown_progress() as progress:
-        if not folders and not library.folders.all():
+        if not folders and not library_folders(library.services.catalog):
             raise UsageError("Name a folder to scan.")
         report = library.scan(folders or [], level or list(Level), progress, ray)
     for folder in report.offline:
@@ -44,8 +45,8 @@ def compare(
     """Say how two files relate. They need not be in the library."""
     with open_library(catalog) as library:
         found = library.compare(a, b, level or list(Level))
-        if library.encoders.problem:
-            remark(library.encoders.problem)
+        if library.services.encoders.problem:
+            remark(library.services.encoders.problem)
     scores = {name: round(score, 4) for name, score in found.scores.items()}
     if as_json:
         print_json({"relation": found.relation, "how": found.how, "scores": scores})

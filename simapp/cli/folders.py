@@ -8,6 +8,7 @@ import typer
 
 from simapp.cli.options import AsJson, Catalog, open_library
 from simapp.cli.output import print_json, say
+from simapp.indexing.folders import folder_statuses, lost_rules, remove_folder, set_folder_rule
 from simapp.models import FolderRule
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def list_(catalog: Catalog = None, as_json: AsJson = False) -> None:
 def remove(folder: FolderPath, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """Take a folder out of the library. Its files stay on the disk, and your verdicts are kept."""
     with open_library(catalog) as library:
-        library.folders.remove_path(folder)
+        remove_folder(library.services.catalog, folder)
         _print_folders(library, as_json)
 
 
@@ -53,16 +54,16 @@ def unmark(folder: FolderPath, catalog: Catalog = None, as_json: AsJson = False)
 
 def _set_rule(folder: str, rule: FolderRule | None, catalog: Path | None, as_json: bool) -> None:
     with open_library(catalog) as library:
-        library.folders.set_rule(folder, rule)
+        set_folder_rule(library.services.catalog, folder, rule)
         _print_folders(library, as_json)
 
 
 def _print_folders(library: "Library", as_json: bool) -> None:
-    folders = library.folders.listed()
+    folders = folder_statuses(library.services.catalog)
     if as_json:
         print_json({"folders": list(map(asdict, folders))})
         return
-    lost = library.folders.lost_rules()
+    lost = lost_rules(library.services.catalog)
     for folder in folders:
         notes = [RULE_WORDS[folder.rule]] if folder.rule else []
         if folder.path in lost:

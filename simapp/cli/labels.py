@@ -9,7 +9,12 @@ import typer
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library
 from simapp.cli.output import counted, print_json, say, shown_progress
 from simapp.errors import UsageError
+from simapp.labeling.queue import next_questions
+from simapp.labeling.review import add_verdict, audit_verdicts, disputed_pairs, remove_verdict, verdict_history
+from simapp.labeling.team import configure_team, labeling_guideline, overlap_share, team_tally
 from simapp.models import Answer, Level, Origin
+from simapp.search.search import require_level
+from simapp.web.access import access_address, renew_token
 
 if TYPE_CHECKING:
     from simapp.labeling.review import Judged
@@ -57,8 +62,8 @@ def link(
 
     with open_library(catalog) as library:
         for role in Role if renew_all else [Role.LABELER] * renew:
-            library.access.renew(role)
-        if (address := library.access.address(Role.LABELER)) is None:
+            renew_token(library.services, role)
+        if (address := access_address(library.services, Role.LABELER)) is None:
             raise UsageError("Start the app first: `simapp --host 0.0.0.0` serves it to your network.")
     _done({"link": address}, address, as_json)
 
@@ -73,9 +78,12 @@ def queue(
 ) -> None:
     """Print the next pairs to judge, and reserve them for this labeler."""
     with open_library(catalog) as library, shown_progress() as progress:
-        library.searcher.require(level)
+        require_level(library.services, level)
         library.dupes(progress)
-        guideline, questions = library.team.guideline(level), library.queue.next(level, count, labeler)
+        guideline, questions = (
+            labeling_guideline(library.services, level),
+            next_questions(library.services, level, count, labeler),
+        )
     if as_json:
         print_json(
             {"guideline": guideline, "pairs": [{"a": q.a.path, "b": q.b.path, "origin": q.origin} for q in questions]}
@@ -100,8 +108,8 @@ def add(
 ) -> None:
     """Give a verdict on two files. It replaces this labeler's earlier one."""
     with open_library(catalog) as library:
-        x, y = library.queries.file_or_query(a), library.queries.file_or_query(b)
-        number = library.review.judge(x, y, level, verdict, labeler, Origin.SETTLED if settle else origin)
+        x, y = library.services.queries.file_or_query(a), library.services.queries.file_or_query(b)
+        number = add_verdict(library.services, x, y, level, verdict, labeler, Origin.SETTLED if settle else origin)
     _done({"id": number}, f"Stored as verdict {number}.", as_json)
 
 
@@ -111,7 +119,7 @@ def remove(
 ) -> None:
     """Take a verdict back, by the id that `history` shows."""
     with open_library(catalog) as library:
-        library.review.take_back(verdict_id)
+        remove_verdict(library.services, verdict_id)
     _done({"removed": verdict_id}, f"Took back verdict {verdict_id}.", as_json)
 
 
@@ -125,21 +133,21 @@ def history(
 ) -> None:
     """List verdicts, the newest first."""
     with open_library(catalog) as library:
-        _print_pairs(library, {"pairs": library.review.history(level, labeler, limit=count)}, as_json)
+        _print_pairs(library, {"pairs": verdict_history(library.services, level, labeler, limit=count)}, as_json)
 
 
 @app.command()
 def disputes(level: AtLevel = Level.INSTANCE, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """List the pairs on which labelers disagree. `add --settle` ends one."""
     with open_library(catalog) as library:
-        _print_pairs(library, {"pairs": library.review.disputes(level)}, as_json)
+        _print_pairs(library, {"pairs": disputed_pairs(library.services, level)}, as_json)
 
 
 @app.command()
 def audit(level: AtLevel = Level.INSTANCE, count: Limit = 50, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """List confirmed pairs that score low and rejected pairs that score high."""
     with open_library(catalog) as library:
-        found = library.review.audit(level, count)
+        found = audit_verdicts(library.services, level, count)
         _print_pairs(library, {"confirmed_low": found[Answer.YES], "rejected_high": found[Answer.NO]}, as_json)
 
 
@@ -147,7 +155,7 @@ def audit(level: AtLevel = Level.INSTANCE, count: Limit = 50, catalog: Catalog =
 def status(level: AtLevel = Level.INSTANCE, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """Show progress, pace, and Cohen's kappa for each two labelers."""
     with open_library(catalog) as library:
-        tally = library.team.tally(level)
+        tally = team_tally(library.services, level)
     if as_json:
         print_json(asdict(tally))
         return
@@ -173,8 +181,8 @@ def settings(
 ) -> None:
     """Show or change a level's guideline, and the overlap between labelers."""
     with open_library(catalog) as library:
-        library.team.configure(level, guideline, overlap)
-        text, percent = library.team.guideline(level), library.team.overlap
+        configure_team(library.services, level, guideline, overlap)
+        text, percent = labeling_guideline(library.services, level), overlap_share(library.services)
     _done({"guideline": text, "overlap": percent}, f"{text} (overlap: {percent}%)", as_json)
 
 
@@ -191,7 +199,7 @@ def _print_pairs(library: "Library", lists: dict[str, list["Judged"]], as_json: 
             {"id": each.id, "level": each.level, "verdict": each.answer, "labeler": each.labeler, "time": each.time}
             for each in pair.verdicts
         ]
-        paths = {"a": library.pictures.path_of(pair.a), "b": library.pictures.path_of(pair.b)}
+        paths = {"a": library.services.pictures.path_of(pair.a), "b": library.services.pictures.path_of(pair.b)}
         return {**paths, "score": pair.score, "verdicts": verdicts}
 
     rows = {name: list(map(row, pairs)) for name, pairs in lists.items()}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from simapp.cli.output import remark
+from simapp.indexing.folders import library_folders
 from simapp.models import Level
 
 if TYPE_CHECKING:
@@ -28,6 +29,6 @@ def open_library(catalog: Path | None) -> "Library":
 def open_scanned(catalog: Path | None) -> "Library":
     """For commands whose empty answer would otherwise hide a mistyped catalog."""
     library = open_library(catalog)
-    if not library.folders.all():
-        remark(f"The library in {library.catalog.folder} is empty. `simapp scan FOLDER` fills it.")
+    if not library_folders(library.services.catalog):
+        remark(f"The library in {library.services.catalog.folder} is empty. `simapp scan FOLDER` fills it.")
     return library

@@ -13,6 +13,8 @@ from simapp.cli.options import Catalog, open_library
 from simapp.cli.output import following, remark, say
 from simapp.config import catalog_folder
 from simapp.errors import UsageError
+from simapp.indexing.folders import add_folder, existing_folder
+from simapp.web.access import access_address
 
 if TYPE_CHECKING:
     from simapp.library import Library
@@ -37,10 +39,10 @@ def open_app(
 
     if window and not find_spec("webview"):
         raise UsageError("--window needs the window extra: install simapp[window].")
-    with open_library(catalog) as library, try_job_lock(library.catalog.folder, "app") as is_first:
-        for folder in [library.folders.checked(typed) for typed in folders or []]:
-            library.folders.add(folder)
-        running = None if is_first or port is not None or host != LOOPBACK else library.access.address()
+    with open_library(catalog) as library, try_job_lock(library.services.catalog.folder, "app") as is_first:
+        for folder in [existing_folder(library.services.catalog, typed) for typed in folders or []]:
+            add_folder(library.services.catalog, folder)
+        running = None if is_first or port is not None or host != LOOPBACK else access_address(library.services)
         if running:  # it notices the new folders by itself
             say(f"simapp is already running on this catalog, at {running}")
             _show(running, no_browser, window)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from simapp.cleanup.trash import trashed_bytes
 from simapp.cli.cleaning import amount, print_removal, report_restored
 from simapp.cli.options import AsJson, Catalog, open_library
 from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, remark, say, shown_progress
@@ -17,7 +18,7 @@ def list_(catalog: Catalog = None, as_json: AsJson = False) -> None:
     """List what is in the trash, the newest first."""
     with open_library(catalog) as library:
         items = library.trashed()
-        size = sum(map(library.trash.size_of, items))
+        size = sum(map(trashed_bytes, items))
     if as_json:
         rows = [
             {"path": item.path, "kept": item.kept, "with": item.companions, "has_no_copy": item.has_no_copy}

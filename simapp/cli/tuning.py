@@ -1,13 +1,16 @@
 """Commands that learn from verdicts, and measure the result."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from simapp.cli.options import AsJson, AtLevel, Catalog, open_library
 from simapp.cli.output import counted, list_reasons, print_json, remark, say, shown_progress
+from simapp.labeling.calibration import apply_calibration, measure_calibration, reset_calibration
 from simapp.models import DEFAULT_LOSS, Level, Loss
+from simapp.training.fine_tune import roll_back_encoder
 
 if TYPE_CHECKING:
     from simapp.labeling.calibration import Calibration
@@ -26,8 +29,10 @@ def calibrate(
     """Find the threshold that gives a precision, from the verdicts so far."""
     with open_library(catalog) as library:
         if reset:
-            library.calibrator.reset(level)
-        found = (library.calibrator.apply if apply else library.calibrator.measure)(level, precision)
+            reset_calibration(library.services, level)
+        found = (
+            partial(apply_calibration, library.services) if apply else partial(measure_calibration, library.services)
+        )(level, precision)
     if as_json:
         print_json(asdict(found))
         return
@@ -69,10 +74,10 @@ def train(
     """Fine-tune the instance encoder: on verdicts or, if there are none, on altered views."""
     with open_library(catalog) as library, shown_progress() as progress:
         found = library.train(folders, no_labels, loss, deep, progress)
-        shown = library.pictures.shown({each.query for each in found.examples})
+        shown = library.services.pictures.shown({each.query for each in found.examples})
         examples = [
             {
-                "query": library.pictures.path_of(shown[each.query]),
+                "query": library.services.pictures.path_of(shown[each.query]),
                 "right_before": sum(right for _, right in each.before),
                 "right_after": sum(right for _, right in each.after),
             }
@@ -96,7 +101,7 @@ def train(
 def versions(catalog: Catalog = None, as_json: AsJson = False) -> None:
     """List the versions of the instance encoder."""
     with open_library(catalog) as library:
-        active, found = library.versions.active, library.versions.all()
+        active, found = library.services.registry.active, library.services.registry.all()
     if as_json:
         print_json({"active": active, "versions": list(map(asdict, found))})
         return
@@ -114,7 +119,7 @@ def rollback(
 ) -> None:
     """Go back to the encoder that the present one replaced."""
     with open_library(catalog) as library, shown_progress() as progress:
-        active = library.tuner.roll_back(to, progress)
+        active = roll_back_encoder(library.services, to, progress)
     if as_json:
         print_json({"active": active})
     else:

@@ -7,6 +7,7 @@ import typer
 
 from simapp.cli.options import AsJson, Catalog, open_library
 from simapp.cli.output import print_json, say, shown_progress
+from simapp.maintenance.doctor import diagnose
 
 
 def backup(
@@ -23,7 +24,7 @@ def backup(
 def doctor(catalog: Catalog = None, as_json: AsJson = False) -> None:
     """Check the catalog, indexes, trash, models and device, and repair what can be rebuilt."""
     with open_library(catalog) as library, shown_progress() as progress:
-        found = library.doctor.examine(progress)
+        found = diagnose(library.services, progress)
     if as_json:
         print_json({"checks": list(map(asdict, found))})
     else:

@@ -4,16 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.catalog import Catalog
-from simapp.dedup.copy_groups import CopyGroups
 from simapp.encoders.head import unit
 from simapp.errors import UsageError
-from simapp.indexing.indexes import Indexes
-from simapp.indexing.quality import Traits
+from simapp.indexing.quality import flaws_of
 from simapp.jobs.budget import TimeBudget
 from simapp.models import File, Level
-from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
+from simapp.services import Services
 
 WAYPOINTS, AROUND_EACH = 7, 400
 # A step costs its gap to this power, so that several small ones are cheaper than one leap.
@@ -29,43 +26,31 @@ class Step:
     score: float | None  # with the picture before it
 
 
-class Chains:
-    def __init__(
-        self, catalog: Catalog, indexes: Indexes, queries: QueryLoader, copy_groups: CopyGroups, traits: Traits
-    ) -> None:
-        self._catalog = catalog
-        self._indexes = indexes
-        self._queries = queries
-        self._copy_groups = copy_groups
-        self._traits = traits
+def find_chain(services: Services, a: Query, b: Query, level: Level = Level.SEMANTIC) -> list[Step]:
+    """From a to b, both included."""
+    from scipy.sparse.csgraph import dijkstra  # slow to import
 
-    def between(self, a: Query, b: Query, level: Level = Level.SEMANTIC) -> list[Step]:
-        """From a to b, both included."""
-        from scipy.sparse.csgraph import dijkstra  # slow to import
+    if level is Level.PIXEL or a.sha256 == b.sha256:
+        raise UsageError("A chain joins two different pictures, at the instance or the semantic level.")
+    head, leaders = services.indexes.head(level), services.copy_groups.snapshot().leaders
+    ends, known = services.queries.vectors([a, b], head), [services.queries.content_id(each) for each in (a, b)]
+    waypoints = unit(np.linspace(ends[0], ends[1], WAYPOINTS))
+    near = [each for hits in services.indexes.of_vectors(head).search(waypoints, AROUND_EACH) for each, _ in hits]
+    flaws = flaws_of(services, near, TimeBudget.within(SECONDS_FOR_TRAITS))
+    sound = {each for each in near if not flaws.get(each)}  # a blur is a little like everything
+    by_group = {leaders.get(each, each): each for each in sorted(sound, key=lambda e: leaders.get(e) == e)}
+    ids = [each for leader, each in by_group.items() if leader not in {leaders.get(k or 0, k) for k in known}]
+    vectors = np.vstack([ends, services.indexes.vectors(head, ids)]) if ids else ends
 
-        if level is Level.PIXEL or a.sha256 == b.sha256:
-            raise UsageError("A chain joins two different pictures, at the instance or the semantic level.")
-        head, leaders = self._indexes.head(level), self._copy_groups.snapshot().leaders
-        ends, known = self._queries.vectors([a, b], head), [self._queries.content_id(each) for each in (a, b)]
-        waypoints = unit(np.linspace(ends[0], ends[1], WAYPOINTS))
-        near = [each for hits in self._indexes.of_vectors(head).search(waypoints, AROUND_EACH) for each, _ in hits]
-        flaws = self._traits.flaws(near, TimeBudget.within(SECONDS_FOR_TRAITS))
-        sound = {each for each in near if not flaws.get(each)}  # a blur is a little like everything
-        by_group = {leaders.get(each, each): each for each in sorted(sound, key=lambda e: leaders.get(e) == e)}
-        ids = [each for leader, each in by_group.items() if leader not in {leaders.get(k or 0, k) for k in known}]
-        vectors = np.vstack([ends, self._indexes.vectors(head, ids)]) if ids else ends
+    scores = (vectors @ vectors.T).clip(-1, 1)
+    gaps = (1 - scores) / max(1 - scores[0, 1], 1e-3)
+    costs = np.where(gaps <= 1, gaps**STEEPNESS + TOLL**STEEPNESS, 0)  # 0 is no step
+    costs[0, 1] = 1
+    before, path = dijkstra(costs, indices=0, return_predecessors=True)[1], [1]
+    while path[0] != 0:
+        path.insert(0, int(before[path[0]]))
 
-        scores = (vectors @ vectors.T).clip(-1, 1)
-        gaps = (1 - scores) / max(1 - scores[0, 1], 1e-3)
-        costs = np.where(gaps <= 1, gaps**STEEPNESS + TOLL**STEEPNESS, 0)  # 0 is no step
-        costs[0, 1] = 1
-        before, path = dijkstra(costs, indices=0, return_predecessors=True)[1], [1]
-        while path[0] != 0:
-            path.insert(0, int(before[path[0]]))
-
-        contents = [[*known, *ids][node] or 0 for node in path]
-        files = self._catalog.files.of_contents(contents)
-        step_scores = [None, *scores[path[:-1], path[1:]].tolist()]
-        return [
-            Step(files[each][0] if each in files else None, s) for each, s in zip(contents, step_scores, strict=True)
-        ]
+    contents = [[*known, *ids][node] or 0 for node in path]
+    files = services.catalog.files.of_contents(contents)
+    step_scores = [None, *scores[path[:-1], path[1:]].tolist()]
+    return [Step(files[each][0] if each in files else None, s) for each, s in zip(contents, step_scores, strict=True)]

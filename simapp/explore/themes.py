@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from simapp.catalog.column_cache import without
-from simapp.dedup.copy_groups import CopyGroups
 from simapp.encoders.head import unit
-from simapp.explore.theme_names import Namer
-from simapp.indexing.indexes import Indexes, sample_evenly
+from simapp.explore.theme_names import name_themes
+from simapp.indexing.indexes import sample_evenly
 from simapp.jobs.progress import Progress
 from simapp.models import Level
+from simapp.services import Services
 
 SAMPLE, CHUNK = 4000, 2000
 MIN_SIZE, SIZE_PER_ROOT, DEFAULT_MOST_THEMES = 3, 0.36, 40
@@ -25,39 +25,33 @@ class Theme:
     contents: np.ndarray  # the most typical first; a copy group counts once
 
 
-class Themes:
-    def __init__(self, indexes: Indexes, copy_groups: CopyGroups, namer: Namer) -> None:
-        self._indexes = indexes
-        self._copy_groups = copy_groups
-        self._namer = namer
+def find_themes(services: Services, sampled: int | None, progress: Progress) -> list[Theme]:
+    """The largest first. With `sampled`, only that many pictures are looked at."""
+    head, followers = services.indexes.head(Level.SEMANTIC), services.copy_groups.snapshot().followers
+    everyone = np.flatnonzero(without(services.indexes.members(head), followers))
+    if len(everyone) < MIN_SIZE:
+        return []
+    progress.begin("Finding themes", len(everyone))
+    sample = sample_evenly(everyone, sampled or SAMPLE)
+    vectors = services.indexes.vectors(head, sample)
+    labels = _clustered(vectors)
+    if labels.max() < 0:
+        return []
+    centres = unit(np.stack([vectors[labels == label].mean(axis=0) for label in range(labels.max() + 1)]))
 
-    def find(self, sampled: int | None, progress: Progress) -> list[Theme]:
-        """The largest first. With `sampled`, only that many pictures are looked at."""
-        head, followers = self._indexes.head(Level.SEMANTIC), self._copy_groups.snapshot().followers
-        everyone = np.flatnonzero(without(self._indexes.members(head), followers))
-        if len(everyone) < MIN_SIZE:
-            return []
-        progress.begin("Finding themes", len(everyone))
-        sample = sample_evenly(everyone, sampled or SAMPLE)
-        vectors = self._indexes.vectors(head, sample)
-        labels = _clustered(vectors)
-        if labels.max() < 0:
-            return []
-        centres = unit(np.stack([vectors[labels == label].mean(axis=0) for label in range(labels.max() + 1)]))
-
-        placed = [(np.array(sample), labels, np.einsum("ij,ij->i", vectors, centres[labels]))]
-        rest = everyone[:0] if sampled else np.setdiff1d(everyone, sample)
-        for start in range(0, len(rest), CHUNK):
-            ids = rest[start : start + CHUNK]
-            rows = self._indexes.vectors(head, ids.tolist())
-            voted = _voted(rows @ vectors.T, labels)
-            placed.append((ids, voted, np.einsum("ij,ij->i", rows, centres[voted])))
-            progress.advance(len(ids))
-        ids, labels, typical = map(np.concatenate, zip(*placed, strict=True))
-        order = np.argsort(-typical, kind="stable")
-        names = self._namer.names(centres, head, progress)
-        themes = [Theme(name, ids[order[labels[order] == label]]) for label, name in enumerate(names)]
-        return sorted(themes, key=lambda theme: -len(theme.contents))
+    placed = [(np.array(sample), labels, np.einsum("ij,ij->i", vectors, centres[labels]))]
+    rest = everyone[:0] if sampled else np.setdiff1d(everyone, sample)
+    for start in range(0, len(rest), CHUNK):
+        ids = rest[start : start + CHUNK]
+        rows = services.indexes.vectors(head, ids.tolist())
+        voted = _voted(rows @ vectors.T, labels)
+        placed.append((ids, voted, np.einsum("ij,ij->i", rows, centres[voted])))
+        progress.advance(len(ids))
+    ids, labels, typical = map(np.concatenate, zip(*placed, strict=True))
+    order = np.argsort(-typical, kind="stable")
+    names = name_themes(services, centres, head, progress)
+    themes = [Theme(name, ids[order[labels[order] == label]]) for label, name in enumerate(names)]
+    return sorted(themes, key=lambda theme: -len(theme.contents))
 
 
 def _clustered(vectors: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from simapp.errors import SimappError
 from simapp.formats import SUFFIXES
 from simapp.fs.bundles import is_sealed
 from simapp.fs.walk import is_clutter
-from simapp.indexing.folders import Folders
+from simapp.indexing.folders import library_folders, refresh_drives
 from simapp.models import FileStat
 
 # A card that is being copied is scanned when it pauses this long, or at the latest after the longer time.
@@ -26,7 +26,6 @@ class Watcher:
 
     def __init__(self, catalog: Catalog, scan: Callable[[Iterable[Path]], None]) -> None:
         self._catalog = catalog
-        self._folders = Folders(catalog)
         self._scan = scan
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, args=(self._roots(),), name="watcher", daemon=True)
@@ -42,9 +41,9 @@ class Watcher:
 
     def _roots(self) -> set[Path]:
         """What to watch. A drive inside a folder is named too, since a watch does not survive its unplugging."""
-        self._folders.notice_drives()
+        refresh_drives(self._catalog)
         drives = {drive.path for drive in self._catalog.files.drives.all() if drive.online}
-        return drives | {folder.path for folder in self._folders.all() if folder.online}
+        return drives | {folder.path for folder in library_folders(self._catalog) if folder.online}
 
     def _run(self, roots: set[Path]) -> None:
         while not self._stopped.is_set():

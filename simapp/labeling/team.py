@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import combinations, pairwise
 
-from simapp.catalog import Catalog
 from simapp.catalog.label_set import LabelSet
 from simapp.errors import UsageError
 from simapp.models import Answer, Level, Origin, Pair, Verdict
+from simapp.services import Services
 
 OWNER = "me"
 LONGEST_NAME, LONGEST_GUIDELINE = 100, 2000
@@ -54,55 +54,50 @@ class Tally:
     agreement: list[Agreement]
 
 
-class Team:
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._database = catalog.database
+def labeling_guideline(services: Services, level: Level) -> str:
+    return services.catalog.database.setting(f"guideline:{level}") or GUIDELINES[level]
 
-    def guideline(self, level: Level) -> str:
-        return self._database.setting(f"guideline:{level}") or GUIDELINES[level]
 
-    @property
-    def overlap(self) -> int:
-        """The percentage of pairs that go to two labelers."""
-        stored = self._database.setting("overlap")
-        return OVERLAP_PERCENT if stored is None else stored
+def overlap_share(services: Services) -> int:
+    """The percentage of pairs that go to two labelers."""
+    stored = services.catalog.database.setting("overlap")
+    return OVERLAP_PERCENT if stored is None else stored
 
-    def configure(self, level: Level, guideline: str | None = None, overlap: int | None = None) -> None:
-        """An empty guideline brings the default back."""
-        if len(guideline or "") > LONGEST_GUIDELINE:
-            raise UsageError(f"A guideline has at most {LONGEST_GUIDELINE} characters.")
-        if not 0 <= (overlap or 0) <= 100:
-            raise UsageError("The overlap is a percentage from 0 to 100.")
-        if guideline is not None:
-            self._database.remember(f"guideline:{level}", guideline.strip().encode(errors="replace").decode())
-        if overlap is not None:
-            self._database.remember("overlap", overlap)
 
-    def tally(self, level: Level) -> Tally:
-        label_set = LabelSet(self._catalog.verdicts.all())
-        answers, disputed = label_set.answers(level), len(label_set.disputed(level))
-        counts = Counter(label_set.answer(*pair, level) for pair in answers)
-        by_labeler = defaultdict(list)
-        for verdict in label_set.latest:
-            if verdict.level is level and verdict.origin is not Origin.SETTLED:
-                by_labeler[verdict.labeler].append(verdict)
-        firm = {
-            name: {
-                (each.a, each.b): each.answer for each in given if each.answer is not Answer.UNSURE and not each.paths
-            }
-            for name, given in sorted(by_labeler.items())
-        }
-        agreement = [_agreement((a, b), firm[a], firm[b]) for a, b in combinations(firm, 2) if firm[a].keys() & firm[b]]
-        return Tally(
-            yes=counts[Answer.YES],
-            no=counts[Answer.NO],
-            unsure=counts[Answer.UNSURE] - disputed,
-            disputed=disputed,
-            imported_waiting=sum(pair not in answers for pair in self._catalog.assignments.queued(level)),
-            labelers=[Labeler(name, len(given), _pace(given)) for name, given in sorted(by_labeler.items())],
-            agreement=agreement,
-        )
+def configure_team(services: Services, level: Level, guideline: str | None = None, overlap: int | None = None) -> None:
+    """An empty guideline brings the default back."""
+    if len(guideline or "") > LONGEST_GUIDELINE:
+        raise UsageError(f"A guideline has at most {LONGEST_GUIDELINE} characters.")
+    if not 0 <= (overlap or 0) <= 100:
+        raise UsageError("The overlap is a percentage from 0 to 100.")
+    if guideline is not None:
+        services.catalog.database.remember(f"guideline:{level}", guideline.strip().encode(errors="replace").decode())
+    if overlap is not None:
+        services.catalog.database.remember("overlap", overlap)
+
+
+def team_tally(services: Services, level: Level) -> Tally:
+    label_set = LabelSet(services.catalog.verdicts.all())
+    answers, disputed = label_set.answers(level), len(label_set.disputed(level))
+    counts = Counter(label_set.answer(*pair, level) for pair in answers)
+    by_labeler = defaultdict(list)
+    for verdict in label_set.latest:
+        if verdict.level is level and verdict.origin is not Origin.SETTLED:
+            by_labeler[verdict.labeler].append(verdict)
+    firm = {
+        name: {(each.a, each.b): each.answer for each in given if each.answer is not Answer.UNSURE and not each.paths}
+        for name, given in sorted(by_labeler.items())
+    }
+    agreement = [_agreement((a, b), firm[a], firm[b]) for a, b in combinations(firm, 2) if firm[a].keys() & firm[b]]
+    return Tally(
+        yes=counts[Answer.YES],
+        no=counts[Answer.NO],
+        unsure=counts[Answer.UNSURE] - disputed,
+        disputed=disputed,
+        imported_waiting=sum(pair not in answers for pair in services.catalog.assignments.queued(level)),
+        labelers=[Labeler(name, len(given), _pace(given)) for name, given in sorted(by_labeler.items())],
+        agreement=agreement,
+    )
 
 
 def _agreement(names: tuple[str, str], first: Mapping[Pair, Answer], second: Mapping[Pair, Answer]) -> Agreement:

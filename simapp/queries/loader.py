@@ -1,14 +1,15 @@
 """Make queries of files, uploads and boxes, and get their vectors and proofs."""
 
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.dedup.verifier import Verifier
+from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
-from simapp.encoders.head import Head
+from simapp.encoders.head import Head, unit
 from simapp.errors import Unreadable, UsageError
 from simapp.fs.atomic import write_whole
 from simapp.fs.typed_paths import resolve_typed_path
@@ -24,9 +25,11 @@ from simapp.media.fingerprint import opened
 from simapp.media.views import model_input, part_of
 from simapp.models import SAME_BYTES, Box, Content, File, ImageInfo, PathLike, Proof
 from simapp.queries.query import Query
+from simapp.queries.statistics import SearchStatistics
 from simapp.queries.uploads import Uploads
 
 PARTS_KEPT = 8
+MAX_TEXT_VECTORS = 256
 
 
 class QueryLoader:
@@ -37,6 +40,11 @@ class QueryLoader:
         self._encoders = encoders
         self._decoders = DecoderPool()  # its own, which a cancelled scan does not interrupt
         self.uploads = Uploads()
+        self.statistics = SearchStatistics()
+        self.text_vector = lru_cache(MAX_TEXT_VECTORS)(self._text_vector)  # refining a query repeats its phrases
+
+    def _text_vector(self, backbone: Backbone, text: str) -> np.ndarray:
+        return unit(self._encoders.encode_words(backbone, [text]))[0]
 
     def from_bytes(self, data: bytes) -> Query:
         sha256, decoded = self._decoders.decode(data)

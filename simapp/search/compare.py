@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from simapp.errors import ModelsUnavailable
 from simapp.indexing import scores
-from simapp.indexing.indexes import Indexes
 from simapp.matching.difference_map import difference_map
 from simapp.matching.keypoints import agreeing_points
 from simapp.matching.prove import likely_transform, prove
 from simapp.models import IDENTITY, SAME_BYTES, Edit, Level, Proof, Relation
-from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
+from simapp.services import Services
 
 
 @dataclass(frozen=True)
@@ -28,35 +27,31 @@ class Comparison:
         return self.proof.how
 
 
-class Comparer:
-    def __init__(self, queries: QueryLoader, indexes: Indexes) -> None:
-        self._queries = queries
-        self._indexes = indexes
+def prove_pair(services: Services, a: Query, b: Query) -> Proof:
+    if a.sha256 == b.sha256:
+        return SAME_BYTES
+    known = services.queries.content_id(b)
+    return (known is not None and services.queries.relate(a, known)) or prove(a.match_image, b.match_image)
 
-    def proof(self, a: Query, b: Query) -> Proof:
-        if a.sha256 == b.sha256:
-            return SAME_BYTES
-        known = self._queries.content_id(b)
-        return (known is not None and self._queries.relate(a, known)) or prove(a.match_image, b.match_image)
 
-    def compare(self, a: Query, b: Query, levels: list[Level]) -> Comparison:
-        proof = self.proof(a, b)
-        found = {Level.PIXEL: scores.pixel_score(proof, float(scores.hash_match(a.hashes, b.hashes[:1])[0]))}
-        with suppress(ModelsUnavailable):
-            for level in (Level.INSTANCE, Level.SEMANTIC):
-                if level in levels:
-                    x, y = self._queries.vectors([a, b], head := self._indexes.head(level))
-                    points = (
-                        agreeing_points(a.match_image.keypoints, b.match_image.keypoints)
-                        if level is Level.INSTANCE
-                        else 0
-                    )
-                    found[level] = scores.with_geometry(min(1, float(x @ y)), points, head)
-        return Comparison(proof, found)
+def compare_pictures(services: Services, a: Query, b: Query, levels: list[Level]) -> Comparison:
+    proof = prove_pair(services, a, b)
+    found = {Level.PIXEL: scores.pixel_score(proof, float(scores.hash_match(a.hashes, b.hashes[:1])[0]))}
+    with suppress(ModelsUnavailable):
+        for level in (Level.INSTANCE, Level.SEMANTIC):
+            if level in levels:
+                x, y = services.queries.vectors([a, b], head := services.indexes.head(level))
+                points = (
+                    agreeing_points(a.match_image.keypoints, b.match_image.keypoints) if level is Level.INSTANCE else 0
+                )
+                found[level] = scores.with_geometry(min(1, float(x @ y)), points, head)
+    return Comparison(proof, found)
 
-    def placement(self, a: Query, b: Query) -> tuple[float, ...]:
-        """How to lay b on a: by the proof, or for two shots by their best likeness."""
-        return self.proof(a, b).transform or likely_transform(a.match_image, b.match_image) or IDENTITY
 
-    def difference(self, a: Query, b: Query) -> bytes:
-        return difference_map(a.read(), b.read(), self.placement(a, b))
+def best_alignment(services: Services, a: Query, b: Query) -> tuple[float, ...]:
+    """How to lay b on a: by the proof, or for two shots by their best likeness."""
+    return prove_pair(services, a, b).transform or likely_transform(a.match_image, b.match_image) or IDENTITY
+
+
+def difference_image(services: Services, a: Query, b: Query) -> bytes:
+    return difference_map(a.read(), b.read(), best_alignment(services, a, b))

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from datetime import date
-from functools import lru_cache, reduce
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
 from simapp.ann import Subset
-from simapp.catalog import Catalog
 from simapp.catalog.column_cache import both, mask_of
 from simapp.errors import UsageError
 from simapp.fs.typed_paths import resolve_typed_path
 from simapp.models import FORMATS, Filter, Flaw, Shape
 from simapp.search.colours import MIN_SHARE, shares
+from simapp.services import Services
 
 SQUARE_UP_TO, PANORAMA_FROM = 1.1, 2
 FORMAT_NAMES = {name.lower().replace(" ", ""): name for name in FORMATS} | {
@@ -29,51 +29,51 @@ def needs_traits(only: Filter) -> bool:
     return bool(only.flaws or only.flawless or only.colours)
 
 
-class Filters:
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._subset_at = lru_cache(4)(self._subset)
+def filter_subset(services: Services, only: Filter) -> Subset | None:
+    """None if every picture passes."""
+    if only == Filter():
+        return None
+    return services.catalog.cache.get(("filter", only), lambda: _subset(services, only), "files", "measures")
 
-    def subset(self, only: Filter) -> Subset | None:
-        """None if every picture passes."""
-        return None if only == Filter() else self._subset_at(only, self._catalog.changes.position())
 
-    def folder(self, only: Filter) -> Path | None:
-        if only.folder is None:
-            return None
-        folder, roots = resolve_typed_path(only.folder), [each.path for each in self._catalog.files.folders()]
-        if not any(folder.is_relative_to(root) or root.is_relative_to(folder) for root in roots):
-            raise UsageError(f"{folder} is not in the library.")
-        if not folder.is_dir():
-            raise UsageError(f"There is no folder {folder}.")
-        return folder
+def filter_folder(services: Services, only: Filter) -> Path | None:
+    if only.folder is None:
+        return None
+    folder, roots = resolve_typed_path(only.folder), [each.path for each in services.catalog.files.folders()]
+    if not any(folder.is_relative_to(root) or root.is_relative_to(folder) for root in roots):
+        raise UsageError(f"{folder} is not in the library.")
+    if not folder.is_dir():
+        raise UsageError(f"There is no folder {folder}.")
+    return folder
 
-    def _subset(self, only: Filter, _position: int) -> Subset:
-        return Subset(reduce(both, self._masks(only), self._catalog.columns.live()))
 
-    def _masks(self, only: Filter) -> Iterator[np.ndarray]:
-        columns = self._catalog.columns
-        if folder := self.folder(only):
-            yield mask_of(self._catalog.files.contents_below(folder))
-        if only.since or only.until:
-            first, last = only.since or date.min, only.until or date.max
-            if first > last:
-                raise UsageError(f"The dates are the wrong way round: {first} is after {last}.")
-            yield (columns.details()["day"] >= _number(first)) & (columns.details()["day"] <= _number(last))
-        if only.shapes:
-            yield np.any([_has_shape(columns.details(), Shape(shape)) for shape in only.shapes], axis=0)
-        if only.least_side or only.most_side:
-            details = columns.details()
-            side = np.maximum(details["width"], details["height"])
-            yield (side >= only.least_side) & (side <= (only.most_side or np.inf))
-        if only.formats:
-            yield np.isin(columns.details()["format"], [_format_code(name) for name in only.formats])
-        if only.flaws:
-            yield columns.traits()["flaws"] & sum({Flaw(flaw).bit for flaw in only.flaws}) > 0
-        if only.flawless:
-            yield columns.traits()["flaws"] == 0
-        if only.colours:
-            yield shares(columns.traits()["palette"], only.colours).min(axis=0) >= MIN_SHARE
+def _subset(services: Services, only: Filter) -> Subset:
+    return Subset(reduce(both, _masks(services, only), services.catalog.columns.live()))
+
+
+def _masks(services: Services, only: Filter) -> Iterator[np.ndarray]:
+    columns = services.catalog.columns
+    if folder := filter_folder(services, only):
+        yield mask_of(services.catalog.files.contents_below(folder))
+    if only.since or only.until:
+        first, last = only.since or date.min, only.until or date.max
+        if first > last:
+            raise UsageError(f"The dates are the wrong way round: {first} is after {last}.")
+        yield (columns.details()["day"] >= _number(first)) & (columns.details()["day"] <= _number(last))
+    if only.shapes:
+        yield np.any([_has_shape(columns.details(), Shape(shape)) for shape in only.shapes], axis=0)
+    if only.least_side or only.most_side:
+        details = columns.details()
+        side = np.maximum(details["width"], details["height"])
+        yield (side >= only.least_side) & (side <= (only.most_side or np.inf))
+    if only.formats:
+        yield np.isin(columns.details()["format"], [_format_code(name) for name in only.formats])
+    if only.flaws:
+        yield columns.traits()["flaws"] & sum({Flaw(flaw).bit for flaw in only.flaws}) > 0
+    if only.flawless:
+        yield columns.traits()["flaws"] == 0
+    if only.colours:
+        yield shares(columns.traits()["palette"], only.colours).min(axis=0) >= MIN_SHARE
 
 
 def _number(day: date) -> int:

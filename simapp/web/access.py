@@ -3,7 +3,7 @@
 import secrets
 from enum import StrEnum
 
-from simapp.catalog import Catalog
+from simapp.services import Services
 
 
 class Role(StrEnum):
@@ -13,20 +13,19 @@ class Role(StrEnum):
     LABELER = "labeler_token"
 
 
-class Access:
-    def __init__(self, catalog: Catalog) -> None:
-        self._database = catalog.database
+def access_token(services: Services, role: Role) -> str:
+    return services.catalog.database.setting(role)
 
-    def token(self, role: Role) -> str:
-        return self._database.setting(role)
 
-    def renew(self, role: Role) -> None:
-        self._database.remember(role, secrets.token_urlsafe(24))
+def renew_token(services: Services, role: Role) -> None:
+    services.catalog.database.remember(role, secrets.token_urlsafe(24))
 
-    def serve_at(self, origin: str) -> None:
-        self._database.remember("origin", origin)
 
-    def address(self, role: Role = Role.OWNER, origin: str | None = None) -> str | None:
-        """At `origin`, or where the app was last served."""
-        origin = origin or self._database.setting("origin")
-        return origin and f"{origin}/?token={self.token(role)}"
+def remember_origin(services: Services, origin: str) -> None:
+    services.catalog.database.remember("origin", origin)
+
+
+def access_address(services: Services, role: Role = Role.OWNER, origin: str | None = None) -> str | None:
+    """At `origin`, or where the app was last served."""
+    origin = origin or services.catalog.database.setting("origin")
+    return origin and f"{origin}/?token={access_token(services, role)}"

@@ -9,8 +9,14 @@ from pydantic import BaseModel, Field
 
 from simapp.cleanup.overview import GroupFilter
 from simapp.dedup.grouping import CopyGroup
+from simapp.explore.subjects import describe_subject
+from simapp.explore.summaries import copy_groups_so_far, subject_sets_so_far, themes_so_far
+from simapp.ingest.check import check_notes, check_upload
 from simapp.ingest.findings import Status
+from simapp.labeling.review import add_verdict, get_verdict, remove_verdict, verdict_history
 from simapp.models import Answer, Edit, File, Flaw, Level, Relation
+from simapp.search.compare import compare_pictures
+from simapp.search.search import require_level
 from simapp.web.routes.common import Fields, TheLibrary, Uploaded
 from simapp.web.routes.search import Search
 
@@ -110,13 +116,13 @@ def description() -> Fields:
 @router.post("/uploads", openapi_extra=PICTURE_BODY)
 def upload(query: Uploaded, library: TheLibrary) -> Upload:
     """Hold a picture in memory, for searches, comparisons and verdicts. It is dropped after 15 unused minutes."""
-    library.queries.uploads.hold(query)
+    library.services.queries.uploads.hold(query)
     return Upload(id=query.sha256, width=query.details.width, height=query.details.height)
 
 
 @router.delete("/uploads/{picture}", status_code=204)
 def drop_upload(picture: str, library: TheLibrary) -> None:
-    library.queries.uploads.drop(picture)
+    library.services.queries.uploads.drop(picture)
 
 
 @router.post("/search")
@@ -133,33 +139,40 @@ def search(asked: Search, library: TheLibrary) -> Hits:
 @router.get("/compare")
 def compare(a: str, b: str, library: TheLibrary, level: Annotated[list[Level] | None, Query()] = None) -> Comparison:
     """How picture b relates to picture a, with a score for each level or for those named."""
-    found = library.comparer.compare(library.queries.find(a), library.queries.find(b), level or list(Level))
+    found = compare_pictures(
+        library.services, library.services.queries.find(a), library.services.queries.find(b), level or list(Level)
+    )
     return Comparison(relation=found.relation, how=list(found.how), scores=found.scores)
 
 
 @router.post("/check", openapi_extra=PICTURE_BODY)
 def check(query: Uploaded, library: TheLibrary) -> Finding:
     """Whether the library has this picture. Nothing of it is kept."""
-    found = library.checker.check_upload(query)
-    more = {"match": found.match and _picture(found.match), "notes": library.checker.notes()}
+    found = check_upload(library.services, query)
+    more = {"match": found.match and _picture(found.match), "notes": check_notes(library.services)}
     return Finding.model_validate(found.row("") | more)
 
 
 @router.get("/groups")
 def groups(library: TheLibrary, level: Level = Level.PIXEL, offset: Offset = 0, limit: Limit = 100) -> Groups:
     """Copy groups at the pixel level, sets of one subject at the instance level, and themes at the semantic level."""
-    library.searcher.require(level)
+    require_level(library.services, level)
     if level is Level.PIXEL:
-        copies, final = library.surveys.copies(GroupFilter())
+        copies, final = copy_groups_so_far(library.services, GroupFilter())
         shown = [_copy_group(each) for each in copies[offset : offset + limit]]
-        return Groups(groups=shown, total=len(copies), final=final and not library.copy_groups.unchecked())
+        return Groups(groups=shown, total=len(copies), final=final and not library.services.copy_groups.unchecked())
     if level is Level.INSTANCE:
-        sets, final = library.surveys.sets()
-        total, subjects = len(sets), [library.subjects.described(each) for each in sets[offset : offset + limit]]
+        sets, final = subject_sets_so_far(library.services)
+        total, subjects = (
+            len(sets),
+            [describe_subject(library.services, each) for each in sets[offset : offset + limit]],
+        )
     else:
-        themes, final = library.surveys.themes()
+        themes, final = themes_so_far(library.services)
         total = len(themes)
-        subjects = [library.subjects.described(t.contents.tolist(), t.name) for t in themes[offset : offset + limit]]
+        subjects = [
+            describe_subject(library.services, t.contents.tolist(), t.name) for t in themes[offset : offset + limit]
+        ]
     shown = [
         Group(name=each.name.encode(errors="replace").decode(), members=[Member(**_picture(f)) for f in each.files])
         for each in subjects
@@ -170,20 +183,20 @@ def groups(library: TheLibrary, level: Level = Level.PIXEL, offset: Offset = 0, 
 @router.get("/verdicts")
 def verdicts(library: TheLibrary, level: Level, offset: Offset = 0, limit: Limit = 100) -> list[Verdict]:
     """Each labeler's last word on each pair, the newest first."""
-    found = library.review.history(level, None, offset, limit)
+    found = verdict_history(library.services, level, None, offset, limit)
     return [_verdict(library, each.verdicts[0].id) for each in found]
 
 
 @router.post("/verdicts", status_code=201)
 def judge(given: NewVerdict, library: TheLibrary) -> Verdict:
     """It is on disk when the answer comes. An upload that gets a verdict is kept."""
-    a, b = library.queries.find(given.a), library.queries.find(given.b)
-    return _verdict(library, library.review.judge(a, b, given.level, given.verdict, given.labeler))
+    a, b = library.services.queries.find(given.a), library.services.queries.find(given.b)
+    return _verdict(library, add_verdict(library.services, a, b, given.level, given.verdict, given.labeler))
 
 
 @router.delete("/verdicts/{verdict_id}", status_code=204)
 def take_back(verdict_id: int, library: TheLibrary) -> None:
-    library.review.take_back(verdict_id)
+    remove_verdict(library.services, verdict_id)
 
 
 def _copy_group(group: CopyGroup) -> Group:
@@ -192,6 +205,6 @@ def _copy_group(group: CopyGroup) -> Group:
 
 
 def _verdict(library: TheLibrary, verdict_id: int) -> Verdict:
-    it = library.review.find(verdict_id)
-    a, b = (library.catalog.contents.get(each).sha256 for each in (it.a, it.b))
+    it = get_verdict(library.services, verdict_id)
+    a, b = (library.services.catalog.contents.get(each).sha256 for each in (it.a, it.b))
     return Verdict(id=it.id, a=a, b=b, level=it.level, verdict=it.answer, labeler=it.labeler, time=it.time)

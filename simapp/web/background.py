@@ -9,10 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from simapp.errors import Cancelled, SimappError
+from simapp.indexing.folders import library_folders
 from simapp.indexing.watch import Watcher
 from simapp.jobs.progress import Progress
 from simapp.library import Library
 from simapp.models import Level
+from simapp.pipeline.pipeline import refresh_library, update_all_stages, warm_up
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +34,9 @@ class Background:
     def watch(self) -> None:
         """Scan every folder now, and from then on whatever changes in them."""
         library = self._library
-        self.watcher = Watcher(library.catalog, partial(self.scan, at_once=False))
+        self.watcher = Watcher(library.services.catalog, partial(self.scan, at_once=False))
         self.watcher.start()
-        self.scan(folder.path for folder in library.folders.all())
+        self.scan(folder.path for folder in library_folders(library.services.catalog))
 
     def scan(self, folders: Iterable[Path], at_once: bool = True) -> None:
         """At once, a running job starts over with these added. It loses nothing, and their pixel results come first."""
@@ -81,13 +83,13 @@ class Background:
             self.finished += 1
 
     def _work(self, folders: list[Path], progress: Progress) -> None:
-        intake = self._library.intake
+        services = self._library.services
 
         def on_encoded(problem: str | None) -> None:
             self.problem = problem
-            intake.warm_up(progress)
+            warm_up(services, progress)
 
-        intake.refresh(folders, [Level.PIXEL], progress)
-        intake.complete(progress, on_encoded)
+        refresh_library(services, folders, [Level.PIXEL], progress)
+        update_all_stages(services, progress, on_encoded)
         gc.collect()
         gc.freeze()  # what is held now stays, and walking through it again would stall a search

@@ -16,7 +16,8 @@ from starlette.responses import JSONResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from simapp.config import MAX_UPLOAD_BYTES
-from simapp.web.access import Access, Role
+from simapp.services import Services
+from simapp.web.access import Role, access_token
 
 RESPONSE_HEADERS = {
     # Gradio starts from inline scripts and compiles its templates. Nothing may be loaded from or sent elsewhere.
@@ -53,9 +54,9 @@ class Caller:
 class Guard:
     """The outermost middleware: it refuses what a caller may not do, and tells the routes who is calling."""
 
-    def __init__(self, app: ASGIApp, access: Access, host: str) -> None:
+    def __init__(self, app: ASGIApp, services: Services, host: str) -> None:
         self._app = app
-        self._access = access
+        self._services = services
         self._names = {"localhost", "127.0.0.1", "::1", host.lower()}
         self._on_network = host not in ("localhost", "127.0.0.1", "::1")
         if self._on_network:
@@ -92,7 +93,7 @@ class Guard:
 
     def _role_of(self, *given: str) -> Role | None:
         for role in Role:
-            token = self._access.token(role).encode()
+            token = access_token(self._services, role).encode()
             if any(secrets.compare_digest(text.encode(errors="replace"), token) for text in given):
                 return role
         return None
@@ -108,7 +109,7 @@ class Guard:
         is_browser = "text/html" in request.headers.get("accept", "")
         if not caller.route or (caller.route == "/" and not caller.prefix and is_browser):
             query = request.url.remove_query_params("token").query
-            page = f"/{self._access.token(caller.role)}/"
+            page = f"/{access_token(self._services, caller.role)}/"
             return RedirectResponse(f"{page}?{query}" if query else page, 303, {"Cache-Control": "no-store"})
         return None
 

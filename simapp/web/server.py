@@ -15,11 +15,12 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from simapp.cleanup.previews import Previews
 from simapp.errors import NotFound, SimappError, UsageError
 from simapp.library import Library
 from simapp.training.watched import WatchedJob
 from simapp.web import api
-from simapp.web.access import Role
+from simapp.web.access import Role, access_address, remember_origin
 from simapp.web.background import Background
 from simapp.web.bodies import WholeBodies, drop_tracebacks
 from simapp.web.guard import Guard
@@ -48,6 +49,7 @@ def create_app(the_library: Library, background: Background, job: WatchedJob) ->
 
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None, default_response_class=Json)
     app.state.library, app.state.background, app.state.job = the_library, background, job
+    app.state.previews = Previews()
     for routes in (library, search, explore, boards, incoming, groups, review, tuning, cleanup, trash, pictures):
         app.include_router(routes.router, prefix="/api")
     app.include_router(api.router)
@@ -78,21 +80,23 @@ class Server:
         self, the_library: Library, background: Background, host: str, port: int | None, is_first: bool = True
     ) -> None:
         self._library, self._background, self._job = the_library, background, WatchedJob()
-        database = the_library.catalog.database
+        database = the_library.services.catalog.database
         self._socket = _listen(host, port, usual=database.setting("port"))
         bound = self._socket.getsockname()[1]
         name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        access, origin = the_library.access, f"http://{name}:{bound}"
-        self.address, self.labeler_address = (str(access.address(role, origin)) for role in (Role.OWNER, Role.LABELER))
+        services, origin = the_library.services, f"http://{name}:{bound}"
+        self.address, self.labeler_address = (
+            str(access_address(services, role, origin)) for role in (Role.OWNER, Role.LABELER)
+        )
         with database.borrowing_room():  # the app must start on a full disk, to empty the trash
             self._scratch = tempfile.TemporaryDirectory(prefix="simapp-gradio-")  # usually on the same disk
             if port is None and database.setting("port") is None:
                 database.remember("port", bound)  # for bookmarks
             if is_first:
-                access.serve_at(origin)
+                remember_origin(services, origin)
 
         os.environ.update(GRADIO_TEMP_DIR=self._scratch.name, GRADIO_ANALYTICS_ENABLED="False")
-        app = Guard(WholeBodies(create_app(the_library, background, self._job)), access, host)
+        app = Guard(WholeBodies(create_app(the_library, background, self._job)), services, host)
         config = uvicorn.Config(app, log_level="error", proxy_headers=False, timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([self._socket],), daemon=True)

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from simapp.web.access import Role
+from simapp.web.access import Role, access_address
 from simapp.web.background import Background
 from simapp.web.server import Server
 
@@ -35,7 +35,7 @@ def visit(chromium):
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.goto(library.access.address(role))
+        page.goto(access_address(library.services, role))
         expect(page.locator(".query-bar" if role is Role.OWNER else ".review")).to_be_visible()
         if tab:
             page.get_by_role("tab", name=tab).click()

@@ -18,7 +18,7 @@ def test_a_dropped_picture_is_checked_with_its_sidecar(visit, library, folder, t
 
 def test_the_new_filter_includes_other_shots_of_a_known_subject(visit, own_album, tmp_path):
     library, folder = own_album
-    library.catalog.files.forget([folder / "motorcycle2.jpg"])
+    library.services.catalog.files.forget([folder / "motorcycle2.jpg"])
     page = visit(library, "Check")
     page.get_by_label("Choose files").set_input_files([folder / "motorcycle2.jpg", folder / "rocket.jpg"])
     expect(page.get_by_text("2 files checked")).to_be_visible()

@@ -50,9 +50,9 @@ def test_a_drawn_box_searches_for_that_part(visit, album, tmp_path):
     page = visit(album[0])
     page.locator(".query-bar input[type=file]").set_input_files(save(collage, tmp_path / "collage.jpg"))
     page.get_by_label("Search for a part of collage.jpg").click()
-    for sha256 in list(album[0].queries.uploads._held):  # as after a long pause
+    for sha256 in list(album[0].services.queries.uploads._held):  # as after a long pause
         page.wait_for_function("document.querySelector('.box-area img').complete")
-        album[0].queries.uploads.drop(sha256)
+        album[0].services.queries.uploads.drop(sha256)
     area = page.locator(".box-area").bounding_box()
     page.mouse.move(area["x"] + area["width"] / 2, area["y"] + 1)
     page.mouse.down()

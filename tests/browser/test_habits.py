@@ -4,6 +4,7 @@ from outcomes import scan
 from photos import photo, save, scaled
 from playwright.sync_api import expect
 
+from simapp.indexing.folders import refresh_drives
 from simapp.web.access import Role
 
 UNNAMED = """[...document.querySelectorAll("#simapp :is(img, button, input, select, a)")]
@@ -51,7 +52,7 @@ def test_a_path_is_copied_and_the_status_counts_the_search(visit, own_album):
 def test_a_moved_folder_is_pointed_at_its_new_place(visit, library, folder, no_models):
     scan(library, save(photo(), folder / "a.jpg").parent)
     moved = folder.rename(folder.with_name("moved"))
-    library.folders.notice_drives()
+    refresh_drives(library.services.catalog)
     page = visit(library, "Library")
     page.get_by_role("button", name="It has moved").click()
     page.get_by_label("Folder", exact=True).fill(str(moved))
@@ -69,4 +70,4 @@ def test_a_labelers_link_shows_review_alone(visit, library, folder):
     expect(page.get_by_role("tab")).to_have_text(["Review"])
     with page.expect_response("**/api/verdicts"):
         page.keyboard.press("y")
-    assert [verdict.labeler for verdict in library.catalog.verdicts.all()] == ["guest"]
+    assert [verdict.labeler for verdict in library.services.catalog.verdicts.all()] == ["guest"]

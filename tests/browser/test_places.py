@@ -6,6 +6,7 @@ from outcomes import scan
 from photos import copy, pattern, save
 from playwright.sync_api import expect
 
+from simapp.indexing.folders import refresh_drives, set_folder_rule
 from simapp.models import FolderRule
 
 
@@ -14,7 +15,7 @@ def test_the_page_says_which_drive_to_connect(visit, library, folder, tmp_path, 
     save(pattern(1), drive.top / "a.png")
     scan(library, folder)
     drive.unplug()
-    library.folders.notice_drives()
+    refresh_drives(library.services.catalog)
     page = visit(library, "Groups")
     expect(page.get_by_text(f"Connect the drive that holds {drive.top}.").locator("visible=true")).to_be_visible()
     expect(page.get_by_text("Your library is empty")).to_have_count(0)
@@ -33,7 +34,7 @@ def test_a_rule_whose_folder_is_gone_is_not_called_protected(visit, library, fol
     keep = save(pattern(2), folder / "keep" / "b.png").parent
     scan(library, folder)
     library.dupes()
-    library.folders.set_rule(keep, FolderRule.PROTECT)
+    set_folder_rule(library.services.catalog, keep, FolderRule.PROTECT)
     page = visit(library, "Groups")
     expect(page.locator("figcaption").get_by_text("late.png", exact=True)).to_be_visible()
 

@@ -2,6 +2,7 @@ from outcomes import groups, scan
 from photos import copy, pattern, save
 from playwright.sync_api import expect
 
+from simapp.labeling.queue import next_questions
 from simapp.models import Level
 
 PAIRS = 90
@@ -11,7 +12,7 @@ def test_fast_typing_loses_no_key_and_lands_on_the_right_pairs(visit, library, f
     for number in range(PAIRS):
         copy(save(pattern(number), folder / f"{number}.png"), folder / f"{number} copy.png")
     scan(library, folder)
-    order = [question.a.path.name for question in library.queue.next(Level.PIXEL, PAIRS, "me")]
+    order = [question.a.path.name for question in next_questions(library.services, Level.PIXEL, PAIRS, "me")]
     page = visit(library, "Review")
     expect(page.locator(".review .facts").first).to_contain_text(order[0])
 
@@ -21,7 +22,7 @@ def test_fast_typing_loses_no_key_and_lands_on_the_right_pairs(visit, library, f
     expect(page.get_by_text("61 verdicts · all saved")).to_be_visible()
 
     keys = dict(zip(order, "yn " * 29 + "nny", strict=True))
-    stored = {verdict.paths[1].name: verdict.answer[0] for verdict in library.catalog.verdicts.all()}
+    stored = {verdict.paths[1].name: verdict.answer[0] for verdict in library.services.catalog.verdicts.all()}
     assert stored == {name: key for name, key in keys.items() if key != " "}
     assert len(groups(library)) == PAIRS - 31
 
@@ -30,7 +31,7 @@ def test_fast_typing_loses_no_key_and_lands_on_the_right_pairs(visit, library, f
     page.keyboard.type("zzz")
     page.get_by_role("button", name="Next").click()
     expect(page.get_by_text("Page 2 of 3")).to_be_visible()
-    assert len(library.catalog.verdicts.all()) == 61
+    assert len(library.services.catalog.verdicts.all()) == 61
 
 
 def test_a_verdict_waits_out_a_lost_connection(visit, library, folder):

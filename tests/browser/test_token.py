@@ -10,7 +10,7 @@ from outcomes import scan
 from photos import photo, save, scaled
 from playwright.sync_api import expect
 
-from simapp.web.access import Role
+from simapp.web.access import Role, access_address, access_token
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_another_port_never_receives_a_token(visit, library, folder, neighbour, 
     save(photo(), folder / "a.jpg")
     save(scaled(photo(), 0.5), folder / "b.jpg")
     scan(library, folder)
-    tokens = [library.access.token(holder) for holder in Role]
+    tokens = [access_token(library.services, holder) for holder in Role]
     page = visit(library, role=role).context.new_page()
     view = page.locator(".query-bar" if role is Role.OWNER else ".review")
     old_name = f"simapp-{hashlib.sha256(tokens[0].encode()).hexdigest()[:8]}"
@@ -52,12 +52,12 @@ def test_another_port_never_receives_a_token(visit, library, folder, neighbour, 
     refused = set()
     page.on("response", lambda response: response.status == 403 and refused.add(urlsplit(response.url).path))
 
-    page.goto(library.access.address(role))
+    page.goto(access_address(library.services, role))
     expect(view).to_be_visible()
     page.reload()
     expect(view).to_be_visible()
     assert page.context.cookies() == []
-    assert {path for path in refused if library.access.token(role) not in path} == set()
+    assert {path for path in refused if access_token(library.services, role) not in path} == set()
 
     with page.expect_navigation():  # as a link in the page would, so that the page is the referrer
         page.evaluate("address => { location.href = address }", f"{origin}/from-the-page")
@@ -65,4 +65,4 @@ def test_another_port_never_receives_a_token(visit, library, folder, neighbour, 
     page.goto(f"{origin}/typed")
     assert {"/from-the-page", "/typed"} <= {request.split()[1] for request in heard}
     assert [text for text in (*heard, seen_by_its_script) for token in tokens if token in text] == []
-    assert page.goto(library.access.address(role).partition("?")[0]).status == 403
+    assert page.goto(access_address(library.services, role).partition("?")[0]).status == 403

@@ -2,6 +2,7 @@ from outcomes import label_every_pair
 from photos import write
 from playwright.sync_api import expect
 
+from simapp.labeling.team import configure_team, team_tally
 from simapp.models import Level
 
 
@@ -17,7 +18,7 @@ def review_as(visit, library, name):
 
 def test_two_labelers_disagree_settle_and_change_their_history(visit, shop):
     library, _ = shop
-    library.team.configure(Level.INSTANCE, "Same letter, same box.", overlap=100)
+    configure_team(library.services, Level.INSTANCE, "Same letter, same box.", overlap=100)
     for name, keys in (("one", "yyn"), ("two", "ynn")):
         page = review_as(visit, library, name)
         expect(page.get_by_text("Same letter, same box.")).to_be_visible()
@@ -31,7 +32,7 @@ def test_two_labelers_disagree_settle_and_change_their_history(visit, shop):
     page.get_by_role("button", name="History").click()
     with page.expect_response("**/api/verdicts/*"):
         page.locator(".pair-row").first.get_by_role("button", name="Yes").click()
-    tally = library.team.tally(Level.INSTANCE)
+    tally = team_tally(library.services, Level.INSTANCE)
     assert (tally.yes, tally.no, tally.disputed) == (2, 1, 0)
 
     page.get_by_role("tab", name="Tune").click()

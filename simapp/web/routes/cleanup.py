@@ -5,12 +5,15 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
+from simapp.cleanup.apply import apply_plan
 from simapp.cleanup.plan import HeldCopy, Plan, Removal
-from simapp.cleanup.planner import suggestions
+from simapp.cleanup.planner import amend_plan, fact_reader, plan_burst, plan_copies, plan_unwanted, suggestions
+from simapp.explore.summaries import copy_groups_so_far, frames_of_burst_with, savings_so_far
+from simapp.indexing.quality import flawed_pictures, measure_quality
 from simapp.jobs.budget import TimeBudget
 from simapp.library import Library
 from simapp.models import Flaw
-from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, proof_json, reasons_json
+from simapp.web.routes.common import Fields, Json, TheLibrary, ThePreviews, file_json, proof_json, reasons_json
 from simapp.web.routes.groups import CopyFilter, advice_json
 
 router = APIRouter()
@@ -35,27 +38,29 @@ class Ticked(BaseModel):
 
 @router.post("/cleanup/overview")
 def overview(marks: Marks, library: TheLibrary) -> Json:
-    savings, final = library.surveys.savings(marks.filter, marks.marked, marks.spared)
+    savings, final = savings_so_far(library.services, marks.filter, marks.marked, marks.spared)
     return Json(vars(savings) | {"folders": list(map(vars, savings.folders[:FOLDERS_SHOWN])), "final": final})
 
 
 @router.get("/cleanup/flawed")
 def flawed(library: TheLibrary, flaw: Flaw | None = None, offset: Annotated[int, Query(ge=0)] = 0) -> Json:
-    library.traits.measure_all(budget := TimeBudget.within(SECONDS_FOR_TRAITS))
-    found, total = library.traits.flawed([flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
-    facts = library.planner.fact_reader()
+    measure_quality(library.services, budget := TimeBudget.within(SECONDS_FOR_TRAITS))
+    found, total = flawed_pictures(library.services, [flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
+    facts = fact_reader(library.services)
     rows = [file_json(file) | advice_json(facts.of(file), facts) | {"flaws": flaws} for file, flaws in found]
     return Json({"pictures": rows, "total": total, "next": offset + PICTURES_PER_PAGE, "final": budget.complete})
 
 
 @router.post("/cleanup/preview/{scope}")
-def preview(scope: Literal["all", "copies", "bursts", "flawed"], marks: Marks, library: TheLibrary) -> Json:
+def preview(
+    scope: Literal["all", "copies", "bursts", "flawed"], marks: Marks, library: TheLibrary, previews: ThePreviews
+) -> Json:
     """Plan the marked files of one view or, for `all`, the marked files and the suggestions together."""
     plan = _plan(library, scope, marks)
     held = [copy for copy in plan.stay if not copy.is_edit]
     return Json(
         {
-            "preview": library.cleaner.previews.hold(plan),
+            "preview": previews.hold(plan),
             "remove": list(map(_removal_json, plan.remove)),
             "stay": list(map(_held_json, held[:HELD_COPIES_SHOWN])),
             "staying": len(held),
@@ -65,26 +70,26 @@ def preview(scope: Literal["all", "copies", "bursts", "flawed"], marks: Marks, l
 
 
 @router.post("/cleanup/{preview}/csv")
-def export(preview: str, ticked: Ticked, library: TheLibrary) -> Response:
-    return Response(library.cleaner.previews.ticked(preview, ticked.files).as_csv(), media_type="text/csv")
+def export(preview: str, ticked: Ticked, previews: ThePreviews) -> Response:
+    return Response(previews.ticked(preview, ticked.files).as_csv(), media_type="text/csv")
 
 
 @router.post("/cleanup/{preview}/apply")
-def apply(preview: str, ticked: Ticked, library: TheLibrary) -> Json:
-    done = library.cleaner.carry_out(library.cleaner.previews.ticked(preview, ticked.files))
+def apply(preview: str, ticked: Ticked, library: TheLibrary, previews: ThePreviews) -> Json:
+    done = apply_plan(library.services, previews.ticked(preview, ticked.files))
     counts = {"moved": len(done.remove), "companions": done.companions, "bytes": done.bytes}
     return Json(counts | {"refused": reasons_json(done.refused), "cleanup": done.id})
 
 
 def _plan(library: Library, scope: str, marks: Marks) -> Plan:
     if scope == "copies":
-        return library.planner.copies(marks.marked)
+        return plan_copies(library.services, marks.marked)
     if scope == "bursts":
-        return library.planner.shots(marks.marked, library.surveys.burst_with(marks.marked))
+        return plan_burst(library.services, marks.marked, frames_of_burst_with(library.services, marks.marked))
     if scope == "flawed":
-        return library.planner.unwanted(marks.marked)
-    groups, _ = library.surveys.copies(marks.filter)
-    return library.planner.amended(suggestions(groups, marks.filter.passes), marks.marked, marks.spared)
+        return plan_unwanted(library.services, marks.marked)
+    groups, _ = copy_groups_so_far(library.services, marks.filter)
+    return amend_plan(library.services, suggestions(groups, marks.filter.passes), marks.marked, marks.spared)
 
 
 def _removal_json(removal: Removal) -> Fields:

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse
 
+from simapp.cleanup.previews import Previews
 from simapp.errors import NotFound, Unreadable
 from simapp.jobs.progress import Progress
 from simapp.library import Library
@@ -32,13 +33,17 @@ def _background(request: Request) -> Background:
     return request.app.state.background
 
 
+def _previews(request: Request) -> Previews:
+    return request.app.state.previews
+
+
 def _is_labeler(request: Request) -> bool:
     return request.state.role is Role.LABELER
 
 
 async def _uploaded(request: Request) -> Query:
     try:
-        return await run_in_threadpool(_library(request).queries.from_bytes, await request.body())
+        return await run_in_threadpool(_library(request).services.queries.from_bytes, await request.body())
     except Unreadable as error:
         raise Unreadable(f"That file cannot be used ({error}).") from error
 
@@ -46,11 +51,12 @@ async def _uploaded(request: Request) -> Query:
 IsLabeler = Annotated[bool, Depends(_is_labeler)]
 Uploaded = Annotated[Query, Depends(_uploaded)]
 TheLibrary = Annotated[Library, Depends(_library)]
+ThePreviews = Annotated[Previews, Depends(_previews)]
 TheBackground = Annotated[Background, Depends(_background)]
 
 
 def find_file(library: Library, file_id: int) -> File:
-    if file := library.catalog.files.by_ids([file_id]).get(file_id):
+    if file := library.services.catalog.files.by_ids([file_id]).get(file_id):
         return file
     raise NotFound("That file is no longer in the library.")
 

@@ -3,8 +3,11 @@
 from fastapi import APIRouter
 
 from simapp.errors import NotFound
+from simapp.explore.chains import find_chain
+from simapp.explore.summaries import themes_so_far
 from simapp.library import Library
 from simapp.models import Level
+from simapp.search.search import require_level
 from simapp.web.routes.common import Fields, Json, TheLibrary, file_json
 
 router = APIRouter()
@@ -12,14 +15,14 @@ COVERS, PICTURES_PER_PAGE = 5, 120
 
 
 def _pictures(library: Library, contents: list[int]) -> list[Fields]:
-    files = library.catalog.files.of_contents(contents)
+    files = library.services.catalog.files.of_contents(contents)
     return [file_json(files[each][0]) for each in contents if each in files]
 
 
 @router.get("/themes")
 def themes(library: TheLibrary) -> Json:
-    library.searcher.require(Level.SEMANTIC)
-    found, final = library.surveys.themes()
+    require_level(library.services, Level.SEMANTIC)
+    found, final = themes_so_far(library.services)
     rows = []
     for theme in found:
         # From the more typical half, and far enough apart not to be shots of one moment.
@@ -30,7 +33,7 @@ def themes(library: TheLibrary) -> Json:
 
 @router.get("/theme")
 def theme(name: str, library: TheLibrary, offset: int = 0) -> Json:
-    for each in library.surveys.themes()[0]:
+    for each in themes_so_far(library.services)[0]:
         if each.name == name:
             contents = each.contents[offset : offset + PICTURES_PER_PAGE].tolist()
             return Json(
@@ -41,6 +44,6 @@ def theme(name: str, library: TheLibrary, offset: int = 0) -> Json:
 
 @router.get("/chain/{a}/{b}")
 def chain(a: str, b: str, library: TheLibrary) -> Json:
-    library.searcher.require(Level.SEMANTIC)
-    steps = library.chains.between(library.queries.find(a), library.queries.find(b))
+    require_level(library.services, Level.SEMANTIC)
+    steps = find_chain(library.services, library.services.queries.find(a), library.services.queries.find(b))
     return Json([{"file": step.file and file_json(step.file), "score": step.score} for step in steps])

@@ -8,13 +8,17 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from simapp.cleanup.overview import GroupFilter, Order
+from simapp.cleanup.planner import fact_reader
 from simapp.dedup.grouping import CopyGroup
+from simapp.explore.subjects import burst_frames, describe_subject
+from simapp.explore.summaries import bursts_so_far, copy_groups_so_far, subject_sets_so_far
 from simapp.fs.typed_paths import resolve_typed_path
 from simapp.jobs.budget import TimeBudget
 from simapp.models import Level, Relation
 from simapp.removal_rules.blockers import NOT_A_COPY, locks
 from simapp.removal_rules.facts import FactReader, FileFacts
 from simapp.removal_rules.wording import reason, reasons
+from simapp.search.search import require_level
 from simapp.web.routes.common import Fields, Json, TheLibrary, file_json, find_file, proof_json
 
 router = APIRouter()
@@ -85,28 +89,28 @@ def _paged(groups: Sequence[Group], asked: Page, to_json: Callable[[Group], Fiel
 
 @router.get("/groups/copies")
 def copies(asked: Annotated[CopyPage, Query()], library: TheLibrary) -> Json:
-    groups, final = library.surveys.copies(asked.filter)
-    to_json = partial(_copy_group_json, asked=asked, reader=library.planner.fact_reader())
-    return _paged(groups, asked, to_json, final=final, unchecked=library.copy_groups.unchecked())
+    groups, final = copy_groups_so_far(library.services, asked.filter)
+    to_json = partial(_copy_group_json, asked=asked, reader=fact_reader(library.services))
+    return _paged(groups, asked, to_json, final=final, unchecked=library.services.copy_groups.unchecked())
 
 
 @router.post("/keepers/{file_id}")
 def choose_keeper(file_id: int, asked: CopyPage, library: TheLibrary) -> Json:
     """Give the group that the file now leads, so that the page can show it in its old place."""
     file = find_file(library, file_id)
-    library.copy_groups.choose_keeper(file)
-    groups = library.copy_groups.around([file.content.id], TimeBudget.within(None))
+    library.services.copy_groups.choose_keeper(file)
+    groups = library.services.copy_groups.around([file.content.id], TimeBudget.within(None))
     group = next((group for group in groups if any(member.file == file for member in group.members)), None)
-    return Json(group and _copy_group_json(group, asked, library.planner.fact_reader()))
+    return Json(group and _copy_group_json(group, asked, fact_reader(library.services)))
 
 
 @router.get("/groups/bursts")
 def bursts(asked: Annotated[Page, Query()], library: TheLibrary) -> Json:
-    reader = library.planner.fact_reader()
+    reader = fact_reader(library.services)
 
     def to_json(contents: list[int]) -> Fields:
-        burst = library.subjects.described(contents)
-        frames = library.subjects.frames(burst)
+        burst = describe_subject(library.services, contents)
+        frames = burst_frames(library.services, burst)
         members = [
             file_json(frame.file)
             | advice_json(reader.of(frame.file), reader)
@@ -117,17 +121,17 @@ def bursts(asked: Annotated[Page, Query()], library: TheLibrary) -> Json:
         shots = len(burst.pictures)
         return {"members": members, "count": len(frames) if shots > 1 else shots, "shots": shots}
 
-    found, final = library.surveys.bursts()
+    found, final = bursts_so_far(library.services)
     return _paged(found, asked, to_json, final=final)
 
 
 @router.get("/groups/instance")
 def subjects(asked: Annotated[Page, Query()], library: TheLibrary) -> Json:
     def to_json(contents: list[int]) -> Fields:
-        subject = library.subjects.described(contents)
+        subject = describe_subject(library.services, contents)
         members = [file_json(files[0]) | {"copy_count": len(files) - 1} for files in subject.pictures[: asked.members]]
         return {"name": subject.name, "members": members, "count": len(subject.pictures)}
 
-    library.searcher.require(Level.INSTANCE)
-    found, final = library.surveys.sets()
+    require_level(library.services, Level.INSTANCE)
+    found, final = subject_sets_so_far(library.services)
     return _paged(found, asked, to_json, final=final)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from simapp.companions.by_name import companions_by_name
 from simapp.errors import SimappError, Unreadable
+from simapp.ingest.check import check_notes, check_upload
 from simapp.ingest.findings import Finding, findings_as_csv
 from simapp.library import Library
 from simapp.queries.query import Query
@@ -33,7 +34,7 @@ def companions(dropped: Dropped) -> Json:
 
 @router.post("/check")
 def check(query: Uploaded, library: TheLibrary, name: str = "", modified: int | None = None) -> Json:
-    return _finding_json(library, library.checker.check_upload(query, name, modified), query, name)
+    return _finding_json(library, check_upload(library.services, query, name, modified), query, name)
 
 
 @router.post("/check/with-companions")
@@ -42,12 +43,12 @@ def check_with_companions(
 ) -> Json:
     """The companions lie in a temporary folder for as long as they are compared with the library's."""
     try:
-        query = library.queries.from_bytes(picture.file.read())
+        query = library.services.queries.from_bytes(picture.file.read())
     except Unreadable as error:
         raise Unreadable(f"That file cannot be used ({error}).") from None
     with tempfile.TemporaryDirectory(prefix="simapp-check-") as folder:
         saved = [_saved(companion, Path(folder, str(number))) for number, companion in enumerate(companions)]
-        return _finding_json(library, library.checker.check_upload(query, name, modified, saved), query, name)
+        return _finding_json(library, check_upload(library.services, query, name, modified, saved), query, name)
 
 
 @router.post("/check/report")
@@ -71,8 +72,8 @@ def _finding_json(library: Library, finding: Finding, query: Query, name: str) -
         {
             "row": finding.row(name),
             "picture": picture_json(query.sha256, query.details),
-            "thumbnail": library.pictures.inline(query.thumbnail),
+            "thumbnail": library.services.pictures.inline(query.thumbnail),
             "match": finding.match and file_json(finding.match),
-            "notes": library.checker.notes(),
+            "notes": check_notes(library.services),
         }
     )

@@ -10,7 +10,8 @@ from simapp.jobs.budget import TimeBudget
 from simapp.library import Library
 from simapp.models import Box, Filter, Flaw, Level, Shape, Term
 from simapp.search.request import SearchRequest
-from simapp.search.search import SearchResults
+from simapp.search.search import SearchResults, run_search
+from simapp.search.terms import resolve_request
 from simapp.web.routes.common import Json, TheLibrary, Uploaded, file_json, picture_json, proof_json
 
 router = APIRouter()
@@ -54,19 +55,19 @@ class Search(BaseModel, extra="forbid"):
         request = SearchRequest(
             Level.PIXEL, (), (), self.colours, Filter(**dict(self.only)), self.variety, self.k, self.threshold
         )
-        request = library.wishes.completed(request, terms, self.level, library.queries.find)
+        request = resolve_request(library.services, request, terms, self.level, library.services.queries.find)
         budget = TimeBudget.within(0 if self.first_stage else SECONDS_FOR_PROOFS)
-        return library.searcher.search(request, budget, self.first_stage)
+        return run_search(library.services, request, budget, self.first_stage)
 
 
 @router.post("/uploads")
 def upload(query: Uploaded, library: TheLibrary) -> Json:
-    return Json(picture_json(library.queries.uploads.hold(query).sha256, query.details))
+    return Json(picture_json(library.services.queries.uploads.hold(query).sha256, query.details))
 
 
 @router.delete("/uploads/{sha256}")
 def drop_upload(sha256: str, library: TheLibrary) -> None:
-    library.queries.uploads.drop(sha256)
+    library.services.queries.uploads.drop(sha256)
 
 
 @router.post("/search")

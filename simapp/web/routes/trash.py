@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from simapp.cleanup.trash import TrashOutcome
+from simapp.cleanup.trash import TrashOutcome, empty_trash, restore_from_trash, trashed_bytes, trashed_items
 from simapp.jobs.progress import Progress
 from simapp.web.routes.common import Fields, Json, TheLibrary, picture_json, reasons_json
 
@@ -34,9 +34,9 @@ def items(library: TheLibrary) -> Json:
                 "kept": item.kept,
                 "has_no_copy": item.has_no_copy,
                 "with": [path.name for path in item.companions],
-                "bytes": library.trash.size_of(item),
+                "bytes": trashed_bytes(item),
             }
-            for item in library.trash.items()
+            for item in trashed_items(library.services)
         ]
     )
 
@@ -44,14 +44,16 @@ def items(library: TheLibrary) -> Json:
 @router.post("/trash/restore")
 def restore(asked: Items, library: TheLibrary) -> Json:
     ids = set(asked.ids)
-    outcome = library.trash.restore(lambda item: item.id in ids or item.cleanup_id == asked.cleanup, Progress())
+    outcome = restore_from_trash(
+        library.services, lambda item: item.id in ids or item.cleanup_id == asked.cleanup, Progress()
+    )
     return Json(_outcome_json(outcome))
 
 
 @router.post("/trash/empty")
 def empty(asked: Items, library: TheLibrary) -> Json:
     """The answer gives the reason for each item that was held back, by its id."""
-    outcome = library.trash.empty(asked.ids, Progress(), asked.anyway)
+    outcome = empty_trash(library.services, asked.ids, Progress(), asked.anyway)
     reasons = {refusal.path: refusal.reason for refusal in outcome.refused}
-    left = (item for item in library.trash.items() if item.path in reasons)
+    left = (item for item in trashed_items(library.services) if item.path in reasons)
     return Json(_outcome_json(outcome) | {"held": {item.id: reasons[item.path] for item in left}})
