@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 
 # Fixtures that load the pretrained models, here and in single test files.
 MODEL_FIXTURES = {"album", "scanned_shop", "int8", "reference", "model_session"}
+HELPERS = Path(__file__).parent / "helpers"
 BROWSER_TESTS = Path(__file__).parent / "browser"
 QUICK = "not (slow or models or browser)"
 
@@ -49,6 +50,7 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(autouse=True)
 def private_catalog(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(HELPERS), prepend=os.pathsep)  # for the processes that tests start
     monkeypatch.setenv("SIMAPP_CATALOG", str(tmp_path / "catalog"))
 
 

@@ -26,7 +26,7 @@ from simapp.labeling.review import verdict_history
 from simapp.maintenance.doctor import diagnose
 from simapp.models import FolderRule, Level
 
-CATALOGS = Path(__file__).with_name("catalogs")
+CATALOGS = Path(__file__).parents[1] / "catalog" / "released"
 
 
 def rows_of(path):

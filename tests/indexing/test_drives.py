@@ -139,7 +139,7 @@ def test_a_drive_that_will_not_return_is_listed_and_can_be_removed(run, library,
 @pytest.fixture
 def released(tmp_path):
     """A catalog of format 2, whose folder has moved here, and that folder's subfolder with one picture."""
-    zipfile.ZipFile(Path(__file__).with_name("catalogs") / "format-2.zip").extractall(tmp_path)
+    zipfile.ZipFile(Path(__file__).parents[1] / "catalog" / "released" / "format-2.zip").extractall(tmp_path)
     with closing(sqlite3.connect(tmp_path / "catalog" / "catalog.db")) as connection, connection:
         for table in ("folders", "files"):
             for row, path in connection.execute(f"SELECT rowid, path FROM {table}").fetchall():

@@ -11,9 +11,8 @@ import pytest
 from client import call
 from outcomes import on_disk, scan, trashed
 from photos import copy, pattern, save
+from processes import started
 from small_disk import fill, small_disk
-from test_faults import started
-from test_trash import empty
 
 from simapp import Library, SimappError
 from simapp.catalog import migrations
@@ -64,7 +63,7 @@ def test_the_trash_is_emptied_however_often_the_disk_fills_again(disk, folder):
         assert rows_in_a_copy(disk, "trash") == left - 1
     fill(disk)
     with Library() as library:
-        assert len(empty(library).done) == 30
+        assert len(library.empty_trash().done) == 30
         assert library.services.catalog.database.faults() == []
     assert trashed(folder) == []
     assert rows_in_a_copy(disk, "verdicts") == 1
@@ -84,7 +83,7 @@ def test_a_scan_that_fills_the_disk_leaves_the_reserve_alone(disk, folder):
             with pytest.raises(SimappError, match="disk is full"):
                 scan(library, folder)
             assert reserve.stat().st_size == size
-        assert len(empty(library).done) == 3
+        assert len(library.empty_trash().done) == 3
         (disk / "filler").unlink()
         scan(library, folder)
         assert library_folders(library.services.catalog)[0].files == 150
@@ -118,7 +117,7 @@ def test_the_first_start_after_an_upgrade(disk, folder, tmp_path, monkeypatch, c
             assert len(trashed_items(library.services)) == 80
     fill(disk)
     with Library() as library:
-        assert len(empty(library).done) == 80
+        assert len(library.empty_trash().done) == 80
     assert rows_in_a_copy(disk, migrations.LEDGER) == old_format + 1
     assert rows_in_a_copy(disk, "verdicts") == 1
     backups = [path.name for path in (disk / "catalog" / "backups" / f"format-{old_format}").iterdir()]

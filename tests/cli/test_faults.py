@@ -4,12 +4,9 @@ import errno
 import random
 import re
 import signal
-import subprocess
-import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import suppress
 from http.client import HTTPException
 from itertools import count
 from pathlib import Path
@@ -20,6 +17,7 @@ from client import call
 from crowds import add_crowd
 from outcomes import on_disk, scan, until
 from photos import copy, pattern, photo, save, write
+from processes import started
 
 from simapp import Library, SimappError
 from simapp.cleanup.trash import trashed_items
@@ -28,19 +26,6 @@ from simapp.indexing.folders import add_folder, library_folders
 from simapp.web.background import Background
 
 pytestmark = pytest.mark.slow
-
-
-@contextmanager
-def started(*arguments):
-    command = [sys.executable, *map(str, arguments)]
-    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
-    pipe = subprocess.PIPE
-    with psutil.Popen(command, stdout=pipe, stderr=pipe, text=True, preexec_fn=hear_ctrl_c) as process:
-        try:
-            yield process
-        finally:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
 
 
 def end(process, how=signal.SIGKILL):

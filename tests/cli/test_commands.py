@@ -109,7 +109,7 @@ def test_a_name_cannot_take_over_the_terminal(run, folder):
 
 
 def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", str(Path(__file__).parents[1] / "app.py"), "--help"]
+    command = [sys.executable, "-X", "importtime", str(Path(__file__).parents[2] / "app.py"), "--help"]
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "dupes" in finished.stdout
     assert not {"torch", "gradio", "faiss"} & {line.split()[-1] for line in finished.stderr.splitlines()}
@@ -127,7 +127,7 @@ def test_the_demo_library_has_copies_and_edits(library, tmp_path):
 
 def manual_of(called):
     """What docs/commands.md says of one command: its own lines, and the general ones around them."""
-    introduction, *sections = (Path(__file__).parents[1] / "docs" / "commands.md").read_text("utf-8").split("\n## ")
+    introduction, *sections = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8").split("\n## ")
     group, _, name = called.rpartition(" ")
     call = re.compile(rf"`{group} (\w+\\\|)*{name}\b" if group else r"`simapp -")  # as in `folders protect\|prefer`
     for section in filter(call.search, sections):

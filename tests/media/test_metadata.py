@@ -10,7 +10,7 @@ from photos import KEYWORD, exif, xmp
 from PIL import ExifTags, Image, ImageCms, ImageOps
 from PIL.ExifTags import Base
 from PIL.TiffImagePlugin import IFDRational
-from rich_files import SRGB_CURVE, dng, encoded, in_space, light_of, psd, with_further_picture
+from rich_files import SRGB_CURVE, display_p3, dng, encoded, in_space, light_of, psd, with_further_picture
 from spliced_files import (
     CLIP,
     SMALL,
@@ -24,7 +24,6 @@ from spliced_files import (
     resource,
     segment,
 )
-from test_decoding import display_p3
 
 from simapp.media.decode import decode, decode_pixels
 

@@ -17,7 +17,7 @@ import pytest
 from client import call
 from outcomes import file_at, scan
 from photos import pattern, save
-from test_faults import started
+from processes import started
 
 from simapp import Library
 from simapp.indexing.folders import library_folders

@@ -1,12 +1,11 @@
 import io
-import struct
 
 import numpy as np
 import pytest
 from outcomes import groups, scan
 from photos import photo, save, write
 from PIL import Image, ImageCms, ImageDraw, ImageOps
-from rich_files import gap
+from rich_files import display_p3, gap
 
 from simapp.errors import Unreadable
 from simapp.media.decode import decode
@@ -28,20 +27,6 @@ def test_pictures_come_out_upright(folder, suffix, orientation):
     upright, picture = ImageOps.exif_transpose(stored), decode(path.read_bytes())
     assert (picture.details.width, picture.details.height) == upright.size
     assert gap(picture.image, upright) < 6
-
-
-def display_p3():
-    """sRGB's profile with Display P3's primaries, under another name."""
-    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
-    primaries = {
-        b"rXYZ": (0.5151, 0.2412, -0.0011),
-        b"gXYZ": (0.292, 0.6922, 0.0419),
-        b"bXYZ": (0.1571, 0.0666, 0.7841),
-    }
-    for tag, xyz in primaries.items():
-        (offset,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
-        struct.pack_into(">3i", profile, offset + 8, *(round(value * 65536) for value in xyz))
-    return bytes(profile).replace("sRGB".encode("utf-16-be"), "P3  ".encode("utf-16-be"))
 
 
 def test_srgb_display_p3_and_cmyk_are_one_group_in_the_right_colours(library, folder):
