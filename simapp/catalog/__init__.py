@@ -12,6 +12,7 @@ from simapp.catalog.contents import Contents
 from simapp.catalog.database import Database
 from simapp.catalog.files import Files
 from simapp.catalog.journal import Journal
+from simapp.catalog.label_set import LabelSet
 from simapp.catalog.learning import Learning
 from simapp.catalog.neighbours import Neighbours
 from simapp.catalog.proofs import Proofs
@@ -42,3 +43,7 @@ class Catalog:
         self.learning = Learning(self.database)
         self.choices = Choices(self.database)
         self.journal = Journal(self.database)
+
+    def label_set(self) -> LabelSet:
+        """What all verdicts add up to. The same object is given until a verdict is added, changed or removed."""
+        return self.cache.get("label set", lambda: LabelSet(self.verdicts.all()), "verdicts")

@@ -5,7 +5,7 @@ from typing import Literal
 from simapp.catalog.database import Database
 
 # Where contents are; their features and traits; whose candidates are proved; proofs, verdicts and keeper choices.
-Topic = Literal["files", "measures", "nominations", "links"]
+Topic = Literal["files", "measures", "nominations", "links", "verdicts"]
 
 
 class Changes:

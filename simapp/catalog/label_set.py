@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 from simapp.models import Answer, Level, Origin, Pair, Verdict
@@ -30,6 +31,7 @@ class LabelSet:
         ]
 
         self._by_labeler: dict[Level, dict[Pair, dict[str, Answer]]] = {level: {} for level in Level}
+        self._cannot_link: dict[Level, dict[int, set[int]]] = {}
         self.on_paths: dict[frozenset[Path], dict[str, Answer]] = defaultdict(dict)
         for verdict in self.standing:
             if verdict.paths:
@@ -60,14 +62,20 @@ class LabelSet:
     def disputed(self, level: Level) -> list[Pair]:
         return [pair for pair, said in self._by_labeler[level].items() if {Answer.YES, Answer.NO} <= {*said.values()}]
 
+    def confirmed_copies(self, touching: Iterable[int]) -> list[Pair]:
+        """The pairs that were confirmed as the same picture, with an end among these contents."""
+        return sorted({pair_of(a, b) for a in touching for b in self._confirmed_copies.get(a, ())})
+
     def cannot_link(self, level: Level) -> dict[int, set[int]]:
-        """One labeler's "no" is enough to keep two pictures out of one group."""
-        apart = defaultdict(set)
-        for (a, b), answers in self._by_labeler[level].items():
-            if Answer.NO in answers.values():
-                apart[a].add(b)
-                apart[b].add(a)
-        return apart
+        """For each content, those that it must not be grouped with. One labeler's "no" is enough."""
+        if level not in self._cannot_link:
+            answers = self._by_labeler[level]
+            self._cannot_link[level] = _adjacency(pair for pair in answers if Answer.NO in answers[pair].values())
+        return self._cannot_link[level]
+
+    @cached_property
+    def _confirmed_copies(self) -> dict[int, set[int]]:
+        return _adjacency(self.agreed(Level.PIXEL, Answer.YES))
 
     def cannot_link_paths(self) -> dict[Path, set[Path]]:
         apart: dict[Path, set[Path]] = defaultdict(set)
@@ -76,6 +84,14 @@ class LabelSet:
                 for path in paths:
                     apart[path] |= paths - {path}
         return apart
+
+
+def _adjacency(pairs: Iterable[Pair]) -> dict[int, set[int]]:
+    neighbours = defaultdict(set)
+    for a, b in pairs:
+        neighbours[a].add(b)
+        neighbours[b].add(a)
+    return dict(neighbours)
 
 
 def _subject(verdict: Verdict) -> tuple[object, ...]:

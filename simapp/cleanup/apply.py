@@ -1,6 +1,5 @@
 """Carry a plan out. This is the only way into the trash."""
 
-from simapp.catalog.label_set import LabelSet
 from simapp.cleanup.plan import Plan, Removal
 from simapp.cleanup.trash import Refusal, move_to_trash
 from simapp.jobs.progress import Progress
@@ -17,8 +16,7 @@ def apply_plan(services: Services, plan: Plan, progress: Progress | None = None)
     is either done as it was shown or refused: no file is added to it, and no loss that it did not name is taken.
     """
     going = {removal.file.path for removal in plan.remove}
-    verdicts = services.catalog.verdicts.touching(removal.file.content.id for removal in plan.remove)
-    facts = FactReader(services.catalog, LabelSet(verdicts))
+    facts = FactReader(services.catalog)
 
     def check(removal: Removal) -> None:
         if removal.kept and removal.kept.path in going:

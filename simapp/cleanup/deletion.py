@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import LabelSet
 from simapp.errors import Unreadable
 from simapp.fs import moves
 from simapp.matching.prove import prove
@@ -46,11 +45,10 @@ class DeletionCheck:
     It writes nothing, so that it works on a full disk. Make a new one for each job.
     """
 
-    def __init__(self, catalog: Catalog, queries: QueryLoader, items: list[Trashed]) -> None:
+    def __init__(self, catalog: Catalog, queries: QueryLoader) -> None:
         self._catalog = catalog
         self._queries = queries
-        verdicts = catalog.verdicts.touching(item.content.id for item in items)
-        self._facts = FactReader(catalog, LabelSet(verdicts))
+        self._facts = FactReader(catalog)
 
     def objection(self, item: Trashed) -> str | None:
         """Why this file must not be deleted without asking, or None if it may be."""

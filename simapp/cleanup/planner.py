@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from simapp.catalog.label_set import LabelSet
 from simapp.cleanup.plan import HeldCopy, Plan, Removal
 from simapp.cleanup.trash import KEEPER_GONE
 from simapp.companions.companions import Companions
@@ -116,8 +115,7 @@ def _discard(services: Services, draft: "_Draft", instead: File | None) -> Plan:
 
 def _draft(services: Services, file_ids: Iterable[int]) -> "_Draft":
     files = services.catalog.files.by_ids(file_ids)
-    label_set = LabelSet(services.catalog.verdicts.touching(file.content.id for file in files.values()))
-    return _Draft(files, FactReader(services.catalog, label_set), services.verifier)
+    return _Draft(files, FactReader(services.catalog), services.verifier)
 
 
 def _groups_of(services: Services, files: Iterable[File]) -> list[CopyGroup]:

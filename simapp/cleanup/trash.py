@@ -108,7 +108,7 @@ def empty_trash(services: Services, ids: Iterable[int], progress: Progress, anyw
         refresh_drives(services.catalog)
         offline = offline_folders(services.catalog)
         refresh_links(services.catalog)
-        check = DeletionCheck(services.catalog, services.queries, items)
+        check = DeletionCheck(services.catalog, services.queries)
         progress.begin("Emptying the trash", len(items))
         for item in items:
             with _noting(outcome, item.path, "deleted"):

@@ -12,16 +12,15 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.catalog.column_cache import mask_of
-from simapp.catalog.label_set import LabelSet
 from simapp.companions.companions import Companions
 from simapp.dedup.candidates import CandidateFinder
-from simapp.dedup.grouping import CopyGroup, Grouper, confirmed_pairs
+from simapp.dedup.grouping import CopyGroup, Grouper
 from simapp.dedup.verifier import Verifier
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
 from simapp.jobs.runner import JobRunner
-from simapp.models import File, Level, Pair
+from simapp.models import Answer, File, Level, Pair
 from simapp.removal_rules.facts import FactReader
 
 BATCH = 200
@@ -135,7 +134,7 @@ class CopyGroups:
             if changed is None:
                 self._backlog |= {*np.flatnonzero(catalog.columns.files() > 1).tolist(), *self._under}
                 self._backlog |= set(catalog.proofs.linked().tolist())
-                self._backlog |= {a for a, _ in confirmed_pairs(LabelSet(catalog.verdicts.all()))}
+                self._backlog |= {a for a, _ in catalog.label_set().agreed(Level.PIXEL, Answer.YES)}
             else:
                 self._changed.update(changed)
             self._position = position
@@ -177,15 +176,15 @@ class CopyGroups:
             if budget:
                 self._candidate_finder.prove_candidates(budget, frontier)
             links |= {(a, b) for a, b, _ in self._catalog.proofs.copies(frontier)}
-            confirmed = confirmed_pairs(LabelSet(self._catalog.verdicts.touching(frontier)))
+            confirmed = self._catalog.label_set().confirmed_copies(frontier)
             frontier = {each for pair in (*links, *confirmed) for each in pair} - reached
         return reached, sorted(links)
 
     def _group(self, ids: set[int], links: list[Pair], budget: TimeBudget, companions: Companions) -> list[CopyGroup]:
         from scipy.cluster.hierarchy import DisjointSet  # slow to import, and a scan does not need it
 
-        label_set, counts = LabelSet(self._catalog.verdicts.touching(ids)), self._catalog.columns.files()
-        confirmed = confirmed_pairs(label_set)
+        label_set, counts = self._catalog.label_set(), self._catalog.columns.files()
+        confirmed = label_set.confirmed_copies(ids)
         several = [each for each in ids if each < len(counts) and counts[each] > 1]
         connected = DisjointSet([*several, *(each for pair in links + confirmed for each in pair)])
         for pair in links + confirmed:
@@ -196,7 +195,7 @@ class CopyGroups:
                 pairs_of[connected[pair[0]]][kind].append(pair)
 
         files = self._catalog.files.of_contents(connected)
-        facts = FactReader(self._catalog, label_set, companions)
+        facts = FactReader(self._catalog, companions)
         apart = label_set.cannot_link(Level.PIXEL)
         relate = partial(self._verifier.relate, budget=budget, forms_groups=True)
         jobs = [

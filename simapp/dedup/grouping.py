@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from simapp.catalog.label_set import LabelSet
 from simapp.dedup.stars import stars
-from simapp.models import SAME_BYTES, UNRELATED, Answer, Blocker, Edit, File, Level, Proof, Relation
+from simapp.models import SAME_BYTES, UNRELATED, Blocker, Edit, File, Proof, Relation
 from simapp.removal_rules.blockers import place_blockers, removal_blockers
 from simapp.removal_rules.facts import FactReader, FileFacts, bytes_freed
 from simapp.removal_rules.keeper import merit, why_better
@@ -164,10 +163,6 @@ class Grouper:
 
     def _beats(self, member: int, centre: int) -> bool:
         return why_better(self._best(member), self._best(centre), self._proof(member, centre)) is not None
-
-
-def confirmed_pairs(label_set: LabelSet) -> list[tuple[int, int]]:
-    return label_set.agreed(Level.PIXEL, Answer.YES)
 
 
 def _neighbours(links: Iterable[tuple[int, int]]) -> dict[int, set[int]]:

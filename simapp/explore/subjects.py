@@ -11,7 +11,6 @@ from datetime import datetime
 import numpy as np
 
 from simapp.catalog.column_cache import padded
-from simapp.catalog.label_set import LabelSet
 from simapp.companions.companions import Companions
 from simapp.encoders.head import LAYOUT, Head
 from simapp.errors import Unreadable
@@ -126,7 +125,7 @@ def _led(services: Services, pairs: np.ndarray | list[Pair], head: Head) -> np.n
 def _clustered(
     services: Services, head: Head, near: np.ndarray, least: float, progress: Progress, follow_confirmations: bool
 ) -> list[list[int]]:
-    label_set, level = LabelSet(services.catalog.verdicts.all()), Level.INSTANCE
+    label_set, level = services.catalog.label_set(), Level.INSTANCE
     confirmed = _led(services, label_set.agreed(level, Answer.YES) if follow_confirmations else [], head)
     rejected = _led(services, [(a, b) for a, others in label_set.cannot_link(level).items() for b in others], head)
 

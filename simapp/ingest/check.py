@@ -8,7 +8,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from simapp.catalog.label_set import LabelSet
 from simapp.errors import ModelsUnavailable, Unreadable, UsageError
 from simapp.fs.moves import has_content
 from simapp.fs.typed_paths import resolve_typed_path
@@ -141,7 +140,7 @@ def _pictures_in(services: Services, sources: list[Path], checked: CheckReport) 
 
 def _check(services: Services, incoming: _Incoming) -> Finding:
     known = services.queries.content_id(incoming.query) or 0
-    label_set = LabelSet(services.catalog.verdicts.touching([known]))
+    label_set = services.catalog.label_set()
     findings = []
     for finding in _copies(services, incoming, known, label_set.cannot_link(Level.PIXEL).get(known, set())):
         if finding.status is Status.PRESENT:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from simapp.catalog.label_set import LabelSet
 from simapp.encoders.head import Head
 from simapp.errors import UsageError
 from simapp.indexing.thresholds import score_scale, scorer_of
@@ -48,7 +47,7 @@ def measure_calibration(
     precision = chosen_precision(services, level, head) or DEFAULT_PRECISION if precision is None else precision
     if not 0 < precision <= 1:
         raise UsageError("A precision is above 0 and at most 1, such as 0.95.")
-    label_set = LabelSet(services.catalog.verdicts.all())
+    label_set = services.catalog.label_set()
     # Suspected hard negatives were picked for more than their score, so they would bias the estimate.
     biased = {(each.a, each.b) for each in label_set.latest if each.origin is Origin.HARD and level is not Level.PIXEL}
     answers = {pair: label_set.answer(*pair, level) for pair in label_set.answers(level) if pair not in biased}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 from unicodedata import normalize
 
-from simapp.catalog.label_set import LabelSet, pair_of
+from simapp.catalog.label_set import pair_of
 from simapp.config import MAX_LABEL_BYTES
 from simapp.errors import SimappError, Unreadable
 from simapp.fs.spreadsheet import to_csv
@@ -41,7 +41,7 @@ class Imported:
 
 def export_labels(services: Services, as_json_lines: bool) -> tuple[bytes, int]:
     """Each labeler's last word on each pair, and how many those are."""
-    verdicts = LabelSet(services.catalog.verdicts.all()).latest
+    verdicts = services.catalog.label_set().latest
     shown = services.pictures.shown({each for verdict in verdicts for each in (verdict.a, verdict.b)})
     rows = []
     for each in verdicts:
@@ -63,7 +63,7 @@ def import_labels(services: Services, data: bytes, beside: Path | None = None, l
     bases = [folder.path for folder in services.catalog.files.folders()]
     bases += [beside, Path.cwd()] if beside else []
     with services.catalog.database.writing():
-        known = {_key(each): each for each in LabelSet(services.catalog.verdicts.all()).latest}
+        known = {_key(each): each for each in services.catalog.label_set().latest}
         in_file: dict[tuple[object, ...], tuple[int, Answer]] = {}
         for number, row in rows:
             try:

@@ -54,7 +54,7 @@ def next_questions(
 ) -> list[Question]:
     """Reserve more pairs for a labeler, beside the keys that they are `holding`, and none that they `passed`."""
     labeler = labeler_name(labeler)
-    label_set, groups = LabelSet(services.catalog.verdicts.all()), services.copy_groups.snapshot()
+    label_set, groups = services.catalog.label_set(), services.copy_groups.snapshot()
     assignments, answers, overlap = services.catalog.assignments, label_set.answers(level), overlap_share(services)
     held = assignments.held_by_others(level, labeler)
 

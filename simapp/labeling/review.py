@@ -54,20 +54,20 @@ def verdict_history(
     services: Services, level: Level, labeler: str | None = None, offset: int = 0, limit: int = 50
 ) -> list[Judged]:
     """The newest first."""
-    latest = LabelSet(services.catalog.verdicts.all()).latest
+    latest = services.catalog.label_set().latest
     wanted = [each for each in reversed(latest) if each.level is level and labeler in (None, each.labeler)]
     return [_judged(services, [verdict]) for verdict in wanted[offset : offset + limit]]
 
 
 def disputed_pairs(services: Services, level: Level, limit: int = 200) -> list[Judged]:
-    label_set = LabelSet(services.catalog.verdicts.all())
+    label_set = services.catalog.label_set()
     verdicts = _by_pair(label_set)
     return [_judged(services, verdicts[pair]) for pair in label_set.disputed(level)[:limit]]
 
 
 def audit_verdicts(services: Services, level: Level, limit: int = 50) -> dict[Answer, list[Judged]]:
     """Confirmed pairs that score below the threshold and rejected ones that score above it, the oddest first."""
-    label_set, head = LabelSet(services.catalog.verdicts.all()), services.indexes.head(level)
+    label_set, head = services.catalog.label_set(), services.indexes.head(level)
     verdicts, threshold = _by_pair(label_set), score_scale(services, level, head).threshold
     found = {}
     for answer, sign in ((Answer.YES, 1), (Answer.NO, -1)):

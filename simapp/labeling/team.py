@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import combinations, pairwise
 
-from simapp.catalog.label_set import LabelSet
 from simapp.errors import UsageError
 from simapp.models import Answer, Level, Origin, Pair, Verdict
 from simapp.services import Services
@@ -77,7 +76,7 @@ def configure_team(services: Services, level: Level, guideline: str | None = Non
 
 
 def team_tally(services: Services, level: Level) -> Tally:
-    label_set = LabelSet(services.catalog.verdicts.all())
+    label_set = services.catalog.label_set()
     answers, disputed = label_set.answers(level), len(label_set.disputed(level))
     counts = Counter(label_set.answer(*pair, level) for pair in answers)
     by_labeler = defaultdict(list)

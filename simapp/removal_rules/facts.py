@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.catalog.label_set import LabelSet
 from simapp.companions.attributes import kept_attributes
 from simapp.companions.companions import Collection, Companions, has_raw_name
 from simapp.formats import RAW
@@ -57,10 +56,8 @@ class FileFacts:
 class FactReader:
     """Reads the facts of files. It looks at each file and folder once, so make a new one for each job."""
 
-    def __init__(
-        self, catalog: Catalog, label_set: LabelSet | None = None, companions: Companions | None = None
-    ) -> None:
-        label_set = label_set or LabelSet([])
+    def __init__(self, catalog: Catalog, companions: Companions | None = None) -> None:
+        label_set = catalog.label_set()
         self.companions = companions or Companions()
         self._catalog = catalog
         self._cannot_link_paths = label_set.cannot_link_paths()

@@ -10,7 +10,6 @@ import numpy as np
 
 from simapp.ann import Hits, Subset
 from simapp.catalog.column_cache import padded
-from simapp.catalog.label_set import LabelSet
 from simapp.dedup.candidates import CANDIDATES
 from simapp.encoders.head import Head
 from simapp.errors import SimappError
@@ -80,7 +79,7 @@ def run_search(
     wanted = min(wanted, FIRST_RESULTS) if first_stage else wanted
 
     known = [each for query in request.liked if (each := services.queries.content_id(query)) is not None]
-    label_set = LabelSet(services.catalog.verdicts.touching(known))
+    label_set = services.catalog.label_set()
     rejected = {other for each in known for other in label_set.cannot_link(request.level).get(each, ())}
     disliked = (services.queries.content_id(query) for query, weight in request.pictures if weight < 0)
     rejected |= {each for each in disliked if each is not None} | request.excluded

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from simapp.catalog.label_set import LabelSet
 from simapp.datasets.folders import read_labelled_folder
 from simapp.encoders.examples import FOLDS, Examples
 from simapp.encoders.head import TRAINABLE, UNTUNED, Head
@@ -147,9 +146,7 @@ def _train(
     # An unchanged copy of CLIP would only double the cost of every scan.
     fitted = trainer.call("fit", training_set, validation.steps, config.deep and validation.steps > 0, on_report=hear)
     threshold = _default_threshold(services, source, replace(TRAINABLE, tuning=fitted.tuning), examples, after)
-    judged = (
-        [] if source is TrainingSource.VIEWS else [*LabelSet(services.catalog.verdicts.all()).answers(Level.INSTANCE)]
-    )
+    judged = [] if source is TrainingSource.VIEWS else [*services.catalog.label_set().answers(Level.INSTANCE)]
     figures = training.pictures, training.items, training.before, training.after
     version = EncoderVersion(source, config.loss, validation.steps, *figures, round(threshold, 3), previous=current)
     number = services.registry.add(version, fitted, examples, diagnostics.held_out_cosines(examples, after, judged))

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from simapp.catalog.column_cache import mask_of
-from simapp.catalog.label_set import LabelSet
 from simapp.datasets.folders import LabelledFolder
 from simapp.dedup.candidates import MIN_HASH_MATCH
 from simapp.dedup.copy_groups import group_leaders
@@ -47,7 +46,7 @@ def examples_from_folders(services: Services, labelled: LabelledFolder, progress
 
 def examples_from_verdicts(services: Services, progress: Progress) -> Examples:
     """A copy group counts once, as its keeper, so it is always on one side of a split."""
-    label_set = LabelSet(services.catalog.verdicts.all())
+    label_set = services.catalog.label_set()
     judged = {each for pair in label_set.answers(Level.INSTANCE) for each in pair}
     progress.begin("Finding copies")
     leaders = group_leaders(services.copy_groups.around(judged, TimeBudget.within(None, progress)))

@@ -74,7 +74,8 @@ rng, items = np.random.default_rng(0), np.repeat(np.arange(12), 60)
 features = rng.normal(size=(720, 1664)).astype(np.float32)
 features[:, :40] += 2 * rng.normal(size=(12, 40)).astype(np.float32)[items]
 for loss in Loss:
-    learner = Learner(TrainingSet(Examples(np.arange(720), items), features, features.mean(0), loss), np.ones(720, bool))
+    training_set = TrainingSet(Examples(np.arange(720), items), features, features.mean(0), loss)
+    learner = Learner(training_set, np.ones(720, bool))
     before = learner.vectors()
     for _ in range(30):
         learner.step()

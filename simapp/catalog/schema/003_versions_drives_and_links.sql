@@ -75,3 +75,14 @@ END;
 CREATE TABLE folder_signatures (
     path BLOB PRIMARY KEY, identity TEXT, samples TEXT NOT NULL, newest_file_id INTEGER NOT NULL
 );
+
+-- The cached sum of all verdicts follows this topic of the change log.
+CREATE TRIGGER verdict_inserted AFTER INSERT ON verdicts BEGIN
+    INSERT INTO changes VALUES (NULL, 'verdicts', NEW.a), (NULL, 'verdicts', NEW.b);
+END;
+CREATE TRIGGER verdict_updated AFTER UPDATE ON verdicts BEGIN
+    INSERT INTO changes VALUES (NULL, 'verdicts', NEW.a), (NULL, 'verdicts', NEW.b);
+END;
+CREATE TRIGGER verdict_deleted AFTER DELETE ON verdicts BEGIN
+    INSERT INTO changes VALUES (NULL, 'verdicts', OLD.a), (NULL, 'verdicts', OLD.b);
+END;
