@@ -1,1 +1,1 @@
-"""The page: Gradio holds the views, and their scripts talk to the routes here."""
+"""The web app: the server, the page, the routes that the page calls, and the public HTTP API."""

@@ -5,7 +5,7 @@ import io
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 
-class WholeBodies:
+class BodyBuffer:
     """Middleware that gathers a request's body in one buffer, when a route first asks for it.
 
     Starlette would hold thousands of small chunks at once, and the allocator seldom returns those to the system.

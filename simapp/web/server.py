@@ -1,4 +1,4 @@
-"""Put the routes, the page and the guard together, and listen."""
+"""Serve the application on a port, in a thread of its own."""
 
 import os
 import socket
@@ -9,95 +9,59 @@ from contextlib import suppress
 from typing import Self
 
 import uvicorn
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.staticfiles import StaticFiles
-from starlette.exceptions import HTTPException
-from starlette.responses import Response
 
-from simapp.cleanup.previews import Previews
-from simapp.errors import NotFound, SimappError, UsageError
+from simapp.errors import SimappError
 from simapp.library import Library
 from simapp.training.watched import WatchedJob
-from simapp.web import api
 from simapp.web.access import Role, access_address, remember_origin
+from simapp.web.app import create_app
 from simapp.web.background import Background
-from simapp.web.bodies import WholeBodies, drop_tracebacks
+from simapp.web.bodies import BodyBuffer
 from simapp.web.guard import Guard
-from simapp.web.routes import (
-    boards,
-    cleanup,
-    explore,
-    groups,
-    incoming,
-    library,
-    pictures,
-    review,
-    search,
-    trash,
-    tuning,
-)
-from simapp.web.routes.common import Json
 
 FIRST_PORT = 7860
 PORTS_TRIED = 50
+ALL_INTERFACES = ("0.0.0.0", "::")
 SECONDS_TO_STOP = 5
-
-
-def create_app(the_library: Library, background: Background, job: WatchedJob) -> FastAPI:
-    from simapp.web.page import FRONTEND, mount_page
-
-    app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None, default_response_class=Json)
-    app.state.library, app.state.background, app.state.job = the_library, background, job
-    app.state.previews = Previews()
-    for routes in (library, search, explore, boards, incoming, groups, review, tuning, cleanup, trash, pictures):
-        app.include_router(routes.router, prefix="/api")
-    app.include_router(api.router)
-    app.mount("/frontend", StaticFiles(directory=FRONTEND))  # /static is Gradio's
-
-    @app.exception_handler(SimappError)
-    def explain(_: Request, error: SimappError) -> Response:
-        drop_tracebacks(error)
-        status = 404 if isinstance(error, NotFound) else 400 if isinstance(error, UsageError) else 409
-        return Json({"error": str(error)}, status)
-
-    @app.exception_handler(RequestValidationError)
-    def explain_request(_: Request, error: RequestValidationError) -> Response:
-        drop_tracebacks(error)
-        first = error.errors()[0]
-        return Json({"error": f"{first['loc'][-1]}: {first['msg']}"}, 400)
-
-    @app.exception_handler(HTTPException)
-    def explain_status(_: Request, error: HTTPException) -> Response:
-        drop_tracebacks(error)
-        return Json({"error": error.detail}, error.status_code, error.headers)
-
-    return mount_page(app)
+SECONDS_FOR_OPEN_REQUESTS = 1
+START_POLL_SECONDS = 0.02
+INTERRUPT_POLL_SECONDS = 0.2
 
 
 class Server:
+    """The app's HTTP server. It takes its port when it is made, and serves inside a `with` block.
+
+    With `port=None` it takes the port that this catalog had before, or else the first free one. `is_first` is false
+    when another app already serves the catalog; commands then go on giving that one's address. Leaving the block
+    stops the background work and closes the library.
+    """
+
     def __init__(
-        self, the_library: Library, background: Background, host: str, port: int | None, is_first: bool = True
+        self, library: Library, background: Background, host: str, port: int | None, is_first: bool = True
     ) -> None:
-        self._library, self._background, self._job = the_library, background, WatchedJob()
-        database = the_library.services.catalog.database
-        self._socket = _listen(host, port, usual=database.setting("port"))
-        bound = self._socket.getsockname()[1]
-        name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        services, origin = the_library.services, f"http://{name}:{bound}"
-        self.address, self.labeler_address = (
-            str(access_address(services, role, origin)) for role in (Role.OWNER, Role.LABELER)
-        )
+        self._library = library
+        self._background = background
+        self._job = WatchedJob()
+
+        services = library.services
+        database = services.catalog.database
+        self._socket = _listen(host, port, usual_port=database.setting("port"))
+        bound_port = self._socket.getsockname()[1]
+        origin = f"http://{_host_in_address(host)}:{bound_port}"
+        self.address = str(access_address(services, Role.OWNER, origin))
+        self.labeler_address = str(access_address(services, Role.LABELER, origin))
         with database.borrowing_room():  # the app must start on a full disk, to empty the trash
             self._scratch = tempfile.TemporaryDirectory(prefix="simapp-gradio-")  # usually on the same disk
             if port is None and database.setting("port") is None:
-                database.remember("port", bound)  # for bookmarks
+                database.remember("port", bound_port)  # for bookmarks
             if is_first:
                 remember_origin(services, origin)
 
         os.environ.update(GRADIO_TEMP_DIR=self._scratch.name, GRADIO_ANALYTICS_ENABLED="False")
-        app = Guard(WholeBodies(create_app(the_library, background, self._job)), services, host)
-        config = uvicorn.Config(app, log_level="error", proxy_headers=False, timeout_graceful_shutdown=1)
+        app = Guard(BodyBuffer(create_app(library, background, self._job)), services, host)
+        config = uvicorn.Config(
+            app, log_level="error", proxy_headers=False, timeout_graceful_shutdown=SECONDS_FOR_OPEN_REQUESTS
+        )
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([self._socket],), daemon=True)
 
@@ -106,13 +70,14 @@ class Server:
         while not self._server.started:
             if not self._thread.is_alive():
                 raise SimappError("The server could not start.")
-            time.sleep(0.02)
+            time.sleep(START_POLL_SECONDS)
         return self
 
     def wait(self) -> None:
+        """Block until the user presses Ctrl-C or the server ends."""
         with suppress(KeyboardInterrupt):
             while self._thread.is_alive():
-                time.sleep(0.2)
+                time.sleep(INTERRUPT_POLL_SECONDS)
 
     def __exit__(self, *_: object) -> None:
         self._background.stop()
@@ -126,16 +91,32 @@ class Server:
         self._scratch.cleanup()
 
 
-def _listen(host: str, port: int | None, usual: int | None) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    choices = [port] if port is not None else [usual or FIRST_PORT, *range(FIRST_PORT, FIRST_PORT + PORTS_TRIED)]
-    for choice in choices:
+def _host_in_address(host: str) -> str:
+    """Give the host as a browser needs it in a URL."""
+    if host in ALL_INTERFACES:
+        return socket.gethostname()
+    if _is_ipv6(host):
+        return f"[{host}]"
+    return host
+
+
+def _is_ipv6(host: str) -> bool:
+    return ":" in host
+
+
+def _listen(host: str, port: int | None, usual_port: int | None) -> socket.socket:
+    """Open a listening socket on `port` or, without one, on the usual port or the first free one."""
+    family = socket.AF_INET6 if _is_ipv6(host) else socket.AF_INET
+    default_ports = [usual_port or FIRST_PORT, *range(FIRST_PORT, FIRST_PORT + PORTS_TRIED)]
+    candidates = default_ports if port is None else [port]
+    for candidate in candidates:
         try:
-            listener = socket.create_server((host, choice), family=family)
+            listener = socket.create_server((host, candidate), family=family)
         except OSError as error:
+            # A failed name lookup has a negative number, which the system has no words for.
             cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         else:
             # asyncio sets this only on sockets that it made itself. Without it, each small answer waits 40 ms.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-    raise SimappError(f"Cannot listen on {host}, port {choices[0]}: {cause}. Choose another with --port.")
+    raise SimappError(f"Cannot listen on {host}, port {candidates[0]}: {cause}. Choose another with --port.")

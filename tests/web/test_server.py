@@ -21,8 +21,9 @@ from photos import copy, pattern, photo, save, scaled, write
 from simapp import SimappError
 from simapp.labeling.review import get_verdict
 from simapp.web.access import Role, access_address, access_token, renew_token
+from simapp.web.app import create_app
 from simapp.web.background import Background
-from simapp.web.server import Server, create_app
+from simapp.web.server import Server
 
 
 @pytest.fixture

@@ -1,1 +1,4 @@
-"""JSON and pictures for the page. Files are named by id, and pictures by SHA-256."""
+"""The routes that the page calls, named after the feature packages. They may change with any release.
+
+Files are named by their id, and pictures by their SHA-256.
+"""

@@ -1,9 +1,6 @@
-"""Boards, and their exports."""
+"""Routes that edit boards and export them."""
 
 from urllib.parse import quote
-
-from fastapi import APIRouter, Response
-from pydantic import BaseModel
 
 from simapp.boards.boards import (
     Board,
@@ -18,85 +15,78 @@ from simapp.boards.boards import (
 )
 from simapp.boards.exports import export_originals, folder_name, sheet_of
 from simapp.indexing.folders import existing_folder
-from simapp.library import Library
-from simapp.web.routes.common import Fields, Json, TheLibrary, reasons_json, shown_json
+from simapp.services import Services
+from simapp.web.dependencies import AppServices
+from simapp.web.responses import JpegResponse, page_router
+from simapp.web.schemas.boards import BoardAddition, BoardContents, BoardExport, BoardName
+from simapp.web.schemas.common import FolderChoice, refusals, shown_picture
 
-router = APIRouter(prefix="/boards")
-COVERS = 5
-
-
-class Named(BaseModel):
-    name: str
-
-
-class Chosen(BaseModel):
-    pictures: list[str]
-    position: int | None = None
-
-
-class Destination(BaseModel):
-    path: str
-
-
-def _board_json(library: Library, board: Board, most: int | None = None) -> Fields:
-    pictures = list(map(shown_json, board_pictures(library.services, board, most)))
-    return {"id": board.id, "name": board.name, "count": len(board.contents), "pictures": pictures}
+router = page_router("/boards")
+COVER_PICTURES = 5
 
 
 @router.get("")
-def boards(library: TheLibrary) -> Json:
-    return Json([_board_json(library, board, COVERS) for board in all_boards(library.services)])
+def list_boards(services: AppServices) -> list[BoardContents]:
+    """List the boards, each with the pictures for its cover."""
+    return [_board_contents(services, board, COVER_PICTURES) for board in all_boards(services)]
 
 
 @router.post("")
-def create(named: Named, library: TheLibrary) -> Json:
-    return Json(_board_json(library, board_named(library.services, named.name, create=True), COVERS))
+def create_board(body: BoardName, services: AppServices) -> BoardContents:
+    """Create a board, or give the one that has this name already."""
+    board = board_named(services, body.name, create=True)
+    return _board_contents(services, board, COVER_PICTURES)
 
 
 @router.get("/{board_id}")
-def board(board_id: int, library: TheLibrary) -> Json:
-    return Json(_board_json(library, get_board(library.services, board_id)))
+def open_board(board_id: int, services: AppServices) -> BoardContents:
+    """Give a board with all its pictures, in order."""
+    return _board_contents(services, get_board(services, board_id))
 
 
 @router.post("/{board_id}/name")
-def rename(board_id: int, named: Named, library: TheLibrary) -> None:
-    rename_board(library.services, board_id, named.name)
+def set_board_name(board_id: int, body: BoardName, services: AppServices) -> None:
+    """Rename a board."""
+    rename_board(services, board_id, body.name)
 
 
 @router.delete("/{board_id}")
-def delete(board_id: int, library: TheLibrary) -> None:
-    delete_board(library.services, board_id)
+def discard_board(board_id: int, services: AppServices) -> None:
+    """Delete a board. Its pictures stay in the library."""
+    delete_board(services, board_id)
 
 
 @router.post("/{board_id}/pictures")
-def add(board_id: int, chosen: Chosen, library: TheLibrary) -> None:
-    add_to_board(
-        library.services,
-        board_id,
-        [library.services.pictures.find(each).id for each in chosen.pictures],
-        chosen.position,
-    )
+def add_board_pictures(board_id: int, body: BoardAddition, services: AppServices) -> None:
+    """Put pictures on a board, or move those that are on it already."""
+    content_ids = [services.pictures.find(sha256).id for sha256 in body.pictures]
+    add_to_board(services, board_id, content_ids, body.position)
 
 
 @router.delete("/{board_id}/pictures/{sha256}")
-def remove(board_id: int, sha256: str, library: TheLibrary) -> None:
-    remove_from_board(library.services, board_id, [library.services.pictures.find(sha256).id])
+def remove_board_picture(board_id: int, sha256: str, services: AppServices) -> None:
+    """Take a picture off a board."""
+    remove_from_board(services, board_id, [services.pictures.find(sha256).id])
 
 
 @router.post("/{board_id}/originals")
-def originals(board_id: int, destination: Destination, library: TheLibrary) -> Json:
-    board = get_board(library.services, board_id)
-    folder = existing_folder(library.services.catalog, destination.path) / folder_name(board.name)
-    exported = export_originals(library.services.pictures, board_pictures(library.services, board), folder)
-    return Json({"folder": folder, "written": len(exported.written), "refused": reasons_json(exported.skipped)})
+def export_board_originals(board_id: int, destination: FolderChoice, services: AppServices) -> BoardExport:
+    """Copy a board's files into a subfolder of the destination, named after the board."""
+    board = get_board(services, board_id)
+    folder = existing_folder(services.catalog, destination.path) / folder_name(board.name)
+    exported = export_originals(services.pictures, board_pictures(services, board), folder)
+    return BoardExport(folder=folder, written=len(exported.written), refused=refusals(exported.skipped))
 
 
-@router.get("/{board_id}/sheet")
-def sheet(board_id: int, library: TheLibrary) -> Response:
-    board = get_board(library.services, board_id)
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(folder_name(board.name), safe='')}.jpg"}
-    return Response(
-        sheet_of(library.services.pictures, board_pictures(library.services, board)),
-        media_type="image/jpeg",
-        headers=headers,
-    )
+@router.get("/{board_id}/sheet", response_class=JpegResponse)
+def download_contact_sheet(board_id: int, services: AppServices) -> JpegResponse:
+    """Give a board's pictures side by side in one JPEG."""
+    board = get_board(services, board_id)
+    sheet = sheet_of(services.pictures, board_pictures(services, board))
+    name = quote(folder_name(board.name), safe="")
+    return JpegResponse(sheet, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{name}.jpg"})
+
+
+def _board_contents(services: Services, board: Board, limit: int | None = None) -> BoardContents:
+    pictures = [shown_picture(picture) for picture in board_pictures(services, board, limit)]
+    return BoardContents(id=board.id, name=board.name, count=len(board.contents), pictures=pictures)

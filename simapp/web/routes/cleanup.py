@@ -1,108 +1,114 @@
-"""The clean-up: its overview, previews of what would move, and carrying a preview out."""
+"""Routes that sum a clean-up up, preview what it would move, and carry a preview out."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel
+from fastapi import Query
 
 from simapp.cleanup.apply import apply_plan
-from simapp.cleanup.plan import HeldCopy, Plan, Removal
+from simapp.cleanup.plan import Plan
 from simapp.cleanup.planner import amend_plan, fact_reader, plan_burst, plan_copies, plan_unwanted, suggestions
 from simapp.explore.summaries import copy_groups_so_far, frames_of_burst_with, savings_so_far
 from simapp.indexing.quality import flawed_pictures, measure_quality
 from simapp.jobs.budget import TimeBudget
-from simapp.library import Library
 from simapp.models import Flaw
-from simapp.web.routes.common import Fields, Json, TheLibrary, ThePreviews, file_json, proof_json, reasons_json
-from simapp.web.routes.groups import CopyFilter, advice_json
+from simapp.services import Services
+from simapp.web.dependencies import AppPreviews, AppServices
+from simapp.web.responses import CsvResponse, page_router
+from simapp.web.schemas.cleanup import (
+    CleanupMarks,
+    CleanupOutcome,
+    CleanupOverview,
+    CleanupPreview,
+    CleanupScope,
+    DuplicatedFolder,
+    FlawedFile,
+    FlawedPage,
+    PlannedRemoval,
+    StayingCopy,
+    TickedFiles,
+)
+from simapp.web.schemas.common import refusals
 
-router = APIRouter()
-FOLDERS_SHOWN = 20
+router = page_router("/cleanup")
+MAX_FOLDERS_SHOWN = 20
+MAX_HELD_COPIES_SHOWN = 2000
 PICTURES_PER_PAGE = 120
-HELD_COPIES_SHOWN = 2000
-SECONDS_FOR_TRAITS = 1
+SECONDS_TO_MEASURE_QUALITY = 1
 
 
-class Marks(CopyFilter):
-    """The ids of the files that a person has marked for the trash, and of the suggested ones that they unmarked."""
-
-    marked: frozenset[int] = frozenset()
-    spared: frozenset[int] = frozenset()
-
-
-class Ticked(BaseModel):
-    """The ids of the files of a preview that are still ticked."""
-
-    files: set[int]
-
-
-@router.post("/cleanup/overview")
-def overview(marks: Marks, library: TheLibrary) -> Json:
-    savings, final = savings_so_far(library.services, marks.filter, marks.marked, marks.spared)
-    return Json(vars(savings) | {"folders": list(map(vars, savings.folders[:FOLDERS_SHOWN])), "final": final})
-
-
-@router.get("/cleanup/flawed")
-def flawed(library: TheLibrary, flaw: Flaw | None = None, offset: Annotated[int, Query(ge=0)] = 0) -> Json:
-    measure_quality(library.services, budget := TimeBudget.within(SECONDS_FOR_TRAITS))
-    found, total = flawed_pictures(library.services, [flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
-    facts = fact_reader(library.services)
-    rows = [file_json(file) | advice_json(facts.of(file), facts) | {"flaws": flaws} for file, flaws in found]
-    return Json({"pictures": rows, "total": total, "next": offset + PICTURES_PER_PAGE, "final": budget.complete})
-
-
-@router.post("/cleanup/preview/{scope}")
-def preview(
-    scope: Literal["all", "copies", "bursts", "flawed"], marks: Marks, library: TheLibrary, previews: ThePreviews
-) -> Json:
-    """Plan the marked files of one view or, for `all`, the marked files and the suggestions together."""
-    plan = _plan(library, scope, marks)
-    held = [copy for copy in plan.stay if not copy.is_edit]
-    return Json(
-        {
-            "preview": previews.hold(plan),
-            "remove": list(map(_removal_json, plan.remove)),
-            "stay": list(map(_held_json, held[:HELD_COPIES_SHOWN])),
-            "staying": len(held),
-            "refused": reasons_json(plan.refused),
-        }
+@router.post("/overview")
+def summarise_cleanup(marks: CleanupMarks, services: AppServices) -> CleanupOverview:
+    """Say how much the suggestions would free, as amended by the user's marks."""
+    savings, is_final = savings_so_far(services, marks.group_filter(), marks.marked, marks.spared)
+    folders = [
+        DuplicatedFolder(folder=repeated.folder, original=repeated.original, files=repeated.files, bytes=repeated.bytes)
+        for repeated in savings.folders[:MAX_FOLDERS_SHOWN]
+    ]
+    return CleanupOverview(
+        files=savings.files,
+        companions=savings.companions,
+        bytes=savings.bytes,
+        staying=savings.staying,
+        folders=folders,
+        final=is_final,
     )
 
 
-@router.post("/cleanup/{preview}/csv")
-def export(preview: str, ticked: Ticked, previews: ThePreviews) -> Response:
-    return Response(previews.ticked(preview, ticked.files).as_csv(), media_type="text/csv")
+@router.get("/flawed")
+def list_flawed_pictures(
+    services: AppServices, flaw: Flaw | None = None, offset: Annotated[int, Query(ge=0)] = 0
+) -> FlawedPage:
+    """Give a page of the pictures with this flaw, or with any."""
+    budget = TimeBudget.within(SECONDS_TO_MEASURE_QUALITY)
+    measure_quality(services, budget)
+    found, total = flawed_pictures(services, [flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
+    reader = fact_reader(services)
+    pictures = [FlawedFile.from_facts(file, reader.of(file), reader, flaws=flaws) for file, flaws in found]
+    return FlawedPage(pictures=pictures, total=total, next=offset + PICTURES_PER_PAGE, final=budget.complete)
 
 
-@router.post("/cleanup/{preview}/apply")
-def apply(preview: str, ticked: Ticked, library: TheLibrary, previews: ThePreviews) -> Json:
-    done = apply_plan(library.services, previews.ticked(preview, ticked.files))
-    counts = {"moved": len(done.remove), "companions": done.companions, "bytes": done.bytes}
-    return Json(counts | {"refused": reasons_json(done.refused), "cleanup": done.id})
+@router.post("/preview/{scope}")
+def preview_cleanup(
+    scope: CleanupScope, marks: CleanupMarks, services: AppServices, previews: AppPreviews
+) -> CleanupPreview:
+    """Plan the marked files of one view or, for `all`, the marked files and the suggestions together."""
+    plan = _plan(services, scope, marks)
+    held_copies = [copy for copy in plan.stay if not copy.is_edit]
+    return CleanupPreview(
+        preview=previews.hold(plan),
+        remove=[PlannedRemoval.of(removal) for removal in plan.remove],
+        stay=[StayingCopy.of(copy) for copy in held_copies[:MAX_HELD_COPIES_SHOWN]],
+        staying=len(held_copies),
+        refused=refusals(plan.refused),
+    )
 
 
-def _plan(library: Library, scope: str, marks: Marks) -> Plan:
+@router.post("/{preview}/csv", response_class=CsvResponse)
+def export_preview(preview: str, ticked: TickedFiles, previews: AppPreviews) -> CsvResponse:
+    """Give the ticked files of a preview as CSV."""
+    return CsvResponse(previews.ticked(preview, ticked.files).as_csv())
+
+
+@router.post("/{preview}/apply")
+def apply_preview(preview: str, ticked: TickedFiles, services: AppServices, previews: AppPreviews) -> CleanupOutcome:
+    """Move the ticked files of a preview to the trash."""
+    done = apply_plan(services, previews.ticked(preview, ticked.files))
+    return CleanupOutcome(
+        moved=len(done.remove),
+        companions=done.companions,
+        bytes=done.bytes,
+        refused=refusals(done.refused),
+        cleanup=done.id,
+    )
+
+
+def _plan(services: Services, scope: CleanupScope, marks: CleanupMarks) -> Plan:
     if scope == "copies":
-        return plan_copies(library.services, marks.marked)
+        return plan_copies(services, marks.marked)
     if scope == "bursts":
-        return plan_burst(library.services, marks.marked, frames_of_burst_with(library.services, marks.marked))
+        return plan_burst(services, marks.marked, frames_of_burst_with(services, marks.marked))
     if scope == "flawed":
-        return plan_unwanted(library.services, marks.marked)
-    groups, _ = copy_groups_so_far(library.services, marks.filter)
-    return amend_plan(library.services, suggestions(groups, marks.filter.passes), marks.marked, marks.spared)
-
-
-def _removal_json(removal: Removal) -> Fields:
-    return {
-        "file": file_json(removal.file),
-        "kept": removal.kept and file_json(removal.kept),
-        "proof": proof_json(removal.proof),
-        "with": [path.name for path in removal.companions],
-        "bytes": removal.file.details.size + removal.companion_bytes,
-        "has_no_copy": removal.has_no_copy,
-        "warnings": removal.warnings,
-    }
-
-
-def _held_json(copy: HeldCopy) -> Fields:
-    return {"file": file_json(copy.file), "kept": file_json(copy.kept), "reasons": copy.reasons}
+        return plan_unwanted(services, marks.marked)
+    group_filter = marks.group_filter()
+    groups, _ = copy_groups_so_far(services, group_filter)
+    return amend_plan(services, suggestions(groups, group_filter.passes), marks.marked, marks.spared)

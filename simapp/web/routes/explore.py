@@ -1,49 +1,121 @@
-"""Themes and chains."""
+"""Routes that show themes, chains, bursts and sets of one subject."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
+from fastapi import Query
+
+from simapp.cleanup.planner import fact_reader
 from simapp.errors import NotFound
 from simapp.explore.chains import find_chain
-from simapp.explore.summaries import themes_so_far
-from simapp.library import Library
+from simapp.explore.subjects import burst_frames, describe_subject
+from simapp.explore.summaries import bursts_so_far, subject_sets_so_far, themes_so_far
+from simapp.explore.themes import Theme
 from simapp.models import Level
+from simapp.removal_rules.facts import FactReader
 from simapp.search.search import require_level
-from simapp.web.routes.common import Fields, Json, TheLibrary, file_json
+from simapp.services import Services
+from simapp.web.dependencies import AppServices
+from simapp.web.responses import page_router
+from simapp.web.schemas.common import FilePage, LibraryFile
+from simapp.web.schemas.explore import (
+    Burst,
+    BurstFrame,
+    BurstPage,
+    ChainStep,
+    SubjectPage,
+    SubjectPicture,
+    SubjectSet,
+    ThemeCover,
+    ThemeList,
+)
+from simapp.web.schemas.paging import PageRequest
 
-router = APIRouter()
-COVERS, PICTURES_PER_PAGE = 5, 120
-
-
-def _pictures(library: Library, contents: list[int]) -> list[Fields]:
-    files = library.services.catalog.files.of_contents(contents)
-    return [file_json(files[each][0]) for each in contents if each in files]
+router = page_router()
+COVER_PICTURES = 5
+PICTURES_PER_PAGE = 120
 
 
 @router.get("/themes")
-def themes(library: TheLibrary) -> Json:
-    require_level(library.services, Level.SEMANTIC)
-    found, final = themes_so_far(library.services)
-    rows = []
-    for theme in found:
-        # From the more typical half, and far enough apart not to be shots of one moment.
-        covers = theme.contents[:: max(1, len(theme.contents) // (2 * COVERS))][:COVERS].tolist()
-        rows.append({"name": theme.name, "count": len(theme.contents), "covers": _pictures(library, covers)})
-    return Json({"themes": rows, "final": final})
+def list_themes(services: AppServices) -> ThemeList:
+    """List the library's themes, each with the pictures for its cover."""
+    require_level(services, Level.SEMANTIC)
+    themes, is_final = themes_so_far(services)
+    return ThemeList(themes=[_theme_cover(services, theme) for theme in themes], final=is_final)
 
 
 @router.get("/theme")
-def theme(name: str, library: TheLibrary, offset: int = 0) -> Json:
-    for each in themes_so_far(library.services)[0]:
-        if each.name == name:
-            contents = each.contents[offset : offset + PICTURES_PER_PAGE].tolist()
-            return Json(
-                {"pictures": _pictures(library, contents), "next": offset + len(contents) if contents else None}
-            )
+def list_theme_pictures(name: str, services: AppServices, offset: int = 0) -> FilePage:
+    """Give a page of a theme's pictures, the most typical first."""
+    themes, _ = themes_so_far(services)
+    for theme in themes:
+        if theme.name == name:
+            content_ids = theme.contents[offset : offset + PICTURES_PER_PAGE].tolist()
+            next_offset = offset + len(content_ids) if content_ids else None
+            return FilePage(pictures=_one_file_each(services, content_ids), next=next_offset)
     raise NotFound("The themes have changed. Go back to see them.")
 
 
 @router.get("/chain/{a}/{b}")
-def chain(a: str, b: str, library: TheLibrary) -> Json:
-    require_level(library.services, Level.SEMANTIC)
-    steps = find_chain(library.services, library.services.queries.find(a), library.services.queries.find(b))
-    return Json([{"file": step.file and file_json(step.file), "score": step.score} for step in steps])
+def chain_pictures(a: str, b: str, services: AppServices) -> list[ChainStep]:
+    """Find pictures that lead from picture a to picture b in small steps."""
+    require_level(services, Level.SEMANTIC)
+    steps = find_chain(services, services.queries.find(a), services.queries.find(b))
+    return [ChainStep(file=LibraryFile.of(step.file) if step.file else None, score=step.score) for step in steps]
+
+
+@router.get("/groups/bursts")
+def list_bursts(paging: Annotated[PageRequest, Query()], services: AppServices) -> BurstPage:
+    """Give a page of bursts, with what the user needs to choose among their shots."""
+    reader = fact_reader(services)
+    found, is_final = bursts_so_far(services)
+    page = paging.select(found)
+    bursts = [_burst(services, content_ids, paging.members, reader) for content_ids in page.groups]
+    bursts = [burst for burst in bursts if burst.shots > 1]  # files may have gone since the bursts were found
+    return BurstPage(groups=bursts, total=len(found), page=page.number, pages=page.page_count, final=is_final)
+
+
+@router.get("/groups/instance")
+def list_subject_sets(paging: Annotated[PageRequest, Query()], services: AppServices) -> SubjectPage:
+    """Give a page of the sets of pictures that show one object or scene."""
+    require_level(services, Level.INSTANCE)
+    found, is_final = subject_sets_so_far(services)
+    page = paging.select(found)
+    subjects = [_subject_set(services, content_ids, paging.members) for content_ids in page.groups]
+    subjects = [subject for subject in subjects if subject.count > 1]  # files may have gone since the sets were found
+    return SubjectPage(groups=subjects, total=len(found), page=page.number, pages=page.page_count, final=is_final)
+
+
+def _one_file_each(services: Services, content_ids: list[int]) -> list[LibraryFile]:
+    files = services.catalog.files.of_contents(content_ids)
+    return [LibraryFile.of(files[content_id][0]) for content_id in content_ids if content_id in files]
+
+
+def _theme_cover(services: Services, theme: Theme) -> ThemeCover:
+    # From the more typical half, and far enough apart not to be shots of one moment.
+    stride = max(1, len(theme.contents) // (2 * COVER_PICTURES))
+    content_ids = theme.contents[::stride][:COVER_PICTURES].tolist()
+    return ThemeCover(name=theme.name, count=len(theme.contents), covers=_one_file_each(services, content_ids))
+
+
+def _burst(services: Services, content_ids: list[int], max_shots: int, reader: FactReader) -> Burst:
+    subject = describe_subject(services, content_ids)
+    frames = burst_frames(services, subject)
+    members = [
+        BurstFrame.from_facts(
+            frame.file,
+            reader.of(frame.file),
+            reader,
+            shot=frame.shot,
+            sharpness=frame.sharpness,
+            other_copies=frame.other_copies,
+        )
+        for frame in frames
+        if frame.shot < max_shots
+    ]
+    return Burst(members=members, count=len(frames), shots=len(subject.pictures))
+
+
+def _subject_set(services: Services, content_ids: list[int], max_members: int) -> SubjectSet:
+    subject = describe_subject(services, content_ids)
+    members = [SubjectPicture.of(files[0], copy_count=len(files) - 1) for files in subject.pictures[:max_members]]
+    return SubjectSet(name=subject.name, members=members, count=len(subject.pictures))

@@ -1,43 +1,47 @@
-"""Thumbnails, previews and comparisons."""
-
-from typing import Literal
-
-from fastapi import APIRouter, Response
+"""Routes that serve thumbnails and previews, and compare two pictures."""
 
 from simapp.indexing.quality import main_colours
 from simapp.search.compare import best_alignment, difference_image, prove_pair
-from simapp.web.routes.common import Json, TheLibrary, proof_json
+from simapp.web.dependencies import AppServices
+from simapp.web.responses import JpegResponse, page_router
+from simapp.web.schemas.common import ProofSummary
+from simapp.web.schemas.pictures import PairAlignment, PictureSize
 
-router = APIRouter()
+router = page_router()
+# A SHA-256 always names the same picture.
+CACHE_FOR_A_DAY = {"Cache-Control": "private, max-age=86400, immutable"}
 
 
-def _jpeg(data: bytes) -> Response:
-    # A SHA-256 always names the same picture.
-    return Response(data, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400, immutable"})
-
-
-@router.get("/pictures/{sha256}/{size}")
-def picture(sha256: str, size: Literal["thumbnail", "preview", "full"], library: TheLibrary) -> Response:
-    upload, pictures = library.services.queries.uploads.get(sha256), library.services.pictures
+@router.get("/pictures/{sha256}/{size}", response_class=JpegResponse)
+def get_picture(sha256: str, size: PictureSize, services: AppServices) -> JpegResponse:
+    """Give an upload or a picture of the library as a JPEG, in one of three sizes."""
+    upload = services.queries.uploads.get(sha256)
+    pictures = services.pictures
     if size == "thumbnail":
-        return _jpeg(upload.thumbnail if upload else pictures.thumbnail(pictures.find(sha256)))
-    data = upload.read() if upload else pictures.read(pictures.find(sha256))
-    return _jpeg(pictures.enlarged(data, full=size == "full"))
+        jpeg = upload.thumbnail if upload else pictures.thumbnail(pictures.find(sha256))
+    else:
+        original = upload.read() if upload else pictures.read(pictures.find(sha256))
+        jpeg = pictures.enlarged(original, full=size == "full")
+    return JpegResponse(jpeg, headers=CACHE_FOR_A_DAY)
 
 
 @router.get("/palette/{sha256}")
-def palette(sha256: str, library: TheLibrary) -> Json:
-    return Json(main_colours(library.services.queries.find(sha256).thumbnail))
+def get_palette(sha256: str, services: AppServices) -> list[tuple[str, float]]:
+    """List a picture's main colours, each with the share of the picture that it covers."""
+    return main_colours(services.queries.find(sha256).thumbnail)
 
 
 @router.get("/compare/{a}/{b}")
-def compare(a: str, b: str, library: TheLibrary) -> Json:
-    x, y = library.services.queries.find(a), library.services.queries.find(b)
-    return Json(
-        {"proof": proof_json(prove_pair(library.services, x, y)), "transform": best_alignment(library.services, x, y)}
-    )
+def align_pair(a: str, b: str, services: AppServices) -> PairAlignment:
+    """Say how picture b relates to picture a, and how to overlay them."""
+    first = services.queries.find(a)
+    second = services.queries.find(b)
+    proof = prove_pair(services, first, second)
+    return PairAlignment(proof=ProofSummary.of(proof), transform=list(best_alignment(services, first, second)))
 
 
-@router.get("/compare/{a}/{b}/difference")
-def difference(a: str, b: str, library: TheLibrary) -> Response:
-    return _jpeg(difference_image(library.services, library.services.queries.find(a), library.services.queries.find(b)))
+@router.get("/compare/{a}/{b}/difference", response_class=JpegResponse)
+def get_difference_map(a: str, b: str, services: AppServices) -> JpegResponse:
+    """Draw where two pictures differ once they are aligned."""
+    jpeg = difference_image(services, services.queries.find(a), services.queries.find(b))
+    return JpegResponse(jpeg, headers=CACHE_FOR_A_DAY)

@@ -1,89 +1,69 @@
-"""Uploads and searches."""
+"""Routes that hold uploaded query pictures and search the library."""
 
-from datetime import date
-
-from fastapi import APIRouter
-from pydantic import BaseModel, Field
-
-from simapp.config import MAX_QUERY_TERMS
 from simapp.jobs.budget import TimeBudget
-from simapp.library import Library
-from simapp.models import Box, Filter, Flaw, Level, Shape, Term
+from simapp.models import Filter, Level, Term
 from simapp.search.request import SearchRequest
-from simapp.search.search import SearchResults, run_search
+from simapp.search.search import SearchResult, SearchResults, run_search
 from simapp.search.terms import resolve_request
-from simapp.web.routes.common import Json, TheLibrary, Uploaded, file_json, picture_json, proof_json
+from simapp.services import Services
+from simapp.web.dependencies import BINARY_BODY, AppServices, UploadedPicture
+from simapp.web.responses import page_router
+from simapp.web.schemas.common import LibraryFile, PictureInfo, ProofSummary, picture_fields
+from simapp.web.schemas.search import ScoreScale, Search, SearchHit, SearchOutcome
 
-router = APIRouter()
+router = page_router()
 SECONDS_FOR_PROOFS = 0.7
-COPIES_SHOWN = 60
+MAX_COPIES_SHOWN = 60
 
 
-class SearchTerm(BaseModel, extra="forbid"):
-    picture: str | None = Field(None, description="The id of a picture: its SHA-256.")
-    box: Box | None = Field(None, description="Only this part of the picture: left, top, width and height in pixels.")
-    text: str | None = None
-    board: str | None = Field(None, description="The name of a board.")
-    weight: float = Field(1, description="Negative asks for less of it.")
-
-
-class SearchFilter(BaseModel, extra="forbid"):
-    folder: str | None = None
-    since: date | None = None
-    until: date | None = None
-    shapes: tuple[Shape, ...] = ()
-    least_side: int = Field(default=0, description="Pixels on the longer side.")
-    most_side: int | None = None
-    formats: tuple[str, ...] = ()
-    flaws: tuple[Flaw, ...] = ()
-    flawless: bool = False
-    colours: tuple[str, ...] = ()
-
-
-class Search(BaseModel, extra="forbid"):
-    terms: list[SearchTerm] = Field([], max_length=MAX_QUERY_TERMS)
-    level: Level | None = Field(None, description="Else instance for pictures, and semantic for words.")
-    colours: list[str] = Field([], description="Rank by these.")
-    only: SearchFilter = SearchFilter()
-    variety: float = 0
-    k: int | None = Field(None, le=10_000, description="That many results, whatever the threshold.")
-    threshold: float | None = None
-    first_stage: bool = Field(False, description="At most 60 results, at once: no re-ranking and no new proofs.")
-
-    def run(self, library: Library) -> SearchResults:
-        terms = [Term(each.picture, each.text, each.weight, each.box, each.board) for each in self.terms]
-        request = SearchRequest(
-            Level.PIXEL, (), (), self.colours, Filter(**dict(self.only)), self.variety, self.k, self.threshold
-        )
-        request = resolve_request(library.services, request, terms, self.level, library.services.queries.find)
-        budget = TimeBudget.within(0 if self.first_stage else SECONDS_FOR_PROOFS)
-        return run_search(library.services, request, budget, self.first_stage)
-
-
-@router.post("/uploads")
-def upload(query: Uploaded, library: TheLibrary) -> Json:
-    return Json(picture_json(library.services.queries.uploads.hold(query).sha256, query.details))
+@router.post("/uploads", openapi_extra=BINARY_BODY)
+def hold_upload(query: UploadedPicture, services: AppServices) -> PictureInfo:
+    """Hold a picture in memory, so that other routes can name it by its SHA-256."""
+    services.queries.uploads.hold(query)
+    return PictureInfo(**picture_fields(query.sha256, query.details))
 
 
 @router.delete("/uploads/{sha256}")
-def drop_upload(sha256: str, library: TheLibrary) -> None:
-    library.services.queries.uploads.drop(sha256)
+def drop_upload(sha256: str, services: AppServices) -> None:
+    """Free the memory of an upload."""
+    services.queries.uploads.drop(sha256)
 
 
 @router.post("/search")
-def search(asked: Search, library: TheLibrary) -> Json:
-    found = asked.run(library)
-    results = [
-        file_json(result.file)
-        | {
-            "score": result.score,
-            "band": result.band,
-            "flaws": result.flaws,
-            "answer": result.answer,
-            "proof": proof_json(result.proof),
-            "copies": [file_json(copy) for copy in result.copies[:COPIES_SHOWN]],
-            "copy_count": len(result.copies),
-        }
-        for result in found
+def search_library(body: Search, services: AppServices) -> SearchOutcome:
+    """Search by pictures, words, boards or colours."""
+    found = perform_search(services, body)
+    scale = ScoreScale(
+        lowest=found.scale.lowest,
+        highest=found.scale.highest,
+        threshold=found.scale.threshold,
+        bands=list(found.scale.bands),
+        tighter=found.scale.tighter,
+    )
+    return SearchOutcome(results=[_hit(result) for result in found], scale=scale, notes=found.notes)
+
+
+def perform_search(services: Services, body: Search) -> SearchResults:
+    """Run the search that a request's body asks for, for the page or for the public API."""
+    terms = [
+        Term(image=term.picture, text=term.text, weight=term.weight, box=term.box, board=term.board)
+        for term in body.terms
     ]
-    return Json({"results": results, "scale": vars(found.scale), "notes": found.notes})
+    only = Filter(**dict(body.only))
+    request = SearchRequest(Level.PIXEL, (), (), body.colours, only, body.variety, body.k, body.threshold)
+    request = resolve_request(services, request, terms, body.level, services.queries.find)
+    budget = TimeBudget.within(0 if body.first_stage else SECONDS_FOR_PROOFS)
+    return run_search(services, request, budget, body.first_stage)
+
+
+def _hit(result: SearchResult) -> SearchHit:
+    return SearchHit.of(
+        result.file,
+        score=result.score,
+        band=result.band,
+        flaws=result.flaws,
+        answer=result.answer,
+        proof=ProofSummary.of(result.proof) if result.proof else None,
+        copies=[LibraryFile.of(copy) for copy in result.copies[:MAX_COPIES_SHOWN]],
+        copy_count=len(result.copies),
+    )

@@ -1,59 +1,57 @@
-"""Look into the trash, restore from it, and empty it."""
+"""Routes that list the trash, restore from it, and empty it."""
 
-from fastapi import APIRouter
-from pydantic import BaseModel
-
-from simapp.cleanup.trash import TrashOutcome, empty_trash, restore_from_trash, trashed_bytes, trashed_items
+from simapp.cleanup.trash import empty_trash, restore_from_trash, trashed_bytes, trashed_items
 from simapp.jobs.progress import Progress
-from simapp.web.routes.common import Fields, Json, TheLibrary, picture_json, reasons_json
+from simapp.models import Trashed
+from simapp.web.dependencies import AppServices
+from simapp.web.responses import page_router
+from simapp.web.schemas.common import picture_fields, refusals
+from simapp.web.schemas.trash import DeletionOutcome, DeletionRequest, RestoreRequest, TrashChange, TrashItem
 
-router = APIRouter()
-
-
-class Items(BaseModel):
-    ids: list[int] = []
-    cleanup: int | None = None
-    anyway: bool = False
+router = page_router("/trash")
 
 
-def _outcome_json(outcome: TrashOutcome) -> Fields:
-    return {"done": len(outcome.done), "forgotten": len(outcome.forgotten), "refused": reasons_json(outcome.refused)}
+@router.get("")
+def list_trash(services: AppServices) -> list[TrashItem]:
+    """List what is in the trash, the newest first."""
+    return [_trash_item(item) for item in trashed_items(services)]
 
 
-@router.get("/trash")
-def items(library: TheLibrary) -> Json:
-    return Json(
-        [
-            picture_json(item.content.sha256, item.content.details)
-            | {
-                "item": item.id,
-                "cleanup": item.cleanup_id,
-                "time": item.time,
-                "name": item.path.name,
-                "folder": item.path.parent,
-                "kept": item.kept,
-                "has_no_copy": item.has_no_copy,
-                "with": [path.name for path in item.companions],
-                "bytes": trashed_bytes(item),
-            }
-            for item in trashed_items(library.services)
-        ]
-    )
+@router.post("/restore")
+def restore_items(body: RestoreRequest, services: AppServices) -> TrashChange:
+    """Move items of the trash back to where they were."""
+    ids = set(body.ids)
+
+    def is_wanted(item: Trashed) -> bool:
+        return item.id in ids or item.cleanup_id == body.cleanup
+
+    outcome = restore_from_trash(services, is_wanted, Progress())
+    return TrashChange(done=len(outcome.done), forgotten=len(outcome.forgotten), refused=refusals(outcome.refused))
 
 
-@router.post("/trash/restore")
-def restore(asked: Items, library: TheLibrary) -> Json:
-    ids = set(asked.ids)
-    outcome = restore_from_trash(
-        library.services, lambda item: item.id in ids or item.cleanup_id == asked.cleanup, Progress()
-    )
-    return Json(_outcome_json(outcome))
-
-
-@router.post("/trash/empty")
-def empty(asked: Items, library: TheLibrary) -> Json:
-    """The answer gives the reason for each item that was held back, by its id."""
-    outcome = empty_trash(library.services, asked.ids, Progress(), asked.anyway)
+@router.post("/empty")
+def delete_items(body: DeletionRequest, services: AppServices) -> DeletionOutcome:
+    """Delete items of the trash for good, and say why any were held back."""
+    outcome = empty_trash(services, body.ids, Progress(), body.anyway)
     reasons = {refusal.path: refusal.reason for refusal in outcome.refused}
-    left = (item for item in trashed_items(library.services) if item.path in reasons)
-    return Json(_outcome_json(outcome) | {"held": {item.id: reasons[item.path] for item in left}})
+    return DeletionOutcome(
+        done=len(outcome.done),
+        forgotten=len(outcome.forgotten),
+        refused=refusals(outcome.refused),
+        held={item.id: reasons[item.path] for item in trashed_items(services) if item.path in reasons},
+    )
+
+
+def _trash_item(item: Trashed) -> TrashItem:
+    return TrashItem(
+        **picture_fields(item.content.sha256, item.content.details),
+        item=item.id,
+        cleanup=item.cleanup_id,
+        time=item.time,
+        name=item.path.name,
+        folder=item.path.parent,
+        kept=item.kept,
+        has_no_copy=item.has_no_copy,
+        companions=[path.name for path in item.companions],
+        bytes=trashed_bytes(item),
+    )

@@ -1,0 +1,70 @@
+"""Routes that show copy groups and change their keepers."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from simapp.cleanup.overview import GroupFilter
+from simapp.cleanup.planner import fact_reader
+from simapp.dedup.grouping import CopyGroup, Member
+from simapp.explore.summaries import copy_groups_so_far
+from simapp.jobs.budget import TimeBudget
+from simapp.removal_rules.blockers import NOT_A_COPY
+from simapp.removal_rules.facts import FactReader
+from simapp.removal_rules.wording import reasons
+from simapp.web.dependencies import AppServices
+from simapp.web.responses import page_router
+from simapp.web.routes.lookup import find_file
+from simapp.web.schemas.common import ProofSummary
+from simapp.web.schemas.dedup import CopyGroupInfo, CopyGroupPage, CopyMember, CopyPageRequest
+
+router = page_router()
+
+
+@router.get("/groups/copies")
+def list_copy_groups(paging: Annotated[CopyPageRequest, Query()], services: AppServices) -> CopyGroupPage:
+    """Give a page of the copy groups that pass a filter."""
+    groups, is_final = copy_groups_so_far(services, paging.group_filter())
+    page = paging.select(groups)
+    reader = fact_reader(services)
+    return CopyGroupPage(
+        groups=[_group_info(group, paging, reader) for group in page.groups if len(group.members) > 1],
+        total=len(groups),
+        page=page.number,
+        pages=page.page_count,
+        final=is_final,
+        unchecked=services.copy_groups.unchecked(),
+    )
+
+
+@router.post("/keepers/{file_id}")
+def choose_keeper(file_id: int, paging: CopyPageRequest, services: AppServices) -> CopyGroupInfo | None:
+    """Make a file the keeper, and give the group that it now leads, so that the page can show it in its old place."""
+    file = find_file(services, file_id)
+    services.copy_groups.choose_keeper(file)
+    for group in services.copy_groups.around([file.content.id], TimeBudget.within(None)):
+        if any(member.file == file for member in group.members):
+            return _group_info(group, paging, fact_reader(services))
+    return None
+
+
+def _group_info(group: CopyGroup, paging: CopyPageRequest, reader: FactReader) -> CopyGroupInfo:
+    group_filter = paging.group_filter()
+    members = [_member(member, group, group_filter, reader) for member in group.members[: paging.members]]
+    return CopyGroupInfo(members=members, count=len(group.members), reason=group.reason)
+
+
+def _member(member: Member, group: CopyGroup, group_filter: GroupFilter, reader: FactReader) -> CopyMember:
+    kept_name = None
+    if member.kept and member.kept != group.keeper:
+        kept_name = member.kept.path.name
+    return CopyMember.from_facts(
+        member.file,
+        member.facts,
+        reader,
+        proof=ProofSummary.of(member.proof),
+        confirmed=member.confirmed,
+        suggested=member.is_suggested and group_filter.passes(member),
+        kept=kept_name,
+        reasons=reasons(blocker for blocker in member.blockers if blocker.kind not in NOT_A_COPY),
+    )

@@ -1,0 +1,119 @@
+"""The models of a clean-up: its overview, its preview and its outcome."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from simapp.cleanup.plan import HeldCopy, Removal
+from simapp.models import Flaw
+from simapp.web.schemas.common import LibraryFile, MarkableFile, ProofSummary, Refusal
+from simapp.web.schemas.dedup import CopyFilter
+
+CleanupScope = Literal["all", "copies", "bursts", "flawed"]
+
+
+class CleanupMarks(CopyFilter):
+    """The ids of the files that the user has marked for the trash, and of the suggested ones that they unmarked."""
+
+    marked: frozenset[int] = frozenset()
+    spared: frozenset[int] = frozenset()
+
+
+class TickedFiles(BaseModel):
+    """The ids of the files of a preview that are still ticked."""
+
+    files: set[int]
+
+
+class DuplicatedFolder(BaseModel):
+    """A folder whose pictures are copies of those in another."""
+
+    folder: Path
+    original: Path
+    files: int
+    bytes: int
+
+
+class CleanupOverview(BaseModel):
+    """What a clean-up of all copy groups would move, and how many copies it would leave."""
+
+    files: int
+    companions: int
+    bytes: int
+    staying: int
+    folders: list[DuplicatedFolder]
+    final: bool = Field(description="False while the app is still working through the library.")
+
+
+class FlawedFile(MarkableFile):
+    """A blurred, badly exposed or tiny picture."""
+
+    flaws: list[Flaw]
+
+
+class FlawedPage(BaseModel):
+    """One page of the library's flawed pictures."""
+
+    pictures: list[FlawedFile]
+    total: int
+    next: int = Field(description="The offset of the next page. There is none once it reaches `total`.")
+    final: bool = Field(description="False while some pictures have not been measured.")
+
+
+class PlannedRemoval(BaseModel):
+    """A file that would go to the trash, and the file that would stay in its place."""
+
+    file: LibraryFile
+    kept: LibraryFile | None
+    proof: ProofSummary
+    companions: list[str] = Field(serialization_alias="with", description="The names of the files that move with it.")
+    bytes: int = Field(description="Of the file and its companions.")
+    has_no_copy: bool
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, removal: Removal) -> Self:
+        """Describe one removal of a plan."""
+        return cls(
+            file=LibraryFile.of(removal.file),
+            kept=LibraryFile.of(removal.kept) if removal.kept else None,
+            proof=ProofSummary.of(removal.proof),
+            companions=[path.name for path in removal.companions],
+            bytes=removal.file.details.size + removal.companion_bytes,
+            has_no_copy=removal.has_no_copy,
+            warnings=removal.warnings,
+        )
+
+
+class StayingCopy(BaseModel):
+    """A copy that is not suggested for removal, and why."""
+
+    file: LibraryFile
+    kept: LibraryFile
+    reasons: list[str]
+
+    @classmethod
+    def of(cls, copy: HeldCopy) -> Self:
+        """Describe one copy that a plan holds back."""
+        return cls(file=LibraryFile.of(copy.file), kept=LibraryFile.of(copy.kept), reasons=copy.reasons)
+
+
+class CleanupPreview(BaseModel):
+    """A plan for the user to review. The server moves the files of a preview and no others."""
+
+    preview: str = Field(description="The key under which the server holds the plan.")
+    remove: list[PlannedRemoval]
+    stay: list[StayingCopy] = Field(description="The first of the copies that stay.")
+    staying: int = Field(description="How many copies stay in all.")
+    refused: list[Refusal]
+
+
+class CleanupOutcome(BaseModel):
+    """What a clean-up moved to the trash."""
+
+    moved: int
+    companions: int
+    bytes: int
+    refused: list[Refusal]
+    cleanup: int | None = Field(description="The id by which it can be restored.")

@@ -1,0 +1,176 @@
+"""The models that several features share: pictures, files, proofs, refusals and progress."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, Field
+
+from simapp.jobs.progress import Progress
+from simapp.models import Content, Edit, File, ImageInfo, Proof, Relation, Skipped
+from simapp.removal_rules.blockers import locks
+from simapp.removal_rules.facts import FactReader, FileFacts
+from simapp.removal_rules.wording import reason
+
+NANOSECONDS_PER_MILLISECOND = 10**6
+ABSENT_NAME = "Not in the library"
+
+
+class Problem(BaseModel):
+    """Why a request failed, in words for the user."""
+
+    error: str
+
+
+class PictureInfo(BaseModel):
+    """What a picture's bytes say about it. The SHA-256 names it in the other routes."""
+
+    sha: str
+    width: int
+    height: int
+    format: str
+    size: int = Field(description="In bytes.")
+    frames: int
+    depth: int = Field(description="Bits for each channel.")
+    transparent: bool
+    taken: str | None
+    camera: str | None
+    extras: list[str] = Field(description="The kinds of metadata that a copy may lack, in words for the user.")
+    version: int = Field(description="Of the code that read these details.")
+
+
+class LibraryFile(PictureInfo):
+    """A picture, with the file of the library that holds it."""
+
+    id: int
+    name: str
+    folder: str
+    path: str
+    modified: int = Field(description="In milliseconds since 1970.")
+
+    @classmethod
+    def of(cls, file: File, **more: Any) -> Self:
+        """Describe a file. `more` holds the fields that a subclass adds."""
+        path = str(file.path)
+        folder, name = os.path.split(path)
+        return cls(
+            **picture_fields(file.content.sha256, file.details),
+            id=file.id,
+            name=name,
+            folder=folder,
+            path=path,
+            modified=file.modified_ns // NANOSECONDS_PER_MILLISECOND,
+            **more,
+        )
+
+
+class AbsentPicture(PictureInfo):
+    """A picture that a board or a verdict refers to, and that no file of the library holds."""
+
+    name: str
+
+    @classmethod
+    def of(cls, content: Content, **more: Any) -> Self:
+        """Describe a content. `more` holds the fields that a subclass adds."""
+        return cls(**picture_fields(content.sha256, content.details), name=ABSENT_NAME, **more)
+
+
+class MarkableFile(LibraryFile):
+    """A file that the user can mark for the trash: whether it can move at all, and what would move with it."""
+
+    locked: str = Field(description="Why the file is never moved. Empty if it may be marked.")
+    protected: bool
+    companions: list[str] = Field(serialization_alias="with", description="The names of the files that move with it.")
+    raw_twin: str | None = Field(description="The name of the RAW file that it is paired with.")
+
+    @classmethod
+    def from_facts(cls, file: File, facts: FileFacts, reader: FactReader, **more: Any) -> Self:
+        """Describe a file with the facts that decide on its removal. `more` holds the fields that a subclass adds."""
+        return cls.of(
+            file,
+            locked=reason(locks(facts)),
+            protected=facts.is_protected,
+            companions=[path.name for path in reader.companions.travelling_with(facts.path)],
+            raw_twin=facts.raw_twin.name if facts.raw_twin else None,
+            **more,
+        )
+
+
+class FilePage(BaseModel):
+    """One page of a long list of files."""
+
+    pictures: list[LibraryFile]
+    next: int | None = Field(description="The offset of the next page, or null after the last one.")
+
+
+class ProofSummary(BaseModel):
+    """How one picture relates to another, by a comparison of their pixels."""
+
+    relation: Relation
+    how: list[Edit]
+
+    @classmethod
+    def of(cls, proof: Proof) -> Self:
+        """Keep the part of a proof that the page shows."""
+        return cls(relation=proof.relation, how=list(proof.how))
+
+
+class Refusal(BaseModel):
+    """A file that was skipped or left alone, and why."""
+
+    name: str
+    folder: Path
+    reason: str
+
+
+class ProgressStep(BaseModel):
+    """The step that a running job is at."""
+
+    name: str
+    total: int = Field(description="0 if it is not known.")
+    done: int
+    in_bytes: bool = Field(description="Whether `total` and `done` count bytes.")
+    started: float = Field(description="In seconds on the server's monotonic clock.")
+    seconds_left: float | None
+
+
+class FolderChoice(BaseModel):
+    """A folder that the user typed or picked."""
+
+    path: str
+
+
+ShownPicture = LibraryFile | AbsentPicture
+
+
+def picture_fields(sha256: str, details: ImageInfo) -> dict[str, Any]:
+    """Give the fields of `PictureInfo`, to build it or one of its subclasses."""
+    return {**vars(details), "sha": sha256, "extras": list(details.extras)}
+
+
+def shown_picture(picture: File | Content) -> ShownPicture:
+    """Describe a picture whether or not a file of the library still holds it."""
+    if isinstance(picture, File):
+        return LibraryFile.of(picture)
+    return AbsentPicture.of(picture)
+
+
+def refusals(files: Iterable[Skipped]) -> list[Refusal]:
+    """Describe the files that an action skipped."""
+    return [Refusal(name=file.path.name, folder=file.path.parent, reason=file.reason) for file in files]
+
+
+def current_step(progress: Progress | None) -> ProgressStep | None:
+    """Describe how far a job has come, or give None if none is running."""
+    if progress is None:
+        return None
+    step = progress.step
+    return ProgressStep(
+        name=step.name,
+        total=step.total,
+        done=step.done,
+        in_bytes=step.in_bytes,
+        started=step.started,
+        seconds_left=step.seconds_left,
+    )

@@ -1,0 +1,52 @@
+"""The models of copy groups."""
+
+from pydantic import BaseModel, Field
+
+from simapp.cleanup.overview import GroupFilter, Order
+from simapp.fs.typed_paths import resolve_typed_path
+from simapp.models import Relation
+from simapp.web.schemas.common import MarkableFile, ProofSummary
+from simapp.web.schemas.paging import GroupPage, PageRequest
+
+
+class CopyFilter(BaseModel):
+    """Which copies to show and to suggest, and in which order."""
+
+    relation: Relation | None = None
+    folder: str = ""
+    least_bytes: int = 0
+    order: Order = "space"
+
+    def group_filter(self) -> GroupFilter:
+        """Convert to the filter that the clean-up takes."""
+        folder = resolve_typed_path(self.folder) if self.folder.strip() else None
+        return GroupFilter(self.relation, folder, self.least_bytes, self.order)
+
+
+class CopyPageRequest(PageRequest, CopyFilter):
+    """Which page of copy groups to send, under which filter."""
+
+
+class CopyMember(MarkableFile):
+    """A file of a copy group, with the advice on removing it."""
+
+    proof: ProofSummary = Field(description="Its relation to the keeper.")
+    confirmed: bool = Field(description="Whether it is in the group by a verdict, not by a proof.")
+    suggested: bool = Field(description="Whether it is marked for the trash unless the user says otherwise.")
+    kept: str | None = Field(description="The name of the file that stays in its place, if that is not the keeper.")
+    reasons: list[str] = Field(description="Why it is not suggested.")
+
+
+class CopyGroupInfo(BaseModel):
+    """The files of one picture and of its edits, the keeper first."""
+
+    members: list[CopyMember]
+    count: int = Field(description="How many files it has, of which `members` may be the first.")
+    reason: str = Field(description="Why the keeper leads the group.")
+
+
+class CopyGroupPage(GroupPage):
+    """One page of the library's copy groups."""
+
+    groups: list[CopyGroupInfo]
+    unchecked: int = Field(description="How many pictures have not been checked for copies yet.")

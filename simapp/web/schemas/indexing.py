@@ -1,0 +1,36 @@
+"""The models for choosing the library's folders."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from simapp.models import FolderRule
+from simapp.web.schemas.common import FolderChoice
+
+
+class RuleChange(FolderChoice):
+    """A rule to give to a folder."""
+
+    rule: FolderRule | None = Field(default=None, description="Null clears the folder's rule.")
+
+
+class FolderMove(BaseModel):
+    """Where a library folder was, and where it is now."""
+
+    old: str
+    new: str
+
+
+class Subfolder(BaseModel):
+    """A folder that the folder picker offers."""
+
+    name: str
+    path: Path
+
+
+class FolderListing(BaseModel):
+    """A folder of the server's machine, with the ways up and down from it."""
+
+    path: Path
+    parent: Path | None
+    folders: list[Subfolder]
