@@ -64,7 +64,8 @@ def list_flawed_pictures(
     found, total = flawed_pictures(services, [flaw] if flaw else Flaw, offset, PICTURES_PER_PAGE)
     reader = fact_reader(services)
     pictures = [FlawedFile.from_facts(file, reader.of(file), reader, flaws=flaws) for file, flaws in found]
-    return FlawedPage(pictures=pictures, total=total, next=offset + PICTURES_PER_PAGE, final=budget.complete)
+    end = offset + PICTURES_PER_PAGE
+    return FlawedPage(pictures=pictures, total=total, next=end if end < total else None, final=budget.complete)
 
 
 @router.post("/preview/{scope}")

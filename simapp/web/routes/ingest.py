@@ -9,7 +9,7 @@ from fastapi import UploadFile
 from simapp.companions.by_name import companions_by_name
 from simapp.errors import SimappError
 from simapp.ingest.check import check_notes, check_upload
-from simapp.ingest.findings import Finding, findings_as_csv
+from simapp.ingest.findings import Finding, Status, findings_as_csv
 from simapp.queries.query import Query
 from simapp.services import Services
 from simapp.web.dependencies import BINARY_BODY, AppServices, UploadedPicture, decode_upload
@@ -70,6 +70,7 @@ def _save_companion(upload: UploadFile, folder: Path) -> Path:
 def _check_result(services: Services, finding: Finding, query: Query, name: str) -> CheckResult:
     return CheckResult(
         row=CheckRow.model_validate(finding.row(name)),
+        is_new=finding.status in (Status.NEW, Status.SUBJECT),
         picture=PictureInfo(**picture_fields(query.sha256, query.details)),
         thumbnail=services.pictures.inline(query.thumbnail),
         match=LibraryFile.of(finding.match) if finding.match else None,

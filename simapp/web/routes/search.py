@@ -37,6 +37,7 @@ def search_library(body: Search, services: AppServices) -> SearchOutcome:
         lowest=found.scale.lowest,
         highest=found.scale.highest,
         threshold=found.scale.threshold,
+        has_threshold=found.scale.threshold >= 0,
         bands=list(found.scale.bands),
         tighter=found.scale.tighter,
     )

@@ -1,9 +1,11 @@
 """Routes that report what the library holds and what the app is doing."""
 
+from simapp.config import MAX_NAME_CHARACTERS, MAX_QUERY_CHARACTERS, MAX_UPLOAD_BYTES
 from simapp.indexing.folders import folder_rules, library_folders, lost_rules
 from simapp.indexing.quality import unmeasured_contents
 from simapp.indexing.semantic_model import active_semantic_model, wanted_semantic_model
-from simapp.models import Level
+from simapp.labeling.team import LONGEST_GUIDELINE, LONGEST_NAME
+from simapp.models import FORMATS, PALETTE_SIZE, Level
 from simapp.services import Services
 from simapp.web.dependencies import AppBackground, AppServices, IsLabeler
 from simapp.web.responses import page_router
@@ -12,6 +14,7 @@ from simapp.web.schemas.status import (
     AppHealth,
     AppStatus,
     Backlog,
+    InputLimits,
     LevelHealth,
     LibraryFolder,
     OfflineDrive,
@@ -21,6 +24,14 @@ from simapp.web.schemas.status import (
 )
 
 router = page_router()
+INPUT_LIMITS = InputLimits(
+    query_characters=MAX_QUERY_CHARACTERS,
+    query_colours=PALETTE_SIZE,
+    board_name_characters=MAX_NAME_CHARACTERS,
+    labeler_name_characters=LONGEST_NAME,
+    guideline_characters=LONGEST_GUIDELINE,
+    upload_bytes=MAX_UPLOAD_BYTES,
+)
 
 
 @router.get("/status")
@@ -43,6 +54,8 @@ def get_status(services: AppServices, background: AppBackground, is_labeler: IsL
         watch_problem=background.watcher.problem if background.watcher else None,
         model=SemanticModels(active=active_semantic_model(services), wanted=wanted_semantic_model(services)),
         is_labeler=is_labeler,
+        limits=INPUT_LIMITS,
+        formats=list(FORMATS),
     )
     if is_labeler:
         _remove_private_fields(status)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from simapp.datasets.evaluation import Evaluation
 from simapp.indexing.folders import existing_folder
-from simapp.models import File, TrainingSource
+from simapp.models import DEFAULT_LOSS, File, TrainingSource
 from simapp.services import Services
 from simapp.training.fine_tune import TrainConfig, TrainingReport, fine_tune, roll_back_encoder
 from simapp.web.dependencies import AppLibrary, AppServices, AppTrainingJob
@@ -68,6 +68,7 @@ def get_training_state(services: AppServices, job: AppTrainingJob) -> TrainingSt
         evaluation=EvaluationOutcome.model_validate(outcome) if isinstance(outcome, Evaluation) else None,
         active=services.registry.active,
         versions=[EncoderVersionInfo.model_validate(version) for version in services.registry.all()],
+        default_loss=DEFAULT_LOSS,
     )
 
 

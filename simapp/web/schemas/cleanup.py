@@ -57,7 +57,7 @@ class FlawedPage(BaseModel):
 
     pictures: list[FlawedFile]
     total: int
-    next: int = Field(description="The offset of the next page. There is none once it reaches `total`.")
+    next: int | None = Field(description="The offset of the next page, or null on the last one.")
     final: bool = Field(description="False while some pictures have not been measured.")
 
 

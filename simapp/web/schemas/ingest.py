@@ -46,6 +46,7 @@ class CheckResult(BaseModel):
     """Whether the library has a dropped picture, with what the page needs to show both."""
 
     row: CheckRow
+    is_new: bool = Field(description="Whether the library lacks the picture. Another shot of a subject is new too.")
     picture: PictureInfo
     thumbnail: str = Field(description="A data URL, because the server does not keep the picture.")
     match: LibraryFile | None

@@ -19,8 +19,8 @@ class QueueRequest(BaseModel):
     level: Level
     labeler: str = ""
     count: int = Field(default=DEFAULT_QUESTIONS, ge=1, le=MAX_QUESTIONS)
-    holding: list[Pair] = Field(default=[], description="The keys of the pairs that the page has and has not shown.")
-    passed: list[Pair] = Field(default=[], description="The keys of the pairs that the labeler has been shown.")
+    holding: list[Pair] = Field(default=[], description="The keys of the pairs that wait in the page.")
+    passed: list[Pair] = Field(default=[], description="The keys of the pairs that were judged or skipped.")
 
 
 class QueuedPair(BaseModel):

@@ -66,7 +66,8 @@ class ScoreScale(BaseModel):
 
     lowest: float = Field(description="The loosest threshold to offer.")
     highest: float = Field(description="The strictest threshold to offer.")
-    threshold: float = Field(description="The default. Negative if this kind of search has no threshold.")
+    threshold: float = Field(description="The default.")
+    has_threshold: bool = Field(description="False for a kind of search whose scores have no fixed meaning.")
     bands: list[tuple[float, str]] = Field(description="The least score and the name of each, the strongest first.")
     tighter: float
 

@@ -41,6 +41,17 @@ class SemanticModels(BaseModel):
     wanted: SemanticModel
 
 
+class InputLimits(BaseModel):
+    """The most that the server accepts, so that the page's fields can stop there."""
+
+    query_characters: int
+    query_colours: int
+    board_name_characters: int
+    labeler_name_characters: int
+    guideline_characters: int
+    upload_bytes: int = Field(description="For one request of the owner's.")
+
+
 class AppStatus(BaseModel):
     """What every view follows. A labeler gets no folders, drives, rules or problems, as they name paths."""
 
@@ -58,6 +69,8 @@ class AppStatus(BaseModel):
     models_problem: str | None
     watch_problem: str | None
     is_labeler: bool
+    limits: InputLimits
+    formats: list[str] = Field(description="The picture formats that a search can filter by.")
 
 
 class LevelHealth(BaseModel):

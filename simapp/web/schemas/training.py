@@ -118,3 +118,4 @@ class TrainingState(BaseModel):
     evaluation: EvaluationOutcome | None
     active: int = Field(description="The version in use, or 0 for the pretrained encoder.")
     versions: list[EncoderVersionInfo]
+    default_loss: Loss
