@@ -2,7 +2,6 @@
 
 import stat
 import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -23,8 +22,7 @@ from simapp.media.reduction import Reduction
 from simapp.media.spaces import Space
 from simapp.models import ImageInfo
 
-warnings.filterwarnings("ignore", module=r"PIL\.")  # broken metadata is common and harmless
-
+# For each EXIF orientation, the flip or rotation that shows the picture upright.
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,

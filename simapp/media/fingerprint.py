@@ -1,4 +1,4 @@
-"""The pixel pass: one reduced decode gives the hashes, the details and the thumbnail."""
+"""Fingerprint a picture: one reduced decode gives its perceptual hashes, its details and its thumbnail."""
 
 import hashlib
 import io
@@ -10,21 +10,23 @@ from simapp.media.decode import decode
 from simapp.models import Fingerprint
 
 # A 12-megapixel JPEG decodes to 500 pixels at its cheapest scale, which then needs no resizing.
-DECODE_SIDE, THUMBNAIL_SIDE = 400, 512
-HASH_SIDE = 32
-# The first 8 rows of the cosine transform.
-COSINES = np.cos(np.pi * np.arange(8)[:, None] * (np.arange(HASH_SIDE) + 0.5) / HASH_SIDE)
+DECODE_SIDE = 400
+THUMBNAIL_SIDE = 512
+PIXEL_DIGEST_BYTES = 16
+# `imagehash.phash` shrinks its input to this size with the same filter, so shrinking it first changes no bit.
+HASH_INPUT_SIZE = (32, 32)
 
 
 def fingerprint(data: bytes) -> tuple[Fingerprint, bytes]:
-    """Give the fingerprint and the thumbnail."""
+    """Compute the fingerprint and the JPEG thumbnail of a file's bytes."""
     picture = decode(data, DECODE_SIDE)
-    look = hashlib.sha256(picture.image.tobytes()).digest()[:16]
-    small = fitted(picture.image, THUMBNAIL_SIDE)
-    return Fingerprint(picture.details, _hashes(small), look), as_jpeg(small)
+    pixel_digest = hashlib.sha256(picture.image.tobytes()).digest()[:PIXEL_DIGEST_BYTES]
+    thumbnail = fitted(picture.image, THUMBNAIL_SIDE)
+    return Fingerprint(picture.details, _perceptual_hashes(thumbnail), pixel_digest), as_jpeg(thumbnail)
 
 
 def fitted(image: Image.Image, side: int) -> Image.Image:
+    """Shrink an image so that its long side is at most `side`. A smaller one is not enlarged."""
     scale = side / max(image.size)
     if scale >= 1:
         return image
@@ -33,20 +35,21 @@ def fitted(image: Image.Image, side: int) -> Image.Image:
 
 
 def as_jpeg(image: Image.Image, quality: int = 85) -> bytes:
+    """Encode an image as a JPEG in memory."""
     out = io.BytesIO()
     image.save(out, "JPEG", quality=quality)
     return out.getvalue()
 
 
 def opened(thumbnail: bytes) -> Image.Image:
+    """Open a thumbnail that `fingerprint` made. A user's file must go through `decode` instead."""
     return Image.open(io.BytesIO(thumbnail))
 
 
-def _hashes(image: Image.Image) -> bytes:
-    """The bits of `imagehash.phash`, without the third of a second that importing it costs each decoder."""
-    tiny = np.asarray(image.convert("L").resize((HASH_SIDE, HASH_SIDE), Image.Resampling.LANCZOS), float)
-    # In the order of `Image.Transpose`, after the upright one.
-    turned = tiny[:, ::-1], tiny[::-1], tiny.T[::-1], tiny[::-1, ::-1], tiny.T[:, ::-1], tiny.T, tiny.T[::-1, ::-1]
-    # Rounded, or the noise of arithmetic would set the bits of a flat picture.
-    waves = (COSINES @ np.array([tiny, *turned]) @ COSINES.T).round(6).reshape(8, 64)
-    return np.packbits(waves > np.sort(waves)[:, 31:33].sum(axis=1, keepdims=True) / 2).tobytes()
+def _perceptual_hashes(image: Image.Image) -> bytes:
+    """The 64-bit pHash of the upright image, then that of each flip and rotation in the order of `Image.Transpose`."""
+    import imagehash  # on first use: it loads SciPy, which a rescan that finds nothing new does not need
+
+    upright = image.convert("L").resize(HASH_INPUT_SIZE, Image.Resampling.LANCZOS)
+    orientations = [upright] + [upright.transpose(method) for method in Image.Transpose]
+    return np.packbits([imagehash.phash(oriented).hash for oriented in orientations]).tobytes()

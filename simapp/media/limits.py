@@ -1,15 +1,10 @@
-"""Refuse a picture that is too large, before any memory is set aside for it."""
-
-from PIL import Image
+"""Limits on a picture's size, which are checked before any memory is set aside for it."""
 
 from simapp.config import MAX_PIXELS
 from simapp.errors import Unreadable
 
 # Memory and time grow with each side as well as with the area. libpng stops at the same length.
 MAX_SIDE = 1_000_000
-
-# Pillow refuses at twice this figure. Its check has to stay on: GIF, APNG and WebP make a canvas as they open.
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
 
 
 class TooManyPixels(Unreadable):

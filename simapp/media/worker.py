@@ -1,6 +1,8 @@
-"""A decoder process. A codec that crashes or hangs here takes nothing else with it."""
+"""The decoder's worker process, which `DecoderPool` starts. A codec that crashes or hangs here harms nothing else."""
 
 import hashlib
+import sys
+from importlib import import_module
 from pathlib import Path
 
 from simapp.jobs.remote import serve
@@ -10,21 +12,24 @@ from simapp.models import Fingerprint
 
 
 class Decoder:
-    """Holds one file between two calls, so that the caller can first look its content up."""
+    """Hashes and fingerprints one file in two calls, so that the caller can skip the second for known content."""
 
     def __init__(self) -> None:
         self._data = b""
 
     def take(self, source: Path | bytes) -> tuple[str, bool]:
-        """Give the SHA-256, and whether decoding it takes much memory."""
-        self._data = b""
+        """Read a file and hold it. Give its SHA-256, and whether decoding it takes much memory."""
+        self._data = b""  # free the previous file before the next is read
         self._data = source if isinstance(source, bytes) else read_file(source)
         return hashlib.sha256(self._data).hexdigest(), is_heavy(self._data, DECODE_SIDE)
 
     def fingerprint(self) -> tuple[Fingerprint, bytes]:
+        """Give the fingerprint and the thumbnail of the file that is held, and release the file."""
         data, self._data = self._data, b""
         return fingerprint(data)
 
 
 if __name__ == "__main__":
+    if sys.platform == "win32":  # there, loading a library can hang once a thread waits on standard input
+        import_module("scipy.fftpack")  # what `imagehash.phash` would load at its first call
     serve(lambda _: Decoder())

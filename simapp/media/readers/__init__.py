@@ -4,6 +4,7 @@ import re
 
 from PIL import UnidentifiedImageError
 
+from simapp.media.pillow_settings import configure_pillow
 from simapp.media.readers.source import ImageSource
 
 TIFF_MARKS = (b"II*\0", b"MM\0*")
@@ -19,7 +20,8 @@ OTHER_DOCUMENTS = (b"%", b"RIFF", b"ID3", b"PK")
 
 
 def open_source(data: bytes, frame: int = 0) -> ImageSource:
-    """Read the header only."""
+    """Open a file with the reader for its format. Only the header is read."""
+    configure_pillow()
     if data.startswith(b"\xff\xd8"):
         from simapp.media.readers.jpeg import JpegSource
 

@@ -13,6 +13,7 @@ from simapp.media.limits import check_size
 from simapp.media.metadata import names
 from simapp.media.metadata.facts import Fact
 from simapp.media.metadata.tags import Tags, bit_depth, frame_count, orientation, tags_of
+from simapp.media.pillow_settings import configure_pillow
 from simapp.media.reduction import STRIP_PIXELS, Reduction, Size, strip_rows
 from simapp.media.spaces import Space
 
@@ -103,7 +104,8 @@ def metadata_carrier(mode: str = "RGB", **blocks: bytes | None) -> Image.Image:
 
 
 def open_with_pillow(data: bytes, *formats: str) -> ImageFile.ImageFile:
-    """The formats are named, because Pillow would also hand EPS files to Ghostscript."""
+    """Open a file as one of these formats. Left to choose, Pillow would also hand EPS files to Ghostscript."""
+    configure_pillow()
     return Image.open(io.BytesIO(data), formats=formats)
 
 
