@@ -1,3 +1,5 @@
+"""`python -m simapp` is the same as `simapp`."""
+
 from simapp.cli import main
 
 main()

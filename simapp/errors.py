@@ -1,8 +1,8 @@
-"""Failures whose message is written for the user."""
+"""The exceptions that simapp raises for failures that a user can mend. Their messages are written for the user."""
 
 
 class SimappError(Exception):
-    """Something could not be done. The message fits on one line."""
+    """The base of all of them: something could not be done. The message fits on one line."""
 
 
 class UsageError(SimappError):

@@ -1,4 +1,4 @@
-"""The names of the files that a scan reads. The decoder itself goes by the bytes."""
+"""The file suffixes that a scan reads. The decoder itself tells formats apart by their bytes."""
 
 RAW_SUFFIXES = frozenset(
     {".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff", ".iiq", ".kdc", ".mef", ".mos", ".mrw"}
@@ -11,4 +11,5 @@ SUFFIXES = (
 )
 
 # Values of `ImageInfo.format` whose files hold more than the picture that is shown for them.
-RAW, PSD = "RAW", "PSD"
+RAW = "RAW"
+PSD = "PSD"

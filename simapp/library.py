@@ -1,4 +1,4 @@
-"""`Library` wires the jobs together. The command line, the page and Python programs all go through it."""
+"""`Library`, the public Python interface. Each method checks its arguments and calls the package that does the work."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -74,14 +74,35 @@ from simapp.search.terms import resolve_request
 from simapp.services import Services
 from simapp.training.fine_tune import TrainConfig, TrainingReport, fine_tune
 
-Named = TypeVar("Named", bound=StrEnum)
+Choice = TypeVar("Choice", bound=StrEnum)
 Paths = PathLike | Iterable[PathLike]
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 class Library:
-    """The pictures of one catalog. Close it, or use it in a `with` block, to stop the encoder process."""
+    """The pictures of one catalog, and everything that can be done with them.
+
+    Close it, or use it in a `with` block, to stop its worker processes.
+
+    Some things hold for every method:
+
+    - A path may be a string or a path object, and may start with `~`.
+    - A level is "pixel" (the same picture), "instance" (the same object or scene) or "semantic" (the same kind of
+      thing).
+    - `progress` lets another thread follow a long call, or cancel it, which raises `Cancelled`.
+    - Every error that is named below is a `SimappError`, with a message for the user. Any method raises one if the
+      catalog cannot be read or written, and a `UsageError` for a name that is not among its choices.
+    """
 
     def __init__(self, catalog: PathLike | None = None) -> None:
+        """Open a catalog, which is made if it is new and upgraded if it is old.
+
+        Args:
+            catalog: The catalog's folder. The default is `SIMAPP_CATALOG`, or else the user's data folder.
+
+        Raises:
+            SimappError: The catalog cannot be opened, or a newer simapp made it.
+        """
         self.services = Services(config.catalog_folder(catalog))
         refresh_drives(self.services.catalog)
         reconcile_trash(self.services)
@@ -93,17 +114,26 @@ class Library:
         progress: Progress | None = None,
         ray: str | None = None,
     ) -> ScanReport:
-        """Add or refresh folders; with none named, refresh them all. The pixel level is always scanned."""
-        wanted = [_one_of(Level, level) for level in levels]
-        tops = [
-            existing_folder(self.services.catalog, folder) for folder in _listed(folders)
-        ]  # all, before any is added
-        tops = [add_folder(self.services.catalog, top) for top in tops] or [
-            folder.path for folder in library_folders(self.services.catalog)
-        ]
+        """Add folders to the library, or bring it up to date with them. Only new and changed files are read.
+
+        Args:
+            folders: One folder or several. With none, every folder of the library is refreshed.
+            levels: The levels to index. The pixel level is always among them.
+            progress: Follows or cancels the scan. The next scan goes on where a cancelled one stopped.
+            ray: The address of a Ray cluster to decode and encode on, or "local".
+
+        Returns:
+            The counts `indexed` and `unchanged`, the `skipped` files with their reasons, the `offline` folders, and
+            `models_problem` if the models could not run. The pixel level is ready even then.
+
+        Raises:
+            UsageError: A folder does not exist, or is one of simapp's own.
+        """
+        chosen_levels = [_parse_choice(Level, level) for level in levels]
+        roots = _add_folders(self.services, _as_list(folders))
         if ray:
-            return refresh_library_on_ray(self.services, ray, tops, wanted, progress or Progress())
-        return refresh_library(self.services, tops, wanted, progress or Progress())
+            return refresh_library_on_ray(self.services, ray, roots, chosen_levels, progress or Progress())
+        return refresh_library(self.services, roots, chosen_levels, progress or Progress())
 
     def search(
         self,
@@ -119,91 +149,249 @@ class Library:
         variety: float = 0,
         progress: Progress | None = None,
     ) -> SearchResults:
-        """The best first, one result for each copy group."""
-        terms = [*(Term(image=each) for each in _listed(images)), Term(text=text), *terms]
-        request = SearchRequest(Level.PIXEL, (), (), colours, only or Filter(), variety, k, threshold)
-        request = resolve_request(
-            self.services, request, terms, _one_of(Level, level) if level else None, self.services.queries.from_file
+        """Find the library's pictures that are nearest to pictures, words or a mix of them.
+
+        Args:
+            images: One query picture or several. They need not be in the library.
+            text: Words to search for, which work at the semantic level only.
+            level: The default is semantic for words and boards. For pictures it is instance, if that is scanned.
+            k: Give this many results, whatever their scores.
+            threshold: The lowest score to give, when there is no `k`. The default is the level's own.
+            terms: Further pictures, phrases and boards, each with a weight.
+            colours: Colours to rank by, as names or like "#a1b2c3".
+            only: Which pictures may be results.
+            variety: From 0 to 1, how hard repeats of a subject are held back.
+            progress: Follows or cancels the search.
+
+        Returns:
+            A list with one result for each copy group, the best first. A result has `path`, `score`, `flaws` and
+            `copies`. The list's `notes` are remarks for the user.
+
+        Raises:
+            UsageError: The query is empty, does not suit the level, or has a value out of range.
+            Unreadable: A query picture cannot be read.
+            ModelsUnavailable: The level needs a model that cannot run.
+            SimappError: The level is not scanned yet.
+        """
+        image_terms = [Term(image=image) for image in _as_list(images)]
+        all_terms = [*image_terms, Term(text=text), *terms]
+        chosen_level = _parse_choice(Level, level) if level else None
+        # `resolve_request` fills in the level, the pictures and the phrases.
+        options = SearchRequest(
+            Level.PIXEL, colours=colours, only=only or Filter(), variety=variety, k=k, threshold=threshold
         )
+        request = resolve_request(self.services, options, all_terms, chosen_level, self.services.queries.from_file)
         return run_search(self.services, request, TimeBudget.within(None, progress))
 
     def check(self, paths: Paths, progress: Progress | None = None) -> CheckReport:
-        """Say of each file, and of each picture in a folder, whether the library has it."""
-        return check_paths(self.services, _listed(paths), progress or Progress())
+        """Find out which of some incoming pictures the library already has, without adding them.
+
+        Args:
+            paths: Files, or folders to check with their subfolders.
+            progress: Follows or cancels the check.
+
+        Returns:
+            The `findings` by path, each with a `status`, its `match` in the library and the `evidence`, and the
+            files that were `skipped`.
+
+        Raises:
+            UsageError: A path does not exist.
+        """
+        return check_paths(self.services, _as_list(paths), progress or Progress())
 
     def chain(self, a: PathLike, b: PathLike, level: str = Level.SEMANTIC) -> list[tuple[Path, float | None]]:
-        """The pictures from a to b, each with its score against the one before."""
-        require_level(self.services, _one_of(Level, level))
-        _, *between, last = find_chain(
-            self.services, self.services.queries.from_file(a), self.services.queries.from_file(b), Level(level)
-        )
+        """Find a sequence of library pictures that leads from one picture to another in small steps.
+
+        Args:
+            a: The first picture. It need not be in the library.
+            b: The last picture, likewise.
+            level: "instance" or "semantic".
+
+        Returns:
+            Each picture's path from a to b, with its score against the one before. The first score is None.
+
+        Raises:
+            UsageError: The two are the same picture, or the level is "pixel".
+            Unreadable: One of them cannot be read.
+            SimappError: The level is not scanned yet, or its model cannot run.
+        """
+        chosen_level = _parse_choice(Level, level)
+        require_level(self.services, chosen_level)
+        query_a = self.services.queries.from_file(a)
+        query_b = self.services.queries.from_file(b)
+        _, *between, last = find_chain(self.services, query_a, query_b, chosen_level)
         steps = [(step.file.path, step.score) for step in between if step.file]
         return [(resolve_typed_path(a), None), *steps, (resolve_typed_path(b), last.score)]
 
     def palette(self, image: PathLike) -> list[tuple[str, float]]:
+        """Find a picture's main colours.
+
+        Args:
+            image: The picture. It need not be in the library.
+
+        Returns:
+            Colours like "#a1b2c3", each with its share of the picture, the largest first.
+
+        Raises:
+            Unreadable: The picture cannot be read.
+        """
         return main_colours(self.services.queries.from_file(image).thumbnail)
 
     def flawed(self, flaws: Iterable[str] = tuple(Flaw), progress: Progress | None = None) -> list[Flawed]:
-        wanted = [_one_of(Flaw, flaw) for flaw in flaws]
+        """List the blurred, badly exposed and tiny pictures, after measuring those that are not measured yet.
+
+        Args:
+            flaws: Any of "blurred", "dark", "bright" and "tiny". A picture with one of them is listed.
+            progress: Follows or cancels the measuring.
+
+        Returns:
+            Pairs of a file and its flaws, in order of path.
+        """
+        chosen_flaws = [_parse_choice(Flaw, flaw) for flaw in flaws]
         update_stages(self.services, progress or Progress(), StageName.QUALITY)
-        return sorted(flawed_pictures(self.services, wanted)[0], key=lambda each: each[0].path)
+        flawed, _ = flawed_pictures(self.services, chosen_flaws)
+        return sorted(flawed, key=lambda file_and_flaws: file_and_flaws[0].path)
 
     def export_board(self, name: str, target: PathLike) -> Exported:
-        return export_to(
-            self.services.pictures,
-            board_pictures(self.services, board_named(self.services, name)),
-            resolve_typed_path(target),
-        )
+        """Copy a board's originals into a folder, or draw them on a contact sheet. Nothing is overwritten.
+
+        Args:
+            name: The board's name.
+            target: A folder, or a contact sheet whose name ends in .jpg, .png or .pdf.
+
+        Returns:
+            The paths that were `written`, and the pictures that were `skipped` with their reasons.
+
+        Raises:
+            UsageError: There is no such board, it is empty, or a contact sheet cannot have the target's format.
+            SimappError: The target cannot be written.
+        """
+        pictures = board_pictures(self.services, board_named(self.services, name))
+        return export_to(self.services.pictures, pictures, resolve_typed_path(target))
 
     def use_model(self, model: str, progress: Progress | None = None) -> None:
-        """Switch the semantic level to another model."""
-        choose_semantic_model(self.services, _one_of(SemanticModel, model))
+        """Switch the semantic level to another model, and encode the pictures that it has not seen.
+
+        Args:
+            model: "clip" or "siglip2".
+            progress: Follows or cancels the encoding.
+
+        Raises:
+            ModelsUnavailable: The model cannot be downloaded or run.
+        """
+        choose_semantic_model(self.services, _parse_choice(SemanticModel, model))
         finish_model_switch(self.services, progress or Progress())
 
     def compare(self, a: PathLike, b: PathLike, levels: Iterable[str] = tuple(Level)) -> Comparison:
-        return compare_pictures(
-            self.services,
-            self.services.queries.from_file(a),
-            self.services.queries.from_file(b),
-            [_one_of(Level, each) for each in levels],
-        )
+        """Find out how two pictures relate.
+
+        Args:
+            a: A picture. It need not be in the library.
+            b: The other picture, likewise.
+            levels: The levels to give a score for. The pixel level is always among them.
+
+        Returns:
+            The `relation` ("identical", "resaved", "edited" or "none"), `how` one was edited, and the `scores` by
+            level. A level whose model cannot run has no score.
+
+        Raises:
+            Unreadable: One of the pictures cannot be read.
+        """
+        query_a = self.services.queries.from_file(a)
+        query_b = self.services.queries.from_file(b)
+        return compare_pictures(self.services, query_a, query_b, [_parse_choice(Level, level) for level in levels])
 
     def dupes(self, progress: Progress | None = None) -> list[CopyGroup]:
+        """Find the groups of files that are copies of one picture.
+
+        Args:
+            progress: Follows or cancels the verification of candidate pairs.
+
+        Returns:
+            The groups, each with its `keeper`, the `reason` for keeping that file, and its `members`. A member has a
+            `file`, its `relation` to the keeper, and `how` it was edited.
+        """
         progress = progress or Progress()
         self.services.copy_groups.invalidate()
         update_stages(self.services, progress, StageName.DETAILS, StageName.COPIES)
         return self.services.copy_groups.current().groups
 
     def groups(self, level: str = Level.INSTANCE, progress: Progress | None = None) -> list[Subject]:
-        """Sets of one subject at the instance level, and themes at the semantic level."""
-        if (chosen := _one_of(Level, level)) is Level.PIXEL:
+        """Cluster the library into sets of one subject, or into themes.
+
+        Args:
+            level: "instance" for sets of one object or scene, or "semantic" for themes.
+            progress: Follows or cancels the clustering.
+
+        Returns:
+            The sets, each with a `name` and its `files`.
+
+        Raises:
+            UsageError: The level is "pixel", whose groups `dupes` gives.
+            SimappError: The level is not scanned yet.
+        """
+        chosen_level = _parse_choice(Level, level)
+        if chosen_level is Level.PIXEL:
             raise UsageError("Groups of the same picture are called dupes.")
-        require_level(self.services, chosen)
-        self.dupes(progress := progress or Progress())
-        if chosen is Level.SEMANTIC:
-            themes = find_themes(self.services, None, progress)
-            return [describe_subject(self.services, theme.contents.tolist(), theme.name) for theme in themes]
-        return [describe_subject(self.services, each) for each in find_subject_sets(self.services, None, progress)]
+        require_level(self.services, chosen_level)
+        progress = progress or Progress()
+        self.dupes(progress)  # clustering counts a copy group as one picture
+        return _cluster(self.services, chosen_level, progress)
 
     def judge(self, a: PathLike, b: PathLike, level: str, verdict: str, labeler: str = OWNER) -> int:
-        """Store a verdict on two files, and give its id for `review.take_back`."""
-        x, y = (self.services.queries.file_or_query(path) for path in (a, b))
-        return add_verdict(self.services, x, y, _one_of(Level, level), _one_of(Answer, verdict), labeler)
+        """Store a person's verdict on whether two pictures match. It replaces that person's earlier one.
+
+        Args:
+            a: A picture. It need not be in the library.
+            b: The other picture, likewise.
+            level: The level at which they do or do not match.
+            verdict: "yes", "no" or "unsure".
+            labeler: The name of whoever judged.
+
+        Returns:
+            The verdict's id, by which `simapp labels remove` takes it back.
+
+        Raises:
+            UsageError: The two are the very same file, or the labeler's name is too long.
+            Unreadable: One of the pictures cannot be read.
+        """
+        picture_a = self.services.queries.file_or_query(a)
+        picture_b = self.services.queries.file_or_query(b)
+        chosen_level = _parse_choice(Level, level)
+        return add_verdict(self.services, picture_a, picture_b, chosen_level, _parse_choice(Answer, verdict), labeler)
 
     def import_labels(self, file: PathLike, level: str | None = None) -> Imported:
-        """All rows or none. `level` is for rows that name none."""
+        """Import verdicts from a file: all of its rows, or none. Rows without a verdict join the labeling queue.
+
+        Args:
+            file: A CSV or JSON Lines file. Relative paths in it start beside it, or at a folder of the library.
+            level: The level of the rows that name none.
+
+        Returns:
+            The counts of new `verdicts`, of `queued` pairs, and of rows that left things `unchanged`.
+
+        Raises:
+            SimappError: The file cannot be read or is too large, or one of its rows is wrong.
+        """
         path = resolve_typed_path(file)
-        try:
-            with path.open("rb") as stream:
-                data = stream.read(config.MAX_LABEL_BYTES + 1)
-        except OSError as error:
-            raise SimappError(f"Cannot read {path}: {error.strerror}.") from error
-        return import_labels(self.services, data, path.parent, _one_of(Level, level) if level else None)
+        data = _read_label_file(path)
+        default_level = _parse_choice(Level, level) if level else None
+        return import_labels(self.services, data, path.parent, default_level)
 
     def export_labels(self, file: PathLike) -> int:
-        """As JSON Lines if the name ends in .jsonl, .ndjson or .json, and else as CSV. Give the number of rows."""
+        """Write each labeler's latest verdict on each pair to a file.
+
+        Args:
+            file: It gets JSON Lines if its name ends in .jsonl, .ndjson or .json, and CSV otherwise.
+
+        Returns:
+            The number of verdicts written.
+
+        Raises:
+            SimappError: The file cannot be written.
+        """
         path = resolve_typed_path(file)
-        data, rows = export_labels(self.services, as_json_lines=path.suffix.lower() in (".jsonl", ".ndjson", ".json"))
+        data, rows = export_labels(self.services, as_json_lines=path.suffix.lower() in JSON_LINES_SUFFIXES)
         write_whole(path, data)
         return rows
 
@@ -215,8 +403,28 @@ class Library:
         deep: bool = False,
         progress: Progress | None = None,
     ) -> TrainingReport:
-        config = TrainConfig(folders, TrainingSource.VIEWS if no_labels else None, _one_of(Loss, loss), deep)
-        return fine_tune(self.services, config, progress or Progress())
+        """Fine-tune the instance encoder, and put the result to use if it does better on held-out items.
+
+        By default it learns from the verdicts or, if there are none, from augmented views of the library's pictures.
+
+        Args:
+            folders: Learn from this folder instead, which has one subfolder of pictures for each item.
+            no_labels: Learn from augmented views, even if there are verdicts.
+            loss: "triplet", "infonce", "arcface" or "contrastive".
+            deep: Also tune CLIP's last two blocks, which is slow without a GPU.
+            progress: Follows or cancels the training.
+
+        Returns:
+            The retrieval metrics `before` and `after`, and whether the new encoder was `promoted`.
+
+        Raises:
+            UsageError: Both `folders` and `no_labels` are given, or the folder has no subfolders of pictures.
+            ModelsUnavailable: The models cannot run.
+            SimappError: There are too few items to learn from, or views would replace what labels have taught.
+        """
+        source = TrainingSource.VIEWS if no_labels else None
+        train_config = TrainConfig(folders, source, _parse_choice(Loss, loss), deep)
+        return fine_tune(self.services, train_config, progress or Progress())
 
     def evaluate(
         self,
@@ -226,57 +434,160 @@ class Library:
         ks: Sequence[int] = (),
         progress: Progress | None = None,
     ) -> Evaluation:
-        return evaluate_search(self.services, folders, queries, _one_of(Level, level), ks, progress or Progress())
+        """Measure how well a level's search finds the other pictures of an item.
+
+        Args:
+            folders: The pictures to search among, with one subfolder for each item.
+            queries: The query pictures, in subfolders of the same names. Without it, each picture searches the rest.
+            level: The level to measure.
+            ks: Further values of K to give Recall@K for.
+            progress: Follows or cancels the evaluation.
+
+        Returns:
+            The `metrics` by name, the counts of `queries` and `pictures`, and the files that were `skipped`.
+
+        Raises:
+            UsageError: A folder is missing or has no subfolders of pictures, or no query has a right answer.
+            ModelsUnavailable: The level needs a model that cannot run.
+        """
+        return evaluate_search(self.services, folders, queries, _parse_choice(Level, level), ks, progress or Progress())
 
     def clean(self, apply: bool = False, progress: Progress | None = None, folder: PathLike | None = None) -> Plan:
-        """What would go to the trash or, with `apply`, what went. With a `folder`, only files inside it go."""
-        only = GroupFilter(folder=None if folder is None else existing_folder(self.services.catalog, folder))
+        """Plan the removal of the copies that can go with nothing lost, and optionally move them to the trash.
+
+        Args:
+            apply: Move the files. Without it, no file is touched.
+            progress: Follows or cancels the clean-up.
+            folder: Remove only files inside this folder.
+
+        Returns:
+            The plan or, with `apply`, the part of it that was done: the files to `remove` and their `bytes`, the
+            copies that `stay` with their reasons, and the files whose move was `refused`.
+
+        Raises:
+            UsageError: The folder does not exist.
+        """
+        inside = None if folder is None else existing_folder(self.services.catalog, folder)
         refresh_links(self.services.catalog)
-        plan = suggestions(self.dupes(progress), only.passes)
-        return apply_plan(self.services, plan, progress) if apply else plan
+        plan = suggestions(self.dupes(progress), GroupFilter(folder=inside).passes)
+        if apply:
+            return apply_plan(self.services, plan, progress)
+        return plan
 
     def undo(self, progress: Progress | None = None) -> TrashOutcome:
-        """Restore the last clean-up that still has files in the trash."""
+        """Restore the last clean-up that still has files in the trash.
+
+        Args:
+            progress: Follows or cancels the restoring.
+
+        Returns:
+            The paths that came back (`done`), and the files that could not (`refused`) with their reasons.
+        """
         return undo_last_cleanup(self.services, progress or Progress())
 
     def trashed(self) -> list[Trashed]:
-        """What is in the trash, the newest first."""
+        """List what is in the trash.
+
+        Returns:
+            The items, the newest first. Each has its former `path`, the file `kept` in its place, its `companions`,
+            and `has_no_copy`.
+        """
         return trashed_items(self.services)
 
     def restore(self, paths: Paths, progress: Progress | None = None) -> TrashOutcome:
-        """Bring back the trashed files that were at these paths, or inside these folders."""
-        places = [resolve_typed_path(path) for path in _listed(paths)]
-        homes = [item.path for item in self.trashed()]
-        for place in places:
-            if not any(home.is_relative_to(place) for home in homes):
-                raise UsageError(f"Nothing from {place} is in the trash.")
-        return restore_from_trash(
-            self.services, lambda item: any(map(item.path.is_relative_to, places)), progress or Progress()
-        )
+        """Bring files back from the trash, with their companions.
+
+        Args:
+            paths: Where the files were, or folders that they were in.
+            progress: Follows or cancels the restoring.
+
+        Returns:
+            The paths that came back (`done`), and the files that could not (`refused`) with their reasons.
+
+        Raises:
+            UsageError: Nothing from one of the paths is in the trash. No file is restored then.
+        """
+        places = [resolve_typed_path(path) for path in _as_list(paths)]
+        return _restore_from(self.services, places, progress or Progress())
 
     def empty_trash(self, anyway: bool = False, progress: Progress | None = None) -> TrashOutcome:
-        """Delete what is in the trash for good. Without `anyway`, a file whose deletion would lose something stays."""
+        """Delete what is in the trash for good.
+
+        Args:
+            anyway: Also delete the files that are held back because their kept copy no longer holds all of them.
+            progress: Follows or cancels the deleting.
+
+        Returns:
+            The former paths of the deleted files (`done`), and the files held back (`refused`) with their reasons.
+        """
         return empty_trash(self.services, [item.id for item in self.trashed()], progress or Progress(), anyway)
 
     def list_folders(self) -> list[FolderStatus]:
-        """The library's folders, the folders with a rule, and the drives that are away."""
+        """List the library's folders, the folders with a rule, and the drives that are away.
+
+        Returns:
+            The folders in order of path, each with its `path`, its `rule` and whether it is `online`.
+        """
         return folder_statuses(self.services.catalog)
 
     def remove_folder(self, folder: PathLike) -> None:
-        """Take a folder out of the library. No file is touched, and verdicts are kept."""
+        """Take a folder out of the library. No file is touched, and verdicts are kept.
+
+        Args:
+            folder: One of the library's folders, or an offline drive inside one.
+
+        Raises:
+            UsageError: It is neither of those.
+        """
         remove_folder(self.services.catalog, folder)
 
     def set_folder_rule(self, folder: PathLike, rule: str | None) -> None:
-        """Give a folder the rule "protect" or "prefer", or clear its rule with None."""
-        set_folder_rule(self.services.catalog, folder, _one_of(FolderRule, rule) if rule else None)
+        """Set or clear the rule that a clean-up follows for a folder.
+
+        Args:
+            folder: The folder that the rule covers, with its subfolders.
+            rule: "protect" never moves anything in it, "prefer" keeps its copy among equally good ones, and None
+                clears the rule.
+
+        Raises:
+            UsageError: The folder does not exist.
+        """
+        chosen_rule = _parse_choice(FolderRule, rule) if rule else None
+        set_folder_rule(self.services.catalog, folder, chosen_rule)
 
     def back_up(self, folder: PathLike | None = None) -> Path:
+        """Copy the catalog, with its verdicts, boards and tuned encoders. The copy opens like any catalog.
+
+        Args:
+            folder: Where to put the copy. The default is a new folder inside the catalog's.
+
+        Returns:
+            The folder of the copy.
+
+        Raises:
+            UsageError: The folder holds a catalog already, or is one of simapp's own.
+            SimappError: The copy cannot be written.
+        """
         return backup.back_up(self.services.catalog, folder)
 
     def relocate(self, old: PathLike, new: PathLike, progress: Progress | None = None) -> Path:
+        """Point one of the library's folders at the place that it has moved to. Rules, verdicts and the trash follow.
+
+        Args:
+            old: The folder's path as the library knows it.
+            new: Its path now.
+            progress: Follows or cancels the check that the pictures are there.
+
+        Returns:
+            The new path, in full.
+
+        Raises:
+            UsageError: `old` is not one of the library's folders, or `new` overlaps another or lacks its pictures.
+        """
         return relocate(self.services.catalog, old, new, progress or Progress())
 
     def close(self) -> None:
+        """Stop the worker processes and close the catalog."""
         self.services.close()
 
     def __enter__(self) -> Self:
@@ -286,11 +597,50 @@ class Library:
         self.close()
 
 
-def _listed(paths: Paths) -> Sequence[PathLike]:
-    return list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+def _add_folders(services: Services, folders: list[PathLike]) -> list[Path]:
+    """Add folders to the library and give their paths. With none, give those of all its folders."""
+    if not folders:
+        return [folder.path for folder in library_folders(services.catalog)]
+    paths = [existing_folder(services.catalog, folder) for folder in folders]  # check all before any is added
+    return [add_folder(services.catalog, path) for path in paths]
 
 
-def _one_of(kind: type[Named], name: str) -> Named:
-    if name not in list(kind):
-        raise UsageError(f"{name!r} is not one of {', '.join(kind)}.")
-    return kind(name)
+def _cluster(services: Services, level: Level, progress: Progress) -> list[Subject]:
+    if level is Level.SEMANTIC:
+        themes = find_themes(services, None, progress)
+        return [describe_subject(services, theme.contents.tolist(), theme.name) for theme in themes]
+    return [describe_subject(services, contents) for contents in find_subject_sets(services, None, progress)]
+
+
+def _read_label_file(path: Path) -> bytes:
+    """Read one byte more than the limit, so that the import can tell a file that is too large."""
+    try:
+        with path.open("rb") as stream:
+            return stream.read(config.MAX_LABEL_BYTES + 1)
+    except OSError as error:
+        raise SimappError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _restore_from(services: Services, places: list[Path], progress: Progress) -> TrashOutcome:
+    """Restore the trashed files that were at these paths or inside them."""
+    former_paths = [item.path for item in trashed_items(services)]
+    for place in places:
+        if not any(path.is_relative_to(place) for path in former_paths):
+            raise UsageError(f"Nothing from {place} is in the trash.")
+
+    def is_wanted(item: Trashed) -> bool:
+        return any(item.path.is_relative_to(place) for place in places)
+
+    return restore_from_trash(services, is_wanted, progress)
+
+
+def _as_list(paths: Paths) -> list[PathLike]:
+    if isinstance(paths, Iterable) and not isinstance(paths, str):
+        return list(paths)
+    return [paths]
+
+
+def _parse_choice(choices: type[Choice], name: str) -> Choice:
+    if name not in list(choices):
+        raise UsageError(f"{name!r} is not one of {', '.join(choices)}.")
+    return choices(name)

@@ -1,4 +1,4 @@
-"""The plain values that pass between the layers."""
+"""The enums and immutable records that pass between the packages. It imports nothing heavy, and nothing of simapp."""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -17,10 +17,13 @@ class Level(StrEnum):
 
     @property
     def breadth(self) -> int:
+        """Its rank among the levels, from 0 for the narrowest."""
         return list(Level).index(self)
 
 
 class Relation(StrEnum):
+    """How two files' pixels relate: the same, the same picture saved again, an edit of it, or no copy at all."""
+
     IDENTICAL = "identical"
     RESAVED = "resaved"
     EDITED = "edited"
@@ -33,6 +36,8 @@ class Relation(StrEnum):
 
 
 class Edit(StrEnum):
+    """A way in which an edited copy differs from its original."""
+
     ROTATED = "rotated"
     MIRRORED = "mirrored"
     CROPPED = "cropped"
@@ -45,6 +50,8 @@ class Edit(StrEnum):
 
 
 class Answer(StrEnum):
+    """What a labeler says when asked whether two pictures match."""
+
     YES = "yes"
     NO = "no"
     UNSURE = "unsure"
@@ -70,6 +77,8 @@ class TrainingSource(StrEnum):
 
 
 class Loss(StrEnum):
+    """The metric-learning loss that fine-tuning minimises."""
+
     INFONCE = "infonce"
     TRIPLET = "triplet"
     ARCFACE = "arcface"
@@ -77,6 +86,8 @@ class Loss(StrEnum):
 
 
 class Flaw(StrEnum):
+    """A fault of picture quality that a search can filter on, and that lowers a result's score."""
+
     BLURRED = "blurred"
     DARK = "dark"
     BRIGHT = "bright"
@@ -84,15 +95,18 @@ class Flaw(StrEnum):
 
     @property
     def bit(self) -> int:
-        """Stored, so the order above stays."""
+        """Its bit in a mask of flaws. Masks are stored, so the order of the members must not change."""
         return 1 << list(Flaw).index(self)
 
     @classmethod
     def among(cls, bits: int) -> list[Self]:
-        return [each for each in cls if bits & each.bit]
+        """The flaws whose bits are set in a mask."""
+        return [flaw for flaw in cls if bits & flaw.bit]
 
 
 class Shape(StrEnum):
+    """A class of aspect ratios that a search can filter on."""
+
     LANDSCAPE = "landscape"
     PORTRAIT = "portrait"
     SQUARE = "square"
@@ -100,26 +114,39 @@ class Shape(StrEnum):
 
 
 class SemanticModel(StrEnum):
+    """The image-text models that the semantic level can use."""
+
     CLIP = "clip"
     SIGLIP2 = "siglip2"
 
 
 DEFAULT_LOSS = Loss.TRIPLET
+# The values of `ImageInfo.format`.
 FORMATS = ("JPEG", "PNG", "HEIC", "WebP", "AVIF", "GIF", "TIFF", "BMP", "RAW", "JPEG XL", "PSD", "PPM")
-PALETTE_SIZE = 6
+PALETTE_SIZE = 6  # colours in a picture's palette
 # Raise this with any change to what reading a file records in `ImageInfo`. Every picture is then read again.
 DETAILS_VERSION = 1
 # Raise this with any change to what a proof says. Stored proofs of another version are made again.
 PROOF_VERSION = 3
-Pair = tuple[int, int]
+Pair = tuple[int, int]  # of content ids
 Box = tuple[int, int, int, int]  # left, top, width and height, in pixels of the upright picture
-Side = Literal["a", "b"]
+Side = Literal["a", "b"]  # one of the two pictures of a pair
 PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
 class Term:
-    """One picture, phrase or board of a search. A negative weight asks for less of it."""
+    """One weighted part of a search: a picture, a phrase or a board.
+
+    Args:
+        image: The path of a picture. It need not be in the library.
+        text: A phrase.
+        weight: How much this part counts, from -10 to 10. A negative weight asks for less of it.
+        box: The part of `image` to search for: left, top, width and height, in pixels of the upright picture.
+        board: The name of a board. Its pictures share the weight, and are left out of the results.
+
+    The values are checked by `Library.search`, which raises `UsageError` for a wrong one.
+    """
 
     image: PathLike | None = None
     text: str | None = None
@@ -130,24 +157,40 @@ class Term:
 
 @dataclass(frozen=True)
 class Filter:
-    """Which pictures a search may give. They must pass all of it, and one entry of each list."""
+    """Which pictures a search may give. A picture must meet every condition that is set.
+
+    Args:
+        folder: It lies in this folder of the library, or below it.
+        since: It was taken on this day or later.
+        until: It was taken on this day or earlier.
+        shapes: It has one of these shapes: "landscape", "portrait", "square" or "panorama".
+        least_side: Its longer side has at least this many pixels.
+        most_side: Its longer side has at most this many pixels.
+        formats: It has one of these formats, such as "jpeg", "png", "heic" or "raw".
+        flaws: It has one of these flaws: "blurred", "dark", "bright" or "tiny".
+        flawless: It has no flaw.
+        colours: It has all of these colours, given as names or like "#a1b2c3".
+
+    The values are checked by `Library.search`, which raises `UsageError` for a wrong one.
+    """
 
     folder: PathLike | None = None
     since: date | None = None
     until: date | None = None
     shapes: tuple[Shape, ...] = ()
-    least_side: int = 0  # pixels on the longer side
+    least_side: int = 0
     most_side: int | None = None
     formats: tuple[str, ...] = ()
     flaws: tuple[Flaw, ...] = ()
     flawless: bool = False
-    colours: tuple[str, ...] = ()  # all of these
+    colours: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        """A program may well pass lists, and filters are keys of a cache."""
+        """Turn lists and single names into tuples, because a filter must be hashable to be a key of a cache."""
         for name in ("shapes", "formats", "flaws", "colours"):
             given = getattr(self, name)
-            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+            values = (given,) if isinstance(given, str) else tuple(given)
+            object.__setattr__(self, name, values)
 
 
 @dataclass(frozen=True)
@@ -157,9 +200,9 @@ class ImageInfo:
     width: int
     height: int
     format: str
-    size: int
+    size: int  # of the file, in bytes
     frames: int = 1
-    depth: int = 8
+    depth: int = 8  # bits in a sample
     transparent: bool = False
     taken: str | None = None
     camera: str | None = None
@@ -174,11 +217,14 @@ class ImageInfo:
 
     @property
     def pixels(self) -> int:
+        """The picture's area."""
         return self.width * self.height
 
 
 @dataclass(frozen=True)
 class Content:
+    """One distinct sequence of bytes, known by its SHA-256. Identical files share it, and what is derived from it."""
+
     id: int
     sha256: str
     details: ImageInfo
@@ -186,7 +232,7 @@ class Content:
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """What one pass over a file's pixels yields."""
+    """What the catalog keeps from decoding a file: its details, its perceptual hashes and a digest of its pixels."""
 
     details: ImageInfo
     hashes: bytes  # a 64-bit pHash for each of the 8 orientations, upright first
@@ -194,7 +240,7 @@ class Fingerprint:
 
 
 class FileStat(NamedTuple):
-    """Tells from `stat` alone that a file has changed."""
+    """The size and times by which a rescan tells that a file has changed, without reading it."""
 
     size: int
     modified_ns: int
@@ -202,11 +248,14 @@ class FileStat(NamedTuple):
 
     @classmethod
     def of(cls, status: os.stat_result) -> Self:
+        """Take them from the result of `os.stat`."""
         return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 @dataclass(frozen=True)
 class File:
+    """A path in the library, with the content that the last scan found there."""
+
     id: int
     path: Path
     content: Content
@@ -214,11 +263,14 @@ class File:
 
     @property
     def details(self) -> ImageInfo:
+        """The size, format and metadata of its content."""
         return self.content.details
 
 
 @dataclass(frozen=True)
 class Folder:
+    """A folder that was added to the library: whether its drive is connected, and how many files it has."""
+
     id: int
     path: Path
     online: bool
@@ -227,13 +279,15 @@ class Folder:
 
 @dataclass(frozen=True)
 class Skipped:
+    """A file that a job left out, with the reason in words for the user."""
+
     path: Path
     reason: str
 
 
 @dataclass(frozen=True)
 class Proof:
-    """How picture b relates to picture a."""
+    """The result of verifying a pair pixel by pixel: how picture b relates to picture a."""
 
     relation: Relation
     how: tuple[Edit, ...] = ()
@@ -247,15 +301,20 @@ class Proof:
 
     @property
     def is_copy(self) -> bool:
+        """Whether one picture was made from the other, with or without an edit."""
         return self.relation is not Relation.NONE
 
     def reversed(self) -> Self:
+        """The same proof with a and b exchanged."""
         import numpy as np  # `simapp --help` imports this module
 
         transform = self.transform
         if transform is not None:
-            transform = tuple(np.linalg.inv(np.reshape([*transform, 0, 0, 1], (3, 3)))[:2].ravel().tolist())
-        source: Side | None = None if self.source is None else "b" if self.source == "a" else "a"
+            inverse = np.linalg.inv(np.reshape([*transform, 0, 0, 1], (3, 3)))
+            transform = tuple(inverse[:2].ravel().tolist())
+        source = self.source
+        if source is not None:
+            source = "b" if source == "a" else "a"
         return replace(self, transform=transform, source=source, a_covers_b=self.b_covers_a, b_covers_a=self.a_covers_b)
 
 
@@ -265,11 +324,14 @@ UNRELATED = Proof(Relation.NONE)
 
 
 def now() -> str:
+    """The present time in UTC, in the form that the catalog stores."""
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """One labeler's answer on whether the contents with the ids `a` and `b` match at a level."""
+
     a: int
     b: int
     level: Level
@@ -283,6 +345,8 @@ class Verdict:
 
 
 class FolderRule(StrEnum):
+    """How a clean-up treats a folder: it keeps a preferred one's copy, and moves nothing from a protected one."""
+
     PREFER = "prefer"
     PROTECT = "protect"
 
@@ -333,6 +397,8 @@ class Blocker(NamedTuple):
 
 
 class TrashState(StrEnum):
+    """The state of an item in the trash's journal. All but `TRASHED` mark a step that a crash may have interrupted."""
+
     MOVING = "moving"
     TRASHED = "trashed"
     RESTORING = "restoring"
@@ -341,6 +407,8 @@ class TrashState(StrEnum):
 
 @dataclass(frozen=True)
 class Move:
+    """Where a trashed file came from, and where the trash holds it."""
+
     home: Path
     stored: Path
 
@@ -377,9 +445,10 @@ class Trashed:
 
     @property
     def path(self) -> Path:
+        """Where the picture came from."""
         return self.moves[0].home
 
     @property
     def is_last_copy(self) -> bool:
-        """A person threw it out with nothing in its place. The journal then names it as its own kept file."""
+        """Whether a person threw it out with nothing in its place. The journal then names it as its own kept file."""
         return self.kept_path == self.path and self.kept_content_id == self.content.id

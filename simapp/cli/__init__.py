@@ -1,4 +1,8 @@
-"""The command line. It imports nothing heavy until a command runs."""
+"""The command line, with a module for each package that has commands.
+
+A command imports that package inside its function, so that `simapp --help` loads nothing heavy. A command's docstring
+is its help text.
+"""
 
 import gc
 import io
@@ -10,7 +14,20 @@ from pathlib import Path
 
 import typer
 
-from simapp.cli import boards, cleaning, exploring, finding, folders, labels, searching, serving, trash, tuning, upkeep
+from simapp.cli import (
+    boards,
+    cleanup,
+    datasets,
+    dedup,
+    explore,
+    indexing,
+    ingest,
+    labeling,
+    maintenance,
+    search,
+    training,
+    web,
+)
 from simapp.errors import SimappError, UsageError
 
 app = typer.Typer(
@@ -20,31 +37,43 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 COMMANDS: dict[str, Callable[..., None]] = {
-    "open": serving.open_app,
-    "demo": serving.demo,
-    "scan": finding.scan,
-    "search": searching.search,
-    "compare": finding.compare,
-    "dupes": finding.dupes,
-    "groups": finding.groups,
-    "chain": exploring.chain,
-    "palette": exploring.palette,
-    "check": exploring.check,
-    "model": exploring.model,
-    "quality": exploring.quality,
-    "clean": cleaning.clean,
-    "undo": cleaning.undo,
-    "calibrate": tuning.calibrate,
-    "train": tuning.train,
-    "versions": tuning.versions,
-    "rollback": tuning.rollback,
-    "eval": tuning.evaluate,
-    "backup": upkeep.backup,
-    "doctor": upkeep.doctor,
-    "relocate": upkeep.relocate,
+    "open": web.open_app,
+    "demo": web.demo,
+    "scan": indexing.scan,
+    "search": search.search,
+    "compare": search.compare,
+    "dupes": dedup.dupes,
+    "groups": explore.groups,
+    "chain": explore.chain,
+    "palette": indexing.palette,
+    "check": ingest.check,
+    "model": indexing.model,
+    "quality": indexing.quality,
+    "clean": cleanup.clean,
+    "undo": cleanup.undo,
+    "calibrate": labeling.calibrate,
+    "train": training.train,
+    "versions": training.versions,
+    "rollback": training.rollback,
+    "eval": datasets.evaluate,
+    "backup": maintenance.backup,
+    "doctor": maintenance.doctor,
+    "relocate": maintenance.relocate,
 }
-GROUPS = {"trash": trash.app, "folders": folders.app, "labels": labels.app, "boards": boards.app}
-OWN_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")
+GROUPS = {
+    "trash": cleanup.trash_app,
+    "folders": indexing.folders_app,
+    "labels": labeling.labels_app,
+    "boards": boards.boards_app,
+}
+TOP_LEVEL_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")
+# How like a command's name a word must be, from 0 to 1, to count as a misspelling of it.
+MIN_TYPO_SIMILARITY = 0.75
+
+EXIT_FAILURE = 1
+EXIT_USAGE = 2
+EXIT_INTERRUPTED = 130
+
 for name, command in COMMANDS.items():
     app.command(name)(command)
 for name, group in GROUPS.items():
@@ -52,18 +81,30 @@ for name, group in GROUPS.items():
 
 
 def with_command_first(arguments: list[str]) -> list[str]:
-    """`open` is the command when none is named, and `--catalog` and `--json` may stand before one."""
+    """Reorder the arguments so that they start with a command, which is `open` if none is named.
+
+    `--catalog` and `--json` belong to the commands, but may be typed before one.
+    """
     start = 0
     while start < len(arguments) and arguments[start].partition("=")[0] in ("--catalog", "--json"):
         start += 2 if arguments[start] == "--catalog" else 1
-    options, rest, names = arguments[:start], arguments[start:], [*COMMANDS, *GROUPS]
-    close = get_close_matches(rest[0], names, 1, 0.75) if rest and rest[0] not in names else []
-    if close and not Path(rest[0]).exists():
-        raise UsageError(f"There is no command or folder {rest[0]}. Did you mean `simapp {close[0]}`?")
-    return [*rest, *options] if rest and rest[0] in (*names, *OWN_OPTIONS) else ["open", *arguments]
+    leading_options, rest = arguments[:start], arguments[start:]
+    if rest:
+        first_word = rest[0]
+        if first_word in COMMANDS or first_word in GROUPS or first_word in TOP_LEVEL_OPTIONS:
+            return rest + leading_options
+        _refuse_misspelt_command(first_word)
+    return ["open", *arguments]
+
+
+def _refuse_misspelt_command(word: str) -> None:
+    similar = get_close_matches(word, [*COMMANDS, *GROUPS], n=1, cutoff=MIN_TYPO_SIMILARITY)
+    if similar and not Path(word).exists():
+        raise UsageError(f"There is no command or folder {word}. Did you mean `simapp {similar[0]}`?")
 
 
 def main() -> None:
+    """Run the command in `sys.argv`, and exit. An expected failure is one line on standard error."""
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")  # its idle threads would spin for a tenth of a second
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -71,9 +112,9 @@ def main() -> None:
     try:
         sys.exit(app(with_command_first(sys.argv[1:]), prog_name="simapp", standalone_mode=False))
     except SimappError as error:
-        _fail(str(error), 2 if isinstance(error, UsageError) else 1)
+        _fail(str(error), EXIT_USAGE if isinstance(error, UsageError) else EXIT_FAILURE)
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(EXIT_INTERRUPTED)
     except typer.TyperException as error:
         _fail(error.format_message().replace("Value error, ", ""), error.exit_code)
     finally:

@@ -1,4 +1,4 @@
-"""`simapp boards`: keep what was found."""
+"""`simapp boards`: collect pictures on named, ordered boards, and export them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,28 +7,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simapp.boards.boards import (
-    add_to_board,
-    all_boards,
-    board_named,
-    board_pictures,
-    delete_board,
-    remove_from_board,
-    rename_board,
-)
 from simapp.cli.options import AsJson, Catalog, open_library
-from simapp.cli.output import counted, list_reasons, print_json, reasons_as_json, say
+from simapp.cli.output import counted, list_reasons, print_json, print_result, reasons_as_json, say
 from simapp.errors import UsageError
+from simapp.models import File
 
 if TYPE_CHECKING:
     from simapp.library import Library
 
-app = typer.Typer(help="Keep, order and export what you found.")
+boards_app = typer.Typer(help="Keep, order and export what you found.")
 
 
-@app.command("list")
-def list_(catalog: Catalog = None, as_json: AsJson = False) -> None:
+@boards_app.command("list")
+def list_boards(catalog: Catalog = None, as_json: AsJson = False) -> None:
     """List the boards."""
+    from simapp.boards.boards import all_boards
+
     with open_library(catalog) as library:
         boards = all_boards(library.services)
     if as_json:
@@ -38,14 +32,14 @@ def list_(catalog: Catalog = None, as_json: AsJson = False) -> None:
         say(f"{board.name}  ({counted(len(board.contents), 'picture')})")
 
 
-@app.command()
+@boards_app.command()
 def show(name: str, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """List a board's pictures in order."""
     with open_library(catalog) as library:
         _print_board(library, name, as_json)
 
 
-@app.command()
+@boards_app.command()
 def add(
     name: str,
     images: Annotated[list[str] | None, typer.Argument(help="Pictures of the library.")] = None,
@@ -54,17 +48,16 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Add pictures to a board, which is made if it is new."""
-    with _changing(catalog, name, as_json) as library:
-        contents = [library.services.queries.library_file(each).content.id for each in images or []]
-        add_to_board(
-            library.services,
-            board_named(library.services, name, create=True).id,
-            contents,
-            None if at is None else at - 1,
-        )
+    from simapp.boards.boards import add_to_board, board_named
+
+    with _editing_board(catalog, name, as_json) as library:
+        contents = [_content_id(library, image) for image in images or []]
+        board = board_named(library.services, name, create=True)
+        index = None if at is None else at - 1
+        add_to_board(library.services, board.id, contents, index)
 
 
-@app.command()
+@boards_app.command()
 def remove(
     name: str,
     pictures: Annotated[list[str], typer.Argument(help="Paths, or places as `show` numbers them.")],
@@ -72,31 +65,39 @@ def remove(
     as_json: AsJson = False,
 ) -> None:
     """Take pictures off a board. Their files stay."""
-    with _changing(catalog, name, as_json) as library:
+    from simapp.boards.boards import board_named, remove_from_board
+
+    with _editing_board(catalog, name, as_json) as library:
         board = board_named(library.services, name)
         places = {str(place): content for place, content in enumerate(board.contents, 1)}
-        contents = [places.get(each) or library.services.queries.library_file(each).content.id for each in pictures]
-        if absent := [typed for typed, each in zip(pictures, contents, strict=True) if each not in board.contents]:
-            raise UsageError(f"{absent[0]} is not on the board {board.name}.")
+        contents = [places[typed] if typed in places else _content_id(library, typed) for typed in pictures]
+        for typed, content in zip(pictures, contents, strict=True):
+            if content not in board.contents:
+                raise UsageError(f"{typed} is not on the board {board.name}.")
         remove_from_board(library.services, board.id, contents)
 
 
-@app.command()
+@boards_app.command()
 def rename(name: str, new_name: str, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """Give a board another name."""
-    with _changing(catalog, new_name, as_json) as library:
+    from simapp.boards.boards import board_named, rename_board
+
+    with _editing_board(catalog, new_name, as_json) as library:
         rename_board(library.services, board_named(library.services, name).id, new_name)
 
 
-@app.command()
+@boards_app.command()
 def delete(name: str, catalog: Catalog = None, as_json: AsJson = False) -> None:
     """Delete a board. Its files stay."""
+    from simapp.boards.boards import board_named, delete_board
+
     with open_library(catalog) as library:
-        delete_board(library.services, (board := board_named(library.services, name)).id)
-    print_json({"deleted": board.name}) if as_json else say(f"Deleted the board {board.name}.")
+        board = board_named(library.services, name)
+        delete_board(library.services, board.id)
+    print_result({"deleted": board.name}, f"Deleted the board {board.name}.", as_json)
 
 
-@app.command()
+@boards_app.command()
 def export(
     name: str,
     target: Annotated[Path, typer.Argument(help="A folder, or a contact sheet that ends in .jpg, .png or .pdf.")],
@@ -115,15 +116,23 @@ def export(
 
 
 @contextmanager
-def _changing(catalog: Path | None, name: str, as_json: bool) -> Iterator["Library"]:
+def _editing_board(catalog: Path | None, name: str, as_json: bool) -> Iterator["Library"]:
+    """Open the library for a change to a board, and print the board afterwards."""
     with open_library(catalog) as library:
         yield library
         _print_board(library, name, as_json)
 
 
+def _content_id(library: "Library", path: str) -> int:
+    return library.services.queries.library_file(path).content.id
+
+
 def _print_board(library: "Library", name: str, as_json: bool) -> None:
+    from simapp.boards.boards import board_named, board_pictures
+
     board = board_named(library.services, name)
-    paths = [getattr(each, "path", None) for each in board_pictures(library.services, board)]
+    pictures = board_pictures(library.services, board)
+    paths = [picture.path if isinstance(picture, File) else None for picture in pictures]
     if as_json:
         print_json({"name": board.name, "pictures": [{"path": path} for path in paths]})
         return

@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""The options that several commands share, and opening the catalog that `--catalog` names."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from simapp.cli.output import remark
-from simapp.indexing.folders import library_folders
 from simapp.models import Level
 
 if TYPE_CHECKING:
@@ -21,13 +20,16 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on standa
 
 
 def open_library(catalog: Path | None) -> "Library":
+    """Open a catalog. This is where a command first loads the rest of simapp."""
     from simapp.library import Library
 
     return Library(catalog)
 
 
 def open_scanned(catalog: Path | None) -> "Library":
-    """For commands whose empty answer would otherwise hide a mistyped catalog."""
+    """Open a catalog, and say so if it is empty: an empty answer would otherwise hide a mistyped catalog."""
+    from simapp.indexing.folders import library_folders
+
     library = open_library(catalog)
     if not library_folders(library.services.catalog):
         remark(f"The library in {library.services.catalog.folder} is empty. `simapp scan FOLDER` fills it.")

@@ -27,7 +27,8 @@ def test_scan_dupes_compare_clean_and_undo(run, folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     report = printed(run("scan", "photos", "--level", "pixel", "--json"))
-    assert (report["indexed"], report["unchanged"]) == (3, 0)
+    assert report["indexed"] == 3
+    assert report["unchanged"] == 0
     assert report["skipped"] == [{"path": str(folder / "empty.jpg"), "reason": "the file is empty"}]
 
     (group,) = printed(run("--catalog", "catalog", "dupes", "--json"))["groups"]
@@ -44,10 +45,8 @@ def test_scan_dupes_compare_clean_and_undo(run, folder, tmp_path, monkeypatch):
     }
 
     preview = printed(run("clean", "--json", "--csv", "plan.csv"))
-    assert (preview["remove"], preview["bytes"]) == (
-        [{"path": small, "kept": original, "with": []}],
-        Path(small).stat().st_size,
-    )
+    assert preview["remove"] == [{"path": small, "kept": original, "with": []}]
+    assert preview["bytes"] == Path(small).stat().st_size
     assert f"{small},{original},resaved" in Path("plan.csv").read_text()
     assert printed(run("clean", "--apply", "--json")) == preview
     assert not Path(small).exists()
@@ -65,11 +64,10 @@ def test_a_batch_answers_line_for_line(run, album, tmp_path):
     finished = run("search", "--batch", batch, "-k", "2", "--json", "--catalog", library.services.catalog.folder)
     coffee, gone, rocket = map(json.loads, finished.stdout.splitlines())
     assert coffee["results"][0]["copies"] == [str(folder / "backup" / "coffee copy.jpg")]
-    assert (gone["results"], finished.returncode) == ([], 1)
-    assert (rocket["results"][0], len(rocket["results"])) == (
-        {"path": str(folder / "rocket.jpg"), "score": 1, "copies": []},
-        2,
-    )
+    assert gone["results"] == []
+    assert finished.returncode == 1
+    assert rocket["results"][0] == {"path": str(folder / "rocket.jpg"), "score": 1, "copies": []}
+    assert len(rocket["results"]) == 2
 
 
 def test_groups_lists_sets_of_one_subject(run, album):
@@ -97,7 +95,9 @@ def test_groups_lists_sets_of_one_subject(run, album):
 def test_a_mistake_gets_one_line(run, tmp_path, monkeypatch, arguments, status, cause):
     monkeypatch.chdir(write(tmp_path / "notes.txt", b"some words").parent)
     finished = run(*arguments)
-    assert (finished.returncode, finished.stdout, finished.stderr.count("\n")) == (status, "", 1)
+    assert finished.returncode == status
+    assert finished.stdout == ""
+    assert finished.stderr.count("\n") == 1
     assert cause in finished.stderr
 
 
@@ -112,7 +112,8 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", str(Path(__file__).parents[2] / "app.py"), "--help"]
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "dupes" in finished.stdout
-    assert not {"torch", "gradio", "faiss"} & {line.split()[-1] for line in finished.stderr.splitlines()}
+    imported = {line.split()[-1] for line in finished.stderr.splitlines()}
+    assert not imported & {"torch", "gradio", "faiss", "numpy", "PIL", "imagehash", "sqlite3"}
 
 
 @pytest.mark.slow

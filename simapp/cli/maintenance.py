@@ -1,4 +1,4 @@
-"""Commands that look after the catalog."""
+"""`simapp backup`, `doctor` and `relocate`: look after the catalog."""
 
 from dataclasses import asdict
 from typing import Annotated
@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from simapp.cli.options import AsJson, Catalog, open_library
-from simapp.cli.output import print_json, say, shown_progress
-from simapp.maintenance.doctor import diagnose
+from simapp.cli.output import print_json, print_result, say
+from simapp.cli.progress import shown_progress
 
 
 def backup(
@@ -17,20 +17,22 @@ def backup(
 ) -> None:
     """Copy the catalog, with your verdicts, boards and encoders. The copy opens with --catalog."""
     with open_library(catalog) as library:
-        made = library.back_up(folder)
-    print_json({"backup": made}) if as_json else say(f"The backup is in {made}")
+        backup_folder = library.back_up(folder)
+    print_result({"backup": backup_folder}, f"The backup is in {backup_folder}", as_json)
 
 
 def doctor(catalog: Catalog = None, as_json: AsJson = False) -> None:
     """Check the catalog, indexes, trash, models and device, and repair what can be rebuilt."""
+    from simapp.maintenance.doctor import diagnose
+
     with open_library(catalog) as library, shown_progress() as progress:
-        found = diagnose(library.services, progress)
+        checks = diagnose(library.services, progress)
     if as_json:
-        print_json({"checks": list(map(asdict, found))})
+        print_json({"checks": [asdict(check) for check in checks]})
     else:
-        for each in found:
-            say(f"{each.state:8}  {each.part}: {each.detail}")
-    if any(each.state == "problem" for each in found):
+        for check in checks:
+            say(f"{check.state:8}  {check.part}: {check.detail}")
+    if any(check.state == "problem" for check in checks):
         raise typer.Exit(1)
 
 
@@ -38,4 +40,4 @@ def relocate(old: str, new: str, catalog: Catalog = None, as_json: AsJson = Fals
     """Point one of the library's folders at the place that it has moved to."""
     with open_library(catalog) as library, shown_progress() as progress:
         folder = library.relocate(old, new, progress)
-    print_json({"folder": folder}) if as_json else say(f"The folder is now {folder}")
+    print_result({"folder": folder}, f"The folder is now {folder}", as_json)

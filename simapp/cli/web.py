@@ -1,20 +1,18 @@
-"""Commands that open the app."""
+"""`simapp open` and `demo`: serve the app, and show it in a browser or a window."""
 
 import signal
 import sys
 import webbrowser
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from simapp.cli.options import Catalog, open_library
-from simapp.cli.output import following, remark, say
+from simapp.cli.output import remark, say
+from simapp.cli.progress import following
 from simapp.config import catalog_folder
 from simapp.errors import UsageError
-from simapp.indexing.folders import add_folder, existing_folder
-from simapp.web.access import access_address
 
 if TYPE_CHECKING:
     from simapp.library import Library
@@ -35,17 +33,21 @@ def open_app(
     catalog: Catalog = None,
 ) -> None:
     """Open the app and scan in the background. This is what plain `simapp` does."""
+    from simapp.indexing.folders import add_folder, existing_folder
     from simapp.jobs.locks import try_job_lock
+    from simapp.web.access import access_address
 
     if window and not find_spec("webview"):
         raise UsageError("--window needs the window extra: install simapp[window].")
     with open_library(catalog) as library, try_job_lock(library.services.catalog.folder, "app") as is_first:
-        for folder in [existing_folder(library.services.catalog, typed) for typed in folders or []]:
-            add_folder(library.services.catalog, folder)
-        running = None if is_first or port is not None or host != LOOPBACK else access_address(library.services)
-        if running:  # it notices the new folders by itself
-            say(f"simapp is already running on this catalog, at {running}")
-            _show(running, no_browser, window)
+        paths = [existing_folder(library.services.catalog, typed) for typed in folders or []]
+        for path in paths:
+            add_folder(library.services.catalog, path)
+        needs_own_server = is_first or port is not None or host != LOOPBACK
+        running_address = None if needs_own_server else access_address(library.services)
+        if running_address:  # that app notices the new folders by itself
+            say(f"simapp is already running on this catalog, at {running_address}")
+            _show(running_address, no_browser, window)
         else:
             _serve(library, host, port, no_browser, window, is_first)
 
@@ -54,8 +56,9 @@ def demo(port: Port = None, no_browser: NoBrowser = False, window: Window = Fals
     """Open the app on a small sample library, apart from your own."""
     from simapp.maintenance.demo import make_demo_library
 
-    home: Path = catalog_folder(catalog) / "demo"
-    open_app([str(make_demo_library(home / "Sample photos"))], port, LOOPBACK, no_browser, window, home / "catalog")
+    demo_folder = catalog_folder(catalog) / "demo"
+    photos = make_demo_library(demo_folder / "Sample photos")
+    open_app([str(photos)], port, LOOPBACK, no_browser, window, demo_folder / "catalog")
 
 
 def _serve(library: "Library", host: str, port: int | None, no_browser: bool, window: bool, is_first: bool) -> None:
@@ -84,7 +87,7 @@ def _treat_signals_as_ctrl_c() -> None:
 
 
 def _show(address: str, no_browser: bool, window: bool) -> None:
-    """A window returns only once it is closed."""
+    """Open the address in the browser or in a window. With a window, this returns only once that is closed."""
     if window:
         from simapp.web.window import show_window
 

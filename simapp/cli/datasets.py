@@ -1,0 +1,30 @@
+"""`simapp eval`: measure a search on a labelled folder of pictures."""
+
+from typing import Annotated
+
+import typer
+
+from simapp.cli.options import AsJson, AtLevel, Catalog, open_library
+from simapp.cli.output import counted, list_reasons, print_json, say
+from simapp.cli.progress import shown_progress
+from simapp.models import Level
+
+
+def evaluate(
+    folders: Annotated[str, typer.Option(metavar="DIR", help="The pictures to search, one subfolder for each item.")],
+    queries: Annotated[str | None, typer.Option(metavar="DIR", help="Else each picture searches the others.")] = None,
+    level: AtLevel = Level.INSTANCE,
+    k: Annotated[list[int] | None, typer.Option("-k", min=1, help="Also give Recall@K.")] = None,
+    catalog: Catalog = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure a level's search on pictures whose items are known."""
+    with open_library(catalog) as library, shown_progress() as progress:
+        evaluation = library.evaluate(folders, queries, level, k or [], progress)
+    list_reasons("Skipped", evaluation.skipped)
+    if as_json:
+        print_json(evaluation.metrics)
+        return
+    say(f"{evaluation.queries:,} queries in {counted(evaluation.pictures, 'picture')}")
+    for name, value in evaluation.metrics.items():
+        say(f"  {name:<13} {value:.3f}")
