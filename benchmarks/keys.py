@@ -10,7 +10,8 @@ from simapp import Library
 from simapp.web.background import Background
 from simapp.web.server import Server
 
-PRESSES, PAUSE_MS = 200, 250
+PRESSES = 200
+PAUSE_MS = 250
 # The clock stops after the frame in which both of the next pair's large pictures are drawn.
 STOPWATCH = """() => {
   window.delays = [];

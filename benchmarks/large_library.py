@@ -42,11 +42,20 @@ VIEWS = {
     "Library": ".level-progress",
 }
 ROUNDS = 3
+RESCANS = 5
+SMALL_LIBRARY = 1000
+MEDIUM_LIBRARY = 100_000
+LARGE_LIBRARY = 1_000_000
+CAPTIONS_SEARCHED = 300
+IDLE_CPU_PERCENT = 20
+POLL_SECONDS = 0.5
+VIEW_TIMEOUT_MS = 120_000
 
 
 def rescans(data: Path, work: Path) -> None:
-    catalog, root = large_catalog(data, work, 100_000)
-    runs = [(simapp(catalog, "scan", root), python("-c", BARE_WALK, root)) for _ in range(5)]
+    """Time an unchanged rescan against a bare walk, and 100 new photos against the same in an empty library."""
+    catalog, root = large_catalog(data, work, MEDIUM_LIBRARY)
+    runs = [(simapp(catalog, "scan", root), python("-c", BARE_WALK, root)) for _ in range(RESCANS)]
     ours, bare = (median(run.seconds for run in side) for side in zip(*runs, strict=True))
     report(
         f"rescan of {runs[0][0].json['unchanged']:,} files ({ours:.2f} s against {bare:.2f} s), times a bare walk",
@@ -57,7 +66,8 @@ def rescans(data: Path, work: Path) -> None:
     shutil.copytree(catalog, work / "grown", dirs_exist_ok=True)
     shutil.copytree(data / "views", new)
     try:
-        alone, among = simapp(work / "empty", "scan", new).seconds, simapp(work / "grown", "scan", root).seconds
+        alone = simapp(work / "empty", "scan", new).seconds
+        among = simapp(work / "grown", "scan", root).seconds
     finally:
         for folder in (new, work / "grown", work / "empty"):
             shutil.rmtree(folder, ignore_errors=True)
@@ -65,37 +75,45 @@ def rescans(data: Path, work: Path) -> None:
 
 
 class App:
+    """A client of simapp running in another process, which also watches its memory."""
+
     def __init__(self, process: psutil.Popen) -> None:
         self._process = process
         self.address = re.search(r"http\S+", process.stdout.readline())[0]
         self.peak_bytes = 0
 
     def ask(self, path: str, body: object = None, method: str | None = None) -> Any:
+        """Call one of the page's routes, which must succeed, and give its JSON."""
         parts = urlsplit(self.address)
         sent = body if isinstance(body, bytes | None) else json.dumps(body)
         headers = {"Authorization": f"Bearer {parts.query.removeprefix('token=')}", "Content-Type": "application/json"}
         connection = HTTPConnection(parts.netloc)
-        connection.request(method or ("GET" if body is None else "POST"), f"/api/{path}", sent, headers)
+        if method is None:
+            method = "GET" if body is None else "POST"
+        connection.request(method, f"/api/{path}", sent, headers)
         response = connection.getresponse()
         answer = json.loads(response.read())
         assert response.status == 200, answer
         return answer
 
     def note_memory(self) -> int:
-        used = sum(each.memory_info().rss for each in [self._process, *self._process.children(recursive=True)])
+        """Give the bytes that the app and its workers hold now, and keep track of the peak."""
+        processes = [self._process, *self._process.children(recursive=True)]
+        used = sum(process.memory_info().rss for process in processes)
         self.peak_bytes = max(self.peak_bytes, used)
         return used
 
     def settle(self) -> None:
-        """Until the scan has ended and the process is idle."""
-        time.sleep(0.5)
-        while self.ask("status")["step"] or self._process.cpu_percent(1) > 20:
+        """Wait until the scan has ended and the process is idle."""
+        time.sleep(POLL_SECONDS)
+        while self.ask("status")["step"] or self._process.cpu_percent(1) > IDLE_CPU_PERCENT:
             self.note_memory()
-            time.sleep(0.5)
+            time.sleep(POLL_SECONDS)
 
 
 @contextmanager
 def running(catalog: Path) -> Iterator[App]:
+    """Serve a catalog for the length of a `with` block."""
     command = [sys.executable, "-m", "simapp", "--no-browser", "--port", "0", "--catalog", catalog]
     process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     try:
@@ -106,9 +124,11 @@ def running(catalog: Path) -> Iterator[App]:
 
 
 def serving(data: Path, work: Path) -> None:
+    """Measure the start, the first stage of each kind of search, and the memory, at a million pictures."""
     with (data / "captioned" / "captions.csv").open() as file:
         captions = [row["caption"] for row in csv.DictReader(file)]
-    catalog, started = large_catalog(data, work, 1_000_000)[0], time.perf_counter()
+    catalog, _ = large_catalog(data, work, LARGE_LIBRARY)
+    started = time.perf_counter()
     with running(catalog) as app:
         report("seconds until the page is served", time.perf_counter() - started)
         app.settle()
@@ -122,9 +142,9 @@ def serving(data: Path, work: Path) -> None:
             assert app.ask("search", {"terms": terms, "level": level, "first_stage": True, "threshold": 0})["results"]
             app.ask(f"uploads/{terms[0]['picture']}", method="DELETE")
 
-        kinds = {"words": [(by_words, each) for each in captions[:300]]}
+        kinds = {"words": [(by_words, caption) for caption in captions[:CAPTIONS_SEARCHED]]}
         kinds |= {
-            level: [(by_picture, level, each) for each in held_out(data) * 2]
+            level: [(by_picture, level, path) for path in held_out(data) * 2]
             for level in ("semantic", "instance", "pixel")
         }
         for kind, requests in kinds.items():
@@ -147,13 +167,17 @@ def serving(data: Path, work: Path) -> None:
 
 
 def first_pages(browser: Browser, app: App) -> dict[str, float]:
-    """Milliseconds from the click on a tab, or from opening the address, in a fresh page."""
-    page, times = browser.new_page(viewport={"width": 1440, "height": 900}), {}
+    """Time each view in milliseconds, from the click on a tab, or from opening the address, in a fresh page."""
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    times = {}
     for name, shown in VIEWS.items():
         started = time.perf_counter()
-        page.goto(app.address) if name == "Search" else page.get_by_role("tab", name=name).dispatch_event("click")
+        if name == "Search":
+            page.goto(app.address)
+        else:
+            page.get_by_role("tab", name=name).dispatch_event("click")
         page.wait_for_function(
-            "s => [...document.querySelectorAll(s)].some((e) => e.offsetParent)", arg=shown, timeout=120_000
+            "s => [...document.querySelectorAll(s)].some((e) => e.offsetParent)", arg=shown, timeout=VIEW_TIMEOUT_MS
         )
         times[name] = 1000 * (time.perf_counter() - started)
     page.close()
@@ -161,12 +185,14 @@ def first_pages(browser: Browser, app: App) -> dict[str, float]:
 
 
 def views(data: Path, work: Path) -> None:
+    """Compare how soon each view shows in a large and in a small library, both idle and during a scan."""
     times: dict[tuple[int, bool], list[dict[str, float]]] = {}
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for size in (1000, 1_000_000):
+        for size in (SMALL_LIBRARY, LARGE_LIBRARY):
             # The scan leaves features behind, so each run has pictures that no catalog has seen.
-            (incoming := work / f"incoming-{time.time_ns()}").mkdir()
+            incoming = work / f"incoming-{time.time_ns()}"
+            incoming.mkdir()
             for number, path in enumerate(images_in(data / "products") * 2):
                 (incoming / f"{number}.jpg").write_bytes(path.read_bytes() + f"{incoming}{number}".encode())
             with running(large_catalog(data, work, size)[0]) as app:
@@ -178,9 +204,14 @@ def views(data: Path, work: Path) -> None:
                     assert app.ask("status")["step"], "the scan ended too soon"
                 finally:
                     app.ask("scan", method="DELETE")
-                    folder = next(each for each in app.ask("status")["folders"] if each["path"] == str(incoming))
-                    app.ask(f"folders/{folder['id']}", method="DELETE")
+                    folder_ids = {folder["path"]: folder["id"] for folder in app.ask("status")["folders"]}
+                    app.ask(f"folders/{folder_ids[str(incoming)]}", method="DELETE")
             shutil.rmtree(incoming)
+    _report_views(times)
+
+
+def _report_views(times: dict[tuple[int, bool], list[dict[str, float]]]) -> None:
+    """Print a line for each view. `times` holds the rounds, by the library's size and whether a scan was running."""
     for name in VIEWS:
         figures = []
         for title, scanning, pick in (
@@ -188,7 +219,8 @@ def views(data: Path, work: Path) -> None:
             ("idle", False, median),
             ("scanning", True, median),
         ):
-            small, large = (pick(each[name] for each in times[size, scanning]) for size in (1000, 1_000_000))
+            small = pick(one_round[name] for one_round in times[SMALL_LIBRARY, scanning])
+            large = pick(one_round[name] for one_round in times[LARGE_LIBRARY, scanning])
             figures.append(f"{title} {large:.0f} ms against {small:.0f} ({large / small:.1f}x)")
         report(name, "; ".join(figures))
 

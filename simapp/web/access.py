@@ -1,31 +1,39 @@
-"""The two keys to the app: the owner's, and the one that allows labeling alone."""
+"""The app's access tokens: the owner's, and the one that allows labeling alone."""
 
 import secrets
 from enum import StrEnum
 
 from simapp.services import Services
 
+TOKEN_BYTES = 24
+
 
 class Role(StrEnum):
-    """Each value names the setting that holds its token."""
+    """What a caller may do. Each value names the setting that holds the role's token."""
 
     OWNER = "token"
     LABELER = "labeler_token"
 
 
 def access_token(services: Services, role: Role) -> str:
+    """Give the secret that a caller must send to have this role."""
     return services.catalog.database.setting(role)
 
 
 def renew_token(services: Services, role: Role) -> None:
-    services.catalog.database.remember(role, secrets.token_urlsafe(24))
+    """Replace a role's token, so that every link that was handed out stops working."""
+    services.catalog.database.remember(role, secrets.token_urlsafe(TOKEN_BYTES))
 
 
 def remember_origin(services: Services, origin: str) -> None:
+    """Store the scheme, host and port of the app, so that commands can print links to it."""
     services.catalog.database.remember("origin", origin)
 
 
 def access_address(services: Services, role: Role = Role.OWNER, origin: str | None = None) -> str | None:
-    """At `origin`, or where the app was last served."""
-    origin = origin or services.catalog.database.setting("origin")
-    return origin and f"{origin}/?token={access_token(services, role)}"
+    """Give the link that opens the app in a role: at `origin`, or where the app was last served, if it ever was."""
+    if not origin:
+        origin = services.catalog.database.setting("origin")
+    if not origin:
+        return None
+    return f"{origin}/?token={access_token(services, role)}"

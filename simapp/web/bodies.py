@@ -15,6 +15,8 @@ class BodyBuffer:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass a request on, with a `receive` that gives the whole body in one message."""
+
         async def receive_whole() -> Message:
             buffer = io.BytesIO()
             while True:

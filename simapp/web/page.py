@@ -23,12 +23,13 @@ HEAD = '<link rel="stylesheet" href="frontend/styles/index.css"><link rel="icon"
 
 
 def mount_page(app: FastAPI) -> FastAPI:
+    """Serve the page at the root of an application. Add the routes first, as the page takes every other path."""
     with gr.Blocks(title="simapp", analytics_enabled=False, fill_width=True) as page, gr.Column(elem_id="simapp"):
-        _scripted("parts/activity")
+        _add_script_host("parts/activity")
         with gr.Tabs():
             for name, title in VIEWS.items():
                 with gr.Tab(title, id=name):
-                    _scripted(f"views/{name}")
+                    _add_script_host(f"views/{name}")
     # The default theme would ask Google for its fonts.
     theme = gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"])
     return gr.mount_gradio_app(
@@ -47,8 +48,11 @@ def mount_page(app: FastAPI) -> FastAPI:
     )
 
 
-def _scripted(module: str) -> None:
-    """Gradio's templates evaluate their data, so this one is constant and the script sets all text."""
+def _add_script_host(module: str) -> None:
+    """Add an empty element that a script of the frontend fills.
+
+    Gradio's templates evaluate their data, so this one is constant and the script sets all text.
+    """
     address = f"new URL('frontend/{module}.js', document.baseURI)"  # import() would start from Gradio's own script
     gr.HTML(
         html_template="<div></div>",

@@ -14,7 +14,8 @@ from simapp.web.server import Server
 @pytest.fixture
 def served(own_album):
     library, folder = own_album
-    with Server(library, background := Background(library), "127.0.0.1", 0) as server:
+    background = Background(library)
+    with Server(library, background, "127.0.0.1", 0) as server:
         yield server.address, folder, background
 
 
@@ -23,15 +24,21 @@ def test_search_compare_check_groups_and_verdicts(served, tmp_path):
     data = save(cropped(photo("rocket")), tmp_path / "query.jpg").read_bytes()
     query = call(address, "/api/v1/uploads", data)["id"]
     (best,) = call(address, "/api/v1/search", {"terms": [{"picture": query}], "k": 1})["results"]
-    assert (best["path"], sorted(best)) == (str(folder / "rocket.jpg"), ["copies", "flaws", "id", "path", "score"])
+    assert best["path"] == str(folder / "rocket.jpg")
+    assert sorted(best) == ["copies", "flaws", "id", "path", "score"]
     compared = call(address, f"/api/v1/compare?a={best['id']}&b={query}")
-    assert (compared["relation"], compared["how"], len(compared["scores"])) == ("edited", ["cropped"], 3)
+    assert compared["relation"] == "edited"
+    assert compared["how"] == ["cropped"]
+    assert len(compared["scores"]) == 3
     checked = call(address, "/api/v1/check", data)
-    assert (checked["status"], checked["match"]["id"]) == ("edited", best["id"])
+    assert checked["status"] == "edited"
+    assert checked["match"]["id"] == best["id"]
 
     copies = call(address, "/api/v1/groups?limit=1")
-    assert (copies["total"], len(copies["groups"]), copies["final"]) == (2, 1, True)
-    assert [len(each["members"]) for each in call(address, "/api/v1/groups?level=instance")["groups"]] == [2]
+    assert copies["total"] == 2
+    assert len(copies["groups"]) == 1
+    assert copies["final"]
+    assert [len(group["members"]) for group in call(address, "/api/v1/groups?level=instance")["groups"]] == [2]
     assert call(address, "/api/v1/groups?level=semantic")["final"]
 
     given = call(address, "/api/v1/verdicts", {"a": query, "b": best["id"], "level": "instance", "verdict": "yes"})
@@ -50,7 +57,8 @@ def test_the_description_names_every_route_and_errors_are_json(served):
     assert "HTTPBearer" in described["components"]["securitySchemes"]
     for body, status in (({"text": "a cat"}, 400), ({"terms": [{"picture": "/etc/passwd"}]}, 404), ({}, 400)):
         answer = ask(address, "/api/v1/search", "POST", json.dumps(body), Content_Type="application/json")
-        assert (answer[0], list(json.loads(answer[1]))) == (status, ["error"])
+        assert answer[0] == status
+        assert list(json.loads(answer[1])) == ["error"]
     assert ask(address, "/api/v1/check", "POST", Content_Length=str(10**10))[0] == 413
 
 
@@ -67,7 +75,8 @@ def test_eight_clients_during_a_scan_get_right_answers(served, tmp_path):
             (best,) = call(address, "/api/v1/search", {"terms": [{"text": text}], "k": 1})["results"]
             assert stem in best["path"]
             checked = call(address, "/api/v1/check", (folder / f"{stem}.jpg").read_bytes())
-            assert (checked["status"], checked["match"]["id"]) == ("present", best["id"])
+            assert checked["status"] == "present"
+            assert checked["match"]["id"] == best["id"]
             assert call(address, "/api/v1/groups")["total"] == 2
             verdict = {"a": best["id"], "b": other, "level": "semantic", "verdict": "unsure", "labeler": str(number)}
             call(address, "/api/v1/verdicts", verdict)
@@ -77,5 +86,6 @@ def test_eight_clients_during_a_scan_get_right_answers(served, tmp_path):
     call(address, "/api/folders", {"path": str(tmp_path / "more")})
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(client, range(8)))
-    assert (background.problem, len(call(address, "/api/v1/verdicts?level=semantic"))) == (None, 8)
+    assert background.problem is None
+    assert len(call(address, "/api/v1/verdicts?level=semantic")) == 8
     assert call(address, "/api/status")["ready"]["semantic"] == 90

@@ -1,4 +1,4 @@
-"""The page's routes: their OpenAPI document, and file names that are not valid text."""
+"""The page's routes: their OpenAPI document, the rules that they state, and file names that are not valid text."""
 
 import json
 import os
@@ -68,6 +68,7 @@ def test_a_name_that_is_not_valid_text_reaches_the_page_and_comes_back(library, 
         assert odd.name in json.loads(refusal)["error"]
 
         checked = call(address, "/api/check?name=dropped.png", original.read_bytes())
+        assert not checked["is_new"]
         assert checked["row"]["match"] in (str(original), str(duplicate))
         rows = json.dumps({"rows": [checked["row"], {"path": broken.name, "status": "skipped", "evidence": "Unread."}]})
         status, report, _ = ask(address, "/api/check/report", "POST", rows, Content_Type="application/json")
@@ -84,3 +85,16 @@ def test_a_name_that_is_not_valid_text_reaches_the_page_and_comes_back(library, 
         (trashed,) = call(address, "/api/trash")
         assert trashed["name"] == removal["file"]["name"]
         assert trashed["kept"] == removal["kept"]["path"]
+
+
+@pytest.mark.slow
+def test_the_limits_in_the_status_are_those_that_the_routes_apply(library):
+    with Server(library, Background(library), "127.0.0.1", 0) as server:
+        limits = call(server.address, "/api/status")["limits"]
+        for path, field, limit in (
+            ("/api/boards", "name", limits["board_name_characters"]),
+            ("/api/labels/pixel/rules", "guideline", limits["guideline_characters"]),
+        ):
+            for length, expected in ((limit, 200), (limit + 1, 400)):
+                body = json.dumps({field: "x" * length})
+                assert ask(server.address, path, "POST", body, Content_Type="application/json")[0] == expected

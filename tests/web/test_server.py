@@ -62,7 +62,8 @@ def test_no_route_at_all_answers_a_stranger(address):
 
 @pytest.mark.slow
 def test_a_labelers_link_opens_labeling_alone(library, folder, address):
-    a, _ = save(photo(), folder / "a.jpg"), save(scaled(photo(), 0.5), folder / "b.jpg")
+    a = save(photo(), folder / "a.jpg")
+    save(scaled(photo(), 0.5), folder / "b.jpg")
     scan(library, folder)
     library.dupes()
     link = access_address(library.services, Role.LABELER)
@@ -87,7 +88,7 @@ def test_an_upload_never_reaches_the_disk_and_is_dropped_when_unused(library, ad
     path = f"/api/pictures/{call(address, '/api/uploads', data)['sha']}/thumbnail"
     library.services.queries.uploads.sweep()
     assert ask(address, path)[0] == 200
-    assert not [each for each in library.services.catalog.folder.glob("*/**/*") if each.is_file()]
+    assert not [entry for entry in library.services.catalog.folder.glob("*/**/*") if entry.is_file()]
     monkeypatch.setattr("simapp.queries.uploads.IDLE_SECONDS", 0)
     library.services.queries.uploads.sweep()
     assert ask(address, path)[0] == 404
@@ -112,7 +113,9 @@ def test_a_link_leads_a_browser_to_a_secret_prefix_that_opens_the_rest(library, 
         assert ask(address, f"/?token={token}", token=False)[0] == 200
         for path, page in ((f"/?token={token}", ""), (f"/{token}", ""), (f"/?a=b&token={token}", "?a=b")):
             status, _, headers = ask(address, path, token=False, Accept="text/html")
-            assert (status, headers["Location"], headers["Set-Cookie"]) == (303, f"/{token}/{page}", None)
+            assert status == 303
+            assert headers["Location"] == f"/{token}/{page}"
+            assert headers["Set-Cookie"] is None
         status = ask(address, f"/{token}/api/status", token=False)[1]
         assert json.loads(status)["is_labeler"] == (role is Role.LABELER)
         assert ask(address, f"/{token}/gradio_api/info", token=False)[0] == 403
@@ -168,10 +171,8 @@ def test_no_route_serves_a_file_or_fetches_an_address(address, tmp_path):
 
 def test_bad_uploads_get_a_clear_answer(address):
     status, body, _ = ask(address, "/api/uploads", "POST", b"words")
-    assert (status, json.loads(body)["error"]) == (
-        409,
-        "That file cannot be used (not a picture in a supported format).",
-    )
+    assert status == 409
+    assert json.loads(body)["error"] == "That file cannot be used (not a picture in a supported format)."
     assert ask(address, "/api/uploads", "POST", Content_Length=str(10**10))[0] == 413
 
 
