@@ -34,6 +34,7 @@ SQUARE = 224, 224
 
 @contextmanager
 def running(backend: str, backbones: list[Backbone]) -> Iterator[Encoders]:
+    """Give an encoder process on this back end, with these backbones loaded."""
     os.environ["SIMAPP_BACKEND"] = backend
     with scratch() as work, closing(Encoders(work / "log")) as encoders:
         encoders.load(backbones, lambda _: None)
@@ -41,43 +42,52 @@ def running(backend: str, backbones: list[Backbone]) -> Iterator[Encoders]:
 
 
 def pixels_of(paths: list[Path], backbone: Backbone) -> np.ndarray:
+    """Load files as the squares that a backbone takes."""
     images = (Image.open(path).convert("RGB") for path in paths)
-    return np.stack([each.resize(SQUARE) if backbone.squashed else ImageOps.fit(each, SQUARE) for each in images])
+    return np.stack([image.resize(SQUARE) if backbone.squashed else ImageOps.fit(image, SQUARE) for image in images])
 
 
-def encoded(encoders: Encoders, backbone: Backbone, pixels: np.ndarray, batch: int) -> np.ndarray:
-    batches = np.split(pixels, range(batch, len(pixels), batch))
-    return np.concatenate([encoders.encode_images([backbone], each)[backbone.id] for each in batches])
+def encoded(encoders: Encoders, backbone: Backbone, pixels: np.ndarray, batch_size: int) -> np.ndarray:
+    """Give the features of pictures that are encoded in batches of this size."""
+    batches = np.split(pixels, range(batch_size, len(pixels), batch_size))
+    return np.concatenate([encoders.encode_images([backbone], batch)[backbone.id] for batch in batches])
 
 
 def vectors(features: np.ndarray, part: Part) -> np.ndarray:
+    """One part of the features, as unit vectors."""
     return unit(features[:, part.start : part.stop])
 
 
 def agreement(backbone: Backbone, paths: list[Path]) -> None:
-    pixels, batched = pixels_of(paths, backbone), {}
+    """Report each back end's speed, and how well its batches agree with pictures encoded alone in int8."""
+    pixels = pixels_of(paths, backbone)
+    batched = {}
     for backend in ("torch", "onnx"):
         with running(backend, [backbone]) as encoders:
             started = time.perf_counter()
             batched[backend] = encoded(encoders, backbone, pixels, encoders.batch_size)
-            report(
-                f"{backbone.title} on {encoders.device}, pictures a second",
-                len(paths) / (time.perf_counter() - started),
-            )
+            seconds = time.perf_counter() - started
+            report(f"{backbone.title} on {encoders.device}, pictures a second", len(paths) / seconds)
     with running("onnx", [backbone]) as encoders:
         alone = encoded(encoders, backbone, pixels, 1)
     for title, part in PARTS.items():
-        for backend, features in batched.items() if part.backbone == backbone else ():
+        if part.backbone != backbone:
+            continue
+        for backend, features in batched.items():
             cosines = vectors(alone, part) @ vectors(features, part).T
-            own, first = cosines.diagonal(), np.sum(cosines.argmax(axis=1) == np.arange(len(paths)))
+            own = cosines.diagonal()
+            first = np.sum(cosines.argmax(axis=1) == np.arange(len(paths)))
             figures = f"least cosine {own.min():.4f}, mean {own.mean():.4f}, itself first {first} of {len(paths)}"
             report(f"{title}, alone in int8 against batches on {backend}", figures)
 
 
-def words(part: Part, folder: Path) -> None:
+def text_search(part: Part, folder: Path) -> None:
+    """Report how often a caption finds its photo in int8, how long encoding it takes, and the memory in use."""
     with (folder / "captions.csv").open() as file:
         rows = list(csv.DictReader(file))
-    backbone, queries, seconds = part.backbone, [], []
+    backbone = part.backbone
+    queries = []
+    seconds = []
     pixels = pixels_of([folder / "images" / row["image"] for row in rows], backbone)
     with running("onnx", [backbone, DINO]) as encoders:
         encoders.encode_images([DINO], pixels[: encoders.batch_size])
@@ -97,9 +107,12 @@ if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--each", type=int, default=40, help="how many pictures of each kind to compare")
     arguments = options.parse_args()
-    folders = [images_in(arguments.data / kind) for kind in KINDS]
-    sample = [path for found in folders for path in found[:: max(1, len(found) // arguments.each)][: arguments.each]]
-    for each in (CLIP, DINO, SIGLIP):
-        agreement(each, sample)
+    sample = []
+    for kind in KINDS:
+        paths = images_in(arguments.data / kind)
+        stride = max(1, len(paths) // arguments.each)
+        sample += paths[::stride][: arguments.each]
+    for backbone in (CLIP, DINO, SIGLIP):
+        agreement(backbone, sample)
     for embedding in (CLIP_EMBEDDING, SIGLIP_EMBEDDING):
-        words(embedding, arguments.data / "captioned")
+        text_search(embedding, arguments.data / "captioned")

@@ -21,61 +21,71 @@ SUFFIXES = {".jpg", ".jpeg", ".png"}
 
 @dataclass(frozen=True)
 class Run:
+    """A finished process: its standard output, its wall time and its peak memory."""
+
     output: str
     seconds: float
     peak_bytes: int
 
     @property
     def json(self) -> Any:
+        """Its output, parsed."""
         return json.loads(self.output)
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
+    """Make a benchmark's argument parser, which takes the data folder. This also compiles simapp's source."""
     # As an installation does. In a checkout, each run might otherwise compile the source again.
     compileall.compile_dir(Path(find_spec("simapp").origin).parent, quiet=1)
-    made = argparse.ArgumentParser(description=description)
-    made.add_argument("data", type=lambda text: Path(text).resolve(), help="the data folder; see docs/benchmarks.md")
-    return made
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument("data", type=lambda text: Path(text).resolve(), help="the data folder; see docs/benchmarks.md")
+    return options
 
 
 @contextmanager
 def scratch() -> Iterator[Path]:
+    """Give a temporary folder to work in."""
     with tempfile.TemporaryDirectory(prefix="simapp-benchmark-") as folder:
         yield Path(folder).resolve()
 
 
 def run_parts(description: str | None, parts: list[Callable[[Path, Path], None]]) -> None:
-    """Each part gets the data folder and a folder to work in."""
+    """Run a benchmark's parts, or those that `--only` names. Each gets the data folder and a folder to work in."""
     options = parser(description)
     options.add_argument("--only", action="append", choices=[part.__name__ for part in parts])
     options.add_argument("--work", type=Path, help="keep the large catalogs here, for the next run")
     arguments = options.parse_args()
     with scratch() as temporary:
-        (work := (arguments.work or temporary).resolve()).mkdir(exist_ok=True)
+        work = (arguments.work or temporary).resolve()
+        work.mkdir(exist_ok=True)
         for part in parts:
             if not arguments.only or part.__name__ in arguments.only:
                 part(arguments.data, work)
 
 
 def images_in(folder: Path) -> list[Path]:
+    """The JPEG and PNG files below a folder, in order of path."""
     return sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
 
 
 def python(*arguments: object) -> Run:
-    """A whole process, start-up included, with the summed memory of it and its children."""
+    """Run and time a Python process, start-up included. Its memory is summed with its children's once a second."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started = time.perf_counter()
         process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=output, stderr=errors)
-        finished, sizes = threading.Event(), [0]
+        finished = threading.Event()
+        sizes = [0]
 
         def sample() -> None:
             while not finished.wait(1):
                 with suppress(psutil.Error):
-                    sizes.append(sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+                    family = [process, *process.children(recursive=True)]
+                    sizes.append(sum(member.memory_info().rss for member in family))
 
         threading.Thread(target=sample, daemon=True).start()
         process.wait()
-        seconds, peak = time.perf_counter() - started, max(sizes)
+        seconds = time.perf_counter() - started
+        peak = max(sizes)
         finished.set()
         output.seek(0)
         errors.seek(0)
@@ -85,10 +95,12 @@ def python(*arguments: object) -> Run:
 
 
 def simapp(catalog: Path, *arguments: object) -> Run:
+    """Run a simapp command on a catalog, with `--json`."""
     return python("-m", "simapp", *arguments, "--catalog", catalog, "--json")
 
 
 def search_all(catalog: Path, queries: list[dict[str, str]], level: str, k: int) -> list[list[dict[str, Any]]]:
+    """Run queries as one batch, and give the first `k` results of each."""
     batch = catalog / "batch.jsonl"
     batch.write_text("\n".join(map(json.dumps, queries)))
     lines = simapp(catalog, "search", "--batch", batch, "--level", level, "-k", k).output.splitlines()
@@ -96,4 +108,5 @@ def search_all(catalog: Path, queries: list[dict[str, str]], level: str, k: int)
 
 
 def report(what: str, figure: object) -> None:
+    """Print one measurement, in the form that `everything.py` turns into a row of its table."""
     print(f"{what}:", f"{figure:.3f}" if isinstance(figure, float) else figure, sep="\t", flush=True)

@@ -15,7 +15,9 @@ if __name__ == "__main__":
     with scratch() as work:
         for name in (*ALONE, *SHARING_CATALOGS):
             command = [sys.executable, Path(__file__).with_name(f"{name}.py"), data]
-            command += ["--work", work] if name in SHARING_CATALOGS else []
-            for line in subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines():
+            if name in SHARING_CATALOGS:
+                command += ["--work", work]
+            output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+            for line in output.splitlines():
                 what, _, figure = line.partition("\t")
                 print(f"| {name} | {what.removesuffix(':')} | {figure} |", flush=True)

@@ -1,4 +1,4 @@
-"""What a scan is measured against: `plain_loops.py LOOP FOLDER [GRAPH]`. `export` writes the graph that `onnx` runs."""
+"""The baselines that a scan's speed is measured against. Run one as `plain_loops.py LOOP FOLDER [GRAPH]`."""
 
 import os
 import sys
@@ -11,32 +11,37 @@ from PIL import Image, ImageOps
 
 BATCH = 16
 SIDE = 224
-CLIP_MEAN, CLIP_DEVIATION = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
+CLIP_MEAN = (0.48145466, 0.4578275, 0.40821073)
+CLIP_DEVIATION = (0.26862954, 0.26130258, 0.27577711)
 
 
 def batches(paths: list[Path]) -> Iterator[list[Path]]:
+    """Cut a list of files into the batches that a model takes."""
     return (paths[start : start + BATCH] for start in range(0, len(paths), BATCH))
 
 
 def phash_of(path: Path) -> str:
+    """Hash one file, as the examples of imagehash do."""
     import imagehash
 
     return str(imagehash.phash(Image.open(path)))
 
 
 def phash(folder: Path) -> None:
+    """Hash every picture with imagehash, on every core."""
     with ProcessPoolExecutor() as pool:
         list(pool.map(phash_of, images_in(folder), chunksize=4))
 
 
 def imagededup(folder: Path) -> None:
+    """Hash every picture with imagededup's defaults."""
     from imagededup.methods import PHash
 
     PHash(verbose=False).encode_images(folder, recursive=True)
 
 
 def decoding(folder: Path) -> None:
-    """At the smallest size that a JPEG offers, on every core, and nothing else."""
+    """Only decode every picture, at the smallest size that a JPEG offers, on every core."""
 
     def decode(path: Path) -> None:
         with Image.open(path) as image:
@@ -48,6 +53,7 @@ def decoding(folder: Path) -> None:
 
 
 def models(folder: Path) -> None:
+    """Encode every picture with CLIP and DINOv2 in a plain torch loop."""
     import open_clip
     import timm
     import torch
@@ -63,6 +69,7 @@ def models(folder: Path) -> None:
 
 
 def export(graph: Path) -> None:
+    """Write the graph of CLIP's image tower that `onnx` runs."""
     import open_clip
     import torch
 
@@ -72,16 +79,15 @@ def export(graph: Path) -> None:
 
 
 def onnx(folder: Path, graph: Path) -> None:
-    """CLIP in float32, as rclip runs it: threads decode the next batch while the model sees this one."""
+    """Encode with CLIP in float32, as rclip does: threads decode the next batch while the model sees this one."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import numpy as np
     import onnxruntime
 
     def prepared(path: Path) -> np.ndarray:
         image = ImageOps.fit(Image.open(path).convert("RGB"), (SIDE, SIDE), Image.Resampling.BICUBIC)
-        return ((np.asarray(image, np.float32) / 255 - np.float32(CLIP_MEAN)) / np.float32(CLIP_DEVIATION)).transpose(
-            2, 0, 1
-        )
+        normalised = (np.asarray(image, np.float32) / 255 - np.float32(CLIP_MEAN)) / np.float32(CLIP_DEVIATION)
+        return normalised.transpose(2, 0, 1)
 
     session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -93,5 +99,6 @@ def onnx(folder: Path, graph: Path) -> None:
 
 
 if __name__ == "__main__":
-    loops = {each.__name__: each for each in (phash, imagededup, decoding, models, export, onnx)}
-    loops[sys.argv[1]](*map(Path, sys.argv[2:]))
+    loops = {loop.__name__: loop for loop in (phash, imagededup, decoding, models, export, onnx)}
+    name, *paths = sys.argv[1:]
+    loops[name](*map(Path, paths))

@@ -61,11 +61,14 @@ def album_title(listing: Listing) -> str | None:
         if METADATA_STEM.fullmatch(stem) and not any(listing.owners_of(path)):
             title = _title_in(read_start(path, MAX_METADATA_BYTES), has_takeout_sidecars)
             if title is not None:
-                return None if _is_year_folder(title) else title or listing.folder.name
+                if _is_year_folder(title):
+                    return None
+                return title or listing.folder.name
     folder = listing.folder
     if UNCHOSEN_FOLDER.fullmatch(folder.name) or _is_export_root(folder):
         return None
-    return folder.name if _is_export_root(folder.parent) or _has_takeout_json(folder, json_stems) else None
+    is_in_export = _is_export_root(folder.parent) or _has_takeout_json(folder, json_stems)
+    return folder.name if is_in_export else None
 
 
 def _is_export_root(folder: Path) -> bool:

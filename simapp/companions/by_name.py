@@ -24,6 +24,7 @@ def companions_by_name(paths: Iterable[str]) -> dict[str, list[str]]:
     for folder in files:
         listing = Listing(folder, list_folder)
         for name in listing.pictures:
-            if fitting := listing.fitting(folder / name):
+            fitting = listing.fitting(folder / name)
+            if fitting:
                 found[given[folder / name]] = [given[path] for path in fitting]
     return found

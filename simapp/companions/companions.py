@@ -53,7 +53,7 @@ class _Beside:
     other_videos: list[Path]
 
 
-class _Once(Generic[T]):
+class _OncePerPath(Generic[T]):
     """Computes a value once for each path, however many threads ask. One path's wait holds up no other."""
 
     def __init__(self, compute: Callable[[Path], T]) -> None:
@@ -76,12 +76,12 @@ class Companions:
     """
 
     def __init__(self) -> None:
-        self._listing = _Once(Listing)
-        self._examined = _Once(self._examine)
-        self._deliverables = _Once(lambda folder: Deliverables(self._listing(folder), self._listing))
-        self._album = _Once(lambda folder: album_title(self._listing(folder)))
-        self._exported = _Once(lambda folder: exported_names(self._listing(folder)))
-        self._notes = _Once(lambda folder: notes_by_name(self._listing(folder)))
+        self._listing = _OncePerPath(Listing)
+        self._examined = _OncePerPath(self._examine)
+        self._deliverables = _OncePerPath(lambda folder: Deliverables(self._listing(folder), self._listing))
+        self._album = _OncePerPath(lambda folder: album_title(self._listing(folder)))
+        self._exported = _OncePerPath(lambda folder: exported_names(self._listing(folder)))
+        self._notes = _OncePerPath(lambda folder: notes_by_name(self._listing(folder)))
 
     def of(self, picture: Path) -> list[Path]:
         """The picture's sidecars, its proven motion clip and that clip's sidecars, in order of path."""
@@ -117,9 +117,8 @@ class Companions:
     def collection_of(self, picture: Path) -> Collection | None:
         """The collection that the picture is part of. A board or a sequence goes by its folder's name."""
         if fold_name(picture.name) in self._exported(picture.parent):
-            return Collection(
-                "board" if has_manifest(self._listing(picture.parent)) else "sequence", picture.parent.name
-            )
+            is_board = has_manifest(self._listing(picture.parent))
+            return Collection("board" if is_board else "sequence", picture.parent.name)
         title = self._album(picture.parent)
         return None if title is None else Collection("album", title)
 

@@ -46,7 +46,9 @@ def exported_names(listing: Listing) -> frozenset[str]:
     for entry in entries:
         if entry.name not in present and entry.sha256:
             missing[entry.size].add(entry.sha256)
-    for name in listing.pictures if missing else ():
+    if not missing:
+        return frozenset(names)
+    for name in listing.pictures:  # a missing picture may have been renamed
         if fold_name(name) not in names:
             digests = missing.get(size_of(listing.folder / name))
             if digests and _sha256(listing.folder / name) in digests:

@@ -125,7 +125,10 @@ def _list_on_disk(folder: Path) -> tuple[list[str], list[str]]:
     try:
         with os.scandir(folder) as entries:
             for entry in entries:
-                (subfolders if entry.is_dir(follow_symlinks=False) else files).append(entry.name)
+                if entry.is_dir(follow_symlinks=False):
+                    subfolders.append(entry.name)
+                else:
+                    files.append(entry.name)
     except OSError:
         return [], []
     return sorted(files), sorted(subfolders)

@@ -1,1 +1,1 @@
-"""Pixels or words in, arrays out. The models run in a process of their own; `client` is the way to it."""
+"""The image and text encoders, which turn pixels or words into vectors. They run in a process that `client` calls."""

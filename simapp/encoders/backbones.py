@@ -1,4 +1,4 @@
-"""The pretrained models, as far as they can be described without torch."""
+"""The pretrained backbones (CLIP, DINOv2, SigLIP 2) and the layout of their features, described without torch."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Backbone:
+    """A pretrained network: where its weights come from, and how it sees a picture."""
+
     # Stored with every vector. It changes with the weights or the preprocessing.
     id: str
     title: str
@@ -19,13 +21,13 @@ class Backbone:
 
     @property
     def pretrained(self) -> "Backbone":
-        """What it was before any fine-tuning."""
-        return next(each for each in (CLIP, DINO, SIGLIP) if each.repository == self.repository)
+        """The backbone that this was before any fine-tuning."""
+        return next(backbone for backbone in (CLIP, DINO, SIGLIP) if backbone.repository == self.repository)
 
 
 @dataclass(frozen=True)
 class Part:
-    """A stretch of a backbone's stored features."""
+    """A slice of a backbone's stored feature vector, such as its embedding."""
 
     backbone: Backbone
     start: int
@@ -62,6 +64,6 @@ FROZEN_BLOCKS = 10
 
 
 def centre_weights(grid: int = 7, width: float = 0.35) -> np.ndarray:
-    """The share of each of CLIP's patches in `CLIP_CENTRE`."""
+    """The Gaussian weights with which CLIP's patch tokens are pooled into `CLIP_CENTRE`. They sum to 1."""
     bell = np.exp(-(np.linspace(-1, 1, grid, dtype=np.float32) ** 2) / (2 * width**2))
     return np.outer(bell, bell).ravel() / bell.sum() ** 2

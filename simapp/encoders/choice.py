@@ -1,4 +1,4 @@
-"""Which back end suits this machine, as far as that can be told without the seconds that importing torch takes."""
+"""Detect which back end suits this machine, without the seconds that importing torch takes."""
 
 import ctypes
 import os
@@ -13,11 +13,14 @@ from simapp.errors import ModelsUnavailable
 
 @dataclass(frozen=True)
 class Setup:
+    """What a back end runs on, as it tells the app once a model is loaded."""
+
     device: str  # for people to read
     batch_size: int  # how many pictures at a time keep it busy
 
 
 def forced_backend() -> str | None:
+    """The back end that `SIMAPP_BACKEND` asks for, if any. An unknown name raises `ModelsUnavailable`."""
     name = os.environ.get("SIMAPP_BACKEND") or None
     if name not in (None, "onnx", "torch"):
         raise ModelsUnavailable(f"SIMAPP_BACKEND must be onnx or torch, or be unset. It is {name!r}.")
@@ -25,7 +28,7 @@ def forced_backend() -> str | None:
 
 
 def may_have_gpu() -> bool:
-    """False only where torch would surely find none."""
+    """Whether importing torch to look for a GPU is worth it. False only where torch would surely find none."""
     if sys.platform == "darwin":
         return platform.machine() == "arm64"
     return _torch_has("c10_hip") or (_torch_has("c10_cuda") and _has_cuda_driver())
@@ -33,7 +36,9 @@ def may_have_gpu() -> bool:
 
 def _torch_has(library: str) -> bool:
     torch = find_spec("torch")
-    return bool(torch and torch.origin and any(Path(torch.origin).parent.glob(f"lib/*{library}*")))
+    if torch is None or not torch.origin:
+        return False
+    return any(Path(torch.origin).parent.glob(f"lib/*{library}*"))
 
 
 def _has_cuda_driver() -> bool:

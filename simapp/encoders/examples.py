@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-FOLDS = 3
+FOLDS = 3  # of cross-validation
+# Subsampling leaves an item this many pictures, and drops whole items if that is still too many.
+MIN_PICTURES_PER_ITEM = 8
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Pictures, each with the item that it shows."""
+    """A labelled set of pictures: content ids, each with the item (the class) that it shows."""
 
     contents: np.ndarray
     items: np.ndarray  # numbered from 0
@@ -21,22 +23,29 @@ class Examples:
     disputed: list[tuple[int, int]] = field(default_factory=list)
 
     def where(self, keep: np.ndarray) -> "Examples":
+        """The subset that a mask or an array of positions picks. Items keep their numbers."""
         return replace(self, contents=self.contents[keep], items=self.items[keep])
 
     def at_most(self, count: int) -> "Examples":
-        """An even share of each item, and a random choice of items if that is still too many."""
+        """Subsample to `count` pictures: an even share of each item, and random items if that is still too many."""
         if len(self.items) <= count:
             return self
+        # Order the pictures by item, with the items and the pictures of each in random order.
         rng = np.random.default_rng(0)
-        order = rng.permutation(len(self.items))
-        order = order[np.argsort(rng.permutation(self.items.max() + 1)[self.items[order]], kind="stable")]
-        starts = np.flatnonzero(np.diff(self.items[order], prepend=-1))
-        place_in_item = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
-        return self.where(np.sort(order[place_in_item < max(8, count // len(starts))][:count]))
+        shuffled = rng.permutation(len(self.items))
+        rank_of_item = rng.permutation(self.items.max() + 1)
+        order = shuffled[np.argsort(rank_of_item[self.items[shuffled]], kind="stable")]
+
+        item_starts = np.flatnonzero(np.diff(self.items[order], prepend=-1))
+        item_sizes = np.diff(item_starts, append=len(order))
+        place_in_item = np.arange(len(order)) - np.repeat(item_starts, item_sizes)
+        per_item = max(MIN_PICTURES_PER_ITEM, count // len(item_starts))
+        chosen = order[place_in_item < per_item][:count]
+        return self.where(np.sort(chosen))
 
     @property
     def repeated_items(self) -> np.ndarray:
-        """Those with a second picture, which is what can be learnt from and searched for."""
+        """The items with two or more pictures, which are the ones that can be learnt from and searched for."""
         return np.flatnonzero(np.bincount(self.items) > 1)
 
     @cached_property
@@ -46,27 +55,26 @@ class Examples:
         Verdicts leave one object in many unjoined pieces. As each other's distractors, those would punish the very
         encoder that brings them together.
         """
-        known_negatives = defaultdict(list)
+        negatives = defaultdict(list)
         for a, b in self.different or []:
-            known_negatives[a].append(b)
-            known_negatives[b].append(a)
-        return dict(known_negatives) if len(known_negatives.keys() & self.repeated_items.tolist()) >= FOLDS else None
+            negatives[a].append(b)
+            negatives[b].append(a)
+        usable_items = negatives.keys() & self.repeated_items.tolist()
+        return dict(negatives) if len(usable_items) >= FOLDS else None
 
     @property
     def query_items(self) -> np.ndarray:
-        return (
-            np.intersect1d(self.repeated_items, [*self.known_negatives])
-            if self.known_negatives
-            else self.repeated_items
-        )
+        """The items whose pictures can be queries in an evaluation: they have a positive and a negative."""
+        if self.known_negatives:
+            return np.intersect1d(self.repeated_items, list(self.known_negatives))
+        return self.repeated_items
 
     def folds(self) -> np.ndarray:
-        """For each picture, its fold. An item is never split."""
-        sizes = np.bincount(self.items)
-        shuffled = np.random.default_rng(0).permutation(len(sizes))
-        fold_of = np.empty(len(sizes), int)
+        """Assign each picture to a fold for cross-validation. An item is never split."""
+        item_count = len(np.bincount(self.items))
+        shuffled = np.random.default_rng(0).permutation(item_count)
         # Dealt in turn, those that can be queries first, so that every fold gets some.
-        fold_of[shuffled[np.argsort(~np.isin(shuffled, self.query_items), kind="stable")]] = (
-            np.arange(len(sizes)) % FOLDS
-        )
-        return fold_of[self.items]
+        dealing_order = shuffled[np.argsort(~np.isin(shuffled, self.query_items), kind="stable")]
+        fold_of_item = np.empty(item_count, int)
+        fold_of_item[dealing_order] = np.arange(item_count) % FOLDS
+        return fold_of_item[self.items]

@@ -10,6 +10,7 @@ SHA256_CHARACTERS = 64
 
 
 def downloaded(backbone: Backbone) -> Path | None:
+    """The path of a backbone's weights in the hub's cache, or None if they are not downloaded."""
     from huggingface_hub import try_to_load_from_cache  # slow to import
 
     cached = try_to_load_from_cache(backbone.repository, backbone.filename)
@@ -17,8 +18,12 @@ def downloaded(backbone: Backbone) -> Path | None:
 
 
 def inspect_weights(backbone: Backbone) -> Literal["sound", "absent", "removed"]:
-    """The hub's cache names a file by its SHA-256. A damaged one is removed, so that it is fetched again."""
-    if (link := downloaded(backbone)) is None:
+    """Check downloaded weights against the SHA-256 that the hub's cache names them by.
+
+    A damaged file is removed, so that it is fetched again.
+    """
+    link = downloaded(backbone)
+    if link is None:
         return "absent"
     blob = link.resolve()
     with blob.open("rb") as file:

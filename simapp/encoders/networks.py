@@ -1,4 +1,4 @@
-"""The networks, on the fastest back end that this machine has."""
+"""What the encoder process serves: the backbones, on the fastest back end that this machine has."""
 
 from typing import Protocol
 
@@ -13,33 +13,42 @@ from simapp.jobs.remote import Report
 
 
 class Backend(Protocol):
+    """A way to run the backbones: `TorchBackend` or `Int8Backend`."""
+
     setup: Setup
 
-    def load(self, backbone: Backbone) -> None: ...
+    def load(self, backbone: Backbone) -> None:
+        """Get a backbone's image tower ready."""
 
-    def encode_images(self, backbones: list[Backbone], pixels: np.ndarray) -> dict[str, np.ndarray]: ...
+    def encode_images(self, backbones: list[Backbone], pixels: np.ndarray) -> dict[str, np.ndarray]:
+        """Give a row of features for each picture, under each backbone's id."""
 
-    def encode_tokens(self, backbone: Backbone, texts: list[np.ndarray]) -> np.ndarray: ...
+    def encode_tokens(self, backbone: Backbone, texts: list[np.ndarray]) -> np.ndarray:
+        """Give a row for each text, from its tokens as `Vocabulary.embedded` gives them."""
 
 
 class Models:
+    """The object in the encoder process that answers the calls of `Encoders`."""
+
     def __init__(self, report: Report, threads: int | None = None) -> None:
-        """`report` hears of downloads. Without `threads`, every core is used."""
+        """Choose a back end. `report` is told of downloads. Without `threads`, every core is used."""
         self._report = report
         self._backend = _chosen_backend(report, threads)
         self._vocabularies: dict[Backbone, Vocabulary] = {}
 
     def load(self, backbones: list[Backbone]) -> Setup:
+        """Download the backbones if need be, and load them. Give what they run on."""
         for backbone in backbones:
             fetch(backbone, self._report)
             self._backend.load(backbone)
         return self._backend.setup
 
     def encode_images(self, backbones: list[Backbone], pixels: np.ndarray) -> dict[str, np.ndarray]:
-        """From bytes of the shape (pictures, 224, 224, 3), a row for each picture under each backbone's id."""
+        """Encode bytes of the shape (pictures, 224, 224, 3). Give a row for each picture under each backbone's id."""
         return self._backend.encode_images(backbones, pixels)
 
     def encode_words(self, backbone: Backbone, texts: list[str]) -> np.ndarray:
+        """Tokenise and encode texts. Give a row for each."""
         backbone = backbone.pretrained  # fine-tuning leaves the text tower alone
         if backbone not in self._vocabularies:
             self._vocabularies[backbone] = Vocabulary(backbone, self._report)

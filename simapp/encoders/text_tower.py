@@ -7,10 +7,18 @@ from torch import nn
 
 
 class TextTower(nn.Module):
+    """The transformer of CLIP's or SigLIP's text encoder, without its table of token embeddings."""
+
     def __init__(self, text: nn.Module, project: Callable[[torch.Tensor], torch.Tensor], causal: bool) -> None:
         super().__init__()
-        self.transformer, self.norm, self.project, self.causal = text.transformer, text.ln_final, project, causal
+        self.transformer = text.transformer
+        self.norm = text.ln_final
+        self.project = project
+        self.causal = causal
 
     def forward(self, tokens: torch.Tensor) -> torch.Tensor:
-        mask = torch.full((tokens.shape[1],) * 2, -torch.inf).triu(1) if self.causal else None
-        return self.project(self.norm(self.transformer(tokens, attn_mask=mask)[:, -1]))
+        """Turn embedded tokens into the text's vector, which is read from the last token."""
+        length = tokens.shape[1]
+        mask = torch.full((length, length), -torch.inf).triu(1) if self.causal else None
+        last_token = self.transformer(tokens, attn_mask=mask)[:, -1]
+        return self.project(self.norm(last_token))

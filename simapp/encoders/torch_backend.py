@@ -16,15 +16,20 @@ from simapp.jobs.remote import Report
 
 # Plain ViT-B-32 would build the wrong activation for OpenAI's weights.
 ARCHITECTURES = {CLIP: "ViT-B-32-quickgelu", DINO: "vit_small_patch14_dinov2", SIGLIP: "ViT-B-16-SigLIP2"}
+CPU_BATCH_SIZE = 16
+GPU_BATCH_SIZE = 64
 
 
 def best_device() -> str:
+    """The name of the fastest device that torch can use."""
     if torch.cuda.is_available():
         return "cuda"
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
 class TorchBackend:
+    """Runs the backbones in torch, in float16 on a GPU. It builds each tower on first use."""
+
     def __init__(
         self, on_download: Report, threads: int | None = None, cpu_precision: torch.dtype = torch.float32
     ) -> None:
@@ -34,14 +39,16 @@ class TorchBackend:
         self.device = best_device()
         self.precision = cpu_precision if self.device == "cpu" else torch.float16
         description = f"{self.device.upper()}, {str(self.precision).replace('.', ' ')}"
-        self.setup = Setup(description, 16 if self.device == "cpu" else 64)
+        self.setup = Setup(description, CPU_BATCH_SIZE if self.device == "cpu" else GPU_BATCH_SIZE)
         self._image_towers: dict[Backbone, torch.nn.Module] = {}
         self._text_towers: dict[Backbone, torch.nn.Module] = {}
 
     def load(self, backbone: Backbone) -> None:
+        """Get a backbone's image tower ready."""
         self.tower(backbone)
 
     def tower(self, backbone: Backbone) -> torch.nn.Module:
+        """A backbone's image tower on the device, with its tuned weights if it has any."""
         if backbone not in self._image_towers:
             tower = self._image_tower(backbone.pretrained)
             if backbone.tuned_weights:
@@ -50,6 +57,7 @@ class TorchBackend:
         return self._image_towers[backbone]
 
     def prepared(self, backbone: Backbone, pixels: np.ndarray) -> torch.Tensor:
+        """Turn a batch of 8-bit pixels into a backbone's input: normalised, channels first, and on the device."""
         statistics = PIXEL_STATISTICS[backbone.pretrained]
         mean, deviation = (torch.tensor(values, device=self.device) for values in statistics)
         batch = (torch.tensor(pixels, device=self.device) / 255 - mean) / deviation
@@ -57,11 +65,16 @@ class TorchBackend:
 
     @torch.inference_mode()
     def encode_images(self, backbones: list[Backbone], pixels: np.ndarray) -> dict[str, np.ndarray]:
-        return {each.id: self.tower(each)(self.prepared(each, pixels)).float().cpu().numpy() for each in backbones}
+        """Give a row of features for each picture, under each backbone's id."""
+        features = {}
+        for backbone in backbones:
+            output = self.tower(backbone)(self.prepared(backbone, pixels))
+            features[backbone.id] = output.float().cpu().numpy()
+        return features
 
     @torch.inference_mode()
     def encode_tokens(self, backbone: Backbone, texts: list[np.ndarray]) -> np.ndarray:
-        """On the processor: one short text is not worth a GPU's memory."""
+        """Give a row for each text. This runs on the CPU, as one short text is not worth a GPU's memory."""
         if backbone not in self._text_towers:
             self._text_towers[backbone] = self._text_tower(backbone)
         return torch.cat([self._text_towers[backbone](torch.from_numpy(tokens)) for tokens in texts]).numpy()
@@ -81,7 +94,7 @@ class TorchBackend:
         return ClipTower(visual) if backbone == CLIP else visual
 
     def _open_clip(self, backbone: Backbone) -> torch.nn.Module:
-        """Its weights are mapped from the file, so those that go unused take no memory."""
+        """Build an open_clip model. Its weights are mapped from the file, so those that go unused take no memory."""
         settings = open_clip.get_model_config(ARCHITECTURES[backbone])
         architecture = open_clip.CustomTextCLIP if settings.pop("custom_text", False) else open_clip.CLIP
         with torch.device("meta"):  # spares seconds of random initialisation

@@ -1,4 +1,4 @@
-"""Words to embedded tokens. Rows are read from the weights file as needed: SigLIP 2's table alone is 0.8 GB."""
+"""Tokenise texts and look up their token embeddings, without torch."""
 
 import gzip
 import html
@@ -15,39 +15,50 @@ from simapp.encoders.backbones import CLIP, Backbone
 from simapp.encoders.weights import tokenizer_file, weights_file
 from simapp.jobs.remote import Report
 
-CLIP_MERGES, CLIP_START, CLIP_END = 48894, 49406, 49407
+CLIP_MERGES = 48894  # how many of the byte-pair merges it uses
+CLIP_START = 49406
+CLIP_END = 49407
 CLIP_WORDS = r"'s|'t|'re|'ve|'m|'ll|'d|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"
-SIGLIP_PADDING, SIGLIP_END = 0, 1
+SIGLIP_PADDING = 0
+SIGLIP_END = 1
 WITHOUT_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation, "") | {"_": " "})
 
 
 class Vocabulary:
+    """The tokeniser and the token embeddings of CLIP or SigLIP 2.
+
+    Embeddings are read from the weights file as they are needed: SigLIP 2's table alone is 0.8 GB.
+    """
+
     def __init__(self, backbone: Backbone, on_download: Report) -> None:
         self._is_clip = backbone == CLIP
         tokenizer = _clip_tokenizer() if self._is_clip else Tokenizer.from_file(tokenizer_file(backbone, on_download))
         self._tokenizer = tokenizer.compile()
-        weights, prefix = safe_open(weights_file(backbone, on_download), "numpy"), "" if self._is_clip else "text."
+        weights = safe_open(weights_file(backbone, on_download), "numpy")
+        prefix = "" if self._is_clip else "text."
         self._table = weights.get_slice(f"{prefix}token_embedding.weight")
         self._positions = weights.get_tensor(f"{prefix}positional_embedding")
 
     def embedded(self, text: str) -> np.ndarray:
-        """A batch of one, whose last token is the one that the tower reads its vector from."""
+        """Embed a text's tokens with their positions, as a batch of one. The tower reads its vector from the last."""
         rows = np.concatenate([self._table[token : token + 1] for token in self.tokens(text)])
         return (rows + self._positions[: len(rows)])[None]
 
     def tokens(self, text: str) -> list[int]:
-        text, most = html.unescape(html.unescape(ftfy.fix_text(text))).lower(), len(self._positions)
+        """Clean and tokenise a text as the model was trained, and cut it to the model's context length."""
+        text = html.unescape(html.unescape(ftfy.fix_text(text))).lower()
+        context_length = len(self._positions)
         if self._is_clip:  # its tower is causal, so padding would change nothing
-            return [CLIP_START, *self._pieces(text)[: most - 2], CLIP_END]
-        tokens = [*self._pieces(text.translate(WITHOUT_PUNCTUATION))[: most - 1], SIGLIP_END]
-        return tokens + [SIGLIP_PADDING] * (most - len(tokens))
+            return [CLIP_START, *self._pieces(text)[: context_length - 2], CLIP_END]
+        tokens = [*self._pieces(text.translate(WITHOUT_PUNCTUATION))[: context_length - 1], SIGLIP_END]
+        return tokens + [SIGLIP_PADDING] * (context_length - len(tokens))
 
     def _pieces(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(" ".join(text.split()), add_special_tokens=False).ids)
 
 
 def _clip_tokenizer() -> Tokenizer:
-    """From the merges that open_clip ships. Its own tokenizer would import torch."""
+    """Build CLIP's tokeniser from the merges that open_clip ships. Its own tokeniser would import torch."""
     packed = Path(str(distribution("open-clip-torch").locate_file("open_clip/bpe_simple_vocab_16e6.txt.gz")))
     lines = gzip.decompress(packed.read_bytes()).decode().split("\n")[1 : CLIP_MERGES + 1]
     merges = [(first, second) for first, second in map(str.split, lines)]

@@ -12,26 +12,30 @@ from simapp.jobs.remote import Report
 
 
 def fetch(backbone: Backbone, report: Report) -> None:
-    """Everything that the backbone needs to work offline."""
+    """Download everything that a backbone needs to work offline, unless it is there already."""
     weights_file(backbone, report)
     if backbone == SIGLIP:
         tokenizer_file(backbone, report)
 
 
 def weights_file(backbone: Backbone, report: Report) -> str:
-    return _file(backbone, backbone.filename, report)
+    """The path of a backbone's weights, which are downloaded if need be. `report` is told how far that has come."""
+    return _cached_or_downloaded(backbone, backbone.filename, report)
 
 
 def tokenizer_file(backbone: Backbone, report: Report) -> str:
-    return _file(backbone, "tokenizer.json", report)
+    """The path of a backbone's tokeniser, which is downloaded like its weights."""
+    return _cached_or_downloaded(backbone, "tokenizer.json", report)
 
 
-def _file(backbone: Backbone, filename: str, report: Report) -> str:
+def _cached_or_downloaded(backbone: Backbone, filename: str, report: Report) -> str:
     cached = try_to_load_from_cache(backbone.repository, filename)
     if isinstance(cached, str):
         return cached
 
     class Reporter(tqdm):
+        """A progress bar that reports to the app instead of drawing."""
+
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
             super().__init__(*args, **{**options, "file": io.StringIO(), "disable": False})

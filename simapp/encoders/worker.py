@@ -1,4 +1,4 @@
-"""The encoder process."""
+"""The entry point of the encoder process, which `Encoders` starts."""
 
 import os
 
@@ -6,9 +6,11 @@ from simapp.jobs.remote import Report, serve
 
 
 def create(report: Report) -> object:
+    """Make the object that answers the calls. The models' libraries are first imported here."""
     from simapp.encoders.networks import Models
 
-    return Models(report, int(os.environ.get("SIMAPP_THREADS") or 0) or None)
+    threads = int(os.environ.get("SIMAPP_THREADS") or 0)
+    return Models(report, threads or None)
 
 
 if __name__ == "__main__":

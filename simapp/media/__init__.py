@@ -1,1 +1,1 @@
-"""Bytes to upright sRGB pixels, and everything that is measured on them."""
+"""Decode image files to upright sRGB pixels, and hash, measure and render them."""

@@ -1,4 +1,4 @@
-"""Any pixel format and colour profile to opaque 8-bit sRGB."""
+"""Colour management: convert any pixel format and ICC profile to opaque 8-bit sRGB."""
 
 import io
 from functools import lru_cache
@@ -9,15 +9,19 @@ from PIL import Image, ImageCms, ImageStat
 from simapp.media.reduction import strip_rows
 from simapp.media.spaces import Space
 
-WHITE, CHARCOAL = (255, 255, 255), (48, 48, 48)
-LIGHT_DRAWING = 235
+# The backdrops of transparent pictures. One whose mean grey level is above `MAX_LEVEL_ON_WHITE` gets the dark one.
+WHITE = (255, 255, 255)
+CHARCOAL = (48, 48, 48)
+MAX_LEVEL_ON_WHITE = 235
 PLAIN_MODES = ("L", "RGB", "CMYK")
 # Scanners and microscopes store 10 or 12 bits in 16 without scaling them, which would be shown as black.
 WHITE_LEVELS = {"I": (1023, 4095, 65535), "F": (1, 255)}
+CICP_TAG = b"cicp\0\0\0\0"
+MAX_CACHED_PROFILES = 32
 
 
 def white_level(image: Image.Image) -> float | None:
-    """The value that is white in a grey picture of more than 8 bits."""
+    """The sample value that is white in a grey picture of more than 8 bits. None for any other picture."""
     if image.mode[0] not in WHITE_LEVELS:
         return None
     strips = (image.crop((0, top, image.width, bottom)) for top, bottom in strip_rows(image.size))
@@ -26,13 +30,15 @@ def white_level(image: Image.Image) -> float | None:
 
 
 def to_eight_bits(image: Image.Image, white: float | None = None) -> Image.Image:
-    """Give L, RGB, RGBA or CMYK. `white` is the `white_level` of the picture that this is a part of."""
+    """Convert to L, RGB, RGBA or CMYK. `white` is the `white_level` of the picture that this is a part of."""
     if white:  # convert() would clip these to white
         values = np.asarray(image)
         grey = Image.fromarray(np.nan_to_num(values * np.float32(255 / white) + 0.5).clip(0, 255).astype(np.uint8))
-        if (clear := image.info.get("transparency")) is None:
+        transparent_value = image.info.get("transparency")
+        if transparent_value is None:
             return grey
-        return Image.merge("RGBA", (grey, grey, grey, Image.fromarray(values != clear).convert("L")))
+        alpha = Image.fromarray(values != transparent_value).convert("L")
+        return Image.merge("RGBA", (grey, grey, grey, alpha))
     if image.has_transparency_data:
         return image.convert("RGBA")
     if image.mode in PLAIN_MODES:
@@ -41,51 +47,62 @@ def to_eight_bits(image: Image.Image, white: float | None = None) -> Image.Image
 
 
 def governing_space(named: Space | None, profile: bytes | None) -> Space | None:
-    """The space to convert from, if it is not the profile's. A profile goes first, except that it cannot do HDR."""
+    """Choose the named colour space to convert from, or None to go by the ICC profile.
+
+    A profile goes first, except that it cannot describe HDR.
+    """
     if isinstance(profile, bytes):
-        return next((each for each in (named, _named_in(profile)) if each and each.is_hdr), None)
-    return None if named is None or named.passes_for_srgb else named
+        for space in (named, _space_named_in(profile)):
+            if space and space.is_hdr:
+                return space
+        return None
+    if named is None or named.passes_for_srgb:
+        return None
+    return named
 
 
 def to_srgb(image: Image.Image, profile: bytes | None, space: Space | None) -> tuple[Image.Image, Image.Image | None]:
-    """Give the visible picture, and its alpha channel if any of it is transparent."""
+    """Convert to sRGB on an opaque backdrop. Give that image, and the alpha channel if any of it is transparent."""
     alpha = None
     if image.mode == "RGBA":
-        alpha, image = image.getchannel("A"), image.convert("RGB")
+        alpha = image.getchannel("A")
+        image = image.convert("RGB")
         if alpha.getextrema()[0] == 255:
             alpha = None
     if space:
         image = space.to_srgb(image)
-    elif isinstance(profile, bytes) and (transform := _transform(profile, image.mode)):
-        image = transform.apply(image)
     else:
-        image = image.convert("RGB")
+        transform = _transform_to_srgb(profile, image.mode) if isinstance(profile, bytes) else None
+        image = transform.apply(image) if transform else image.convert("RGB")
     if alpha:
         image = Image.composite(image, Image.new("RGB", image.size, _backdrop(image, alpha)), alpha)
     image.info = {}
     return image, alpha
 
 
-@lru_cache(32)
+@lru_cache(MAX_CACHED_PROFILES)
 def profile_name(profile: bytes) -> str:
+    """The description in an ICC profile, which is empty if the profile is broken."""
     try:
         return ImageCms.getProfileDescription(ImageCms.ImageCmsProfile(io.BytesIO(profile))).strip()
     except (OSError, ImageCms.PyCMSError):
         return ""
 
 
-@lru_cache(32)
-def _named_in(profile: bytes) -> Space | None:
-    code_points = profile.rpartition(b"cicp\0\0\0\0")
-    return Space(*code_points[2][:2]) if code_points[1] else None
+@lru_cache(MAX_CACHED_PROFILES)
+def _space_named_in(profile: bytes) -> Space | None:
+    """The space whose code points an ICC profile carries in its `cicp` tag."""
+    _, tag, code_points = profile.rpartition(CICP_TAG)
+    return Space(*code_points[:2]) if tag else None
 
 
-@lru_cache(32)
-def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+@lru_cache(MAX_CACHED_PROFILES)
+def _transform_to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
     if profile_name(profile).startswith("sRGB"):
         return None
     try:
-        source, target = ImageCms.ImageCmsProfile(io.BytesIO(profile)), ImageCms.createProfile("sRGB")
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        target = ImageCms.createProfile("sRGB")
         # The one-pixel cache is not safe to share between threads.
         return ImageCms.buildTransform(source, target, mode, "RGB", flags=ImageCms.Flags.NOCACHE)
     except (OSError, ImageCms.PyCMSError):
@@ -94,6 +111,6 @@ def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
 
 def _backdrop(image: Image.Image, alpha: Image.Image) -> tuple[int, int, int]:
     """White, unless the drawing would vanish on it."""
-    if alpha.getbbox() and ImageStat.Stat(image.convert("L"), alpha).mean[0] > LIGHT_DRAWING:
+    if alpha.getbbox() and ImageStat.Stat(image.convert("L"), alpha).mean[0] > MAX_LEVEL_ON_WHITE:
         return CHARCOAL
     return WHITE

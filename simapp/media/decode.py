@@ -1,4 +1,4 @@
-"""The one decoder: scans, uploads, previews and proofs all see a file through it."""
+"""Decode a file of any supported format to upright sRGB pixels. Scans, uploads, previews and proofs all use this."""
 
 import stat
 import threading
@@ -17,7 +17,7 @@ from simapp.media.metadata import tags
 from simapp.media.metadata.facts import summarize
 from simapp.media.metadata.gamut import colour_facts
 from simapp.media.readers import open_source
-from simapp.media.readers.source import ImageSource, JpegRecipe
+from simapp.media.readers.source import SIDEWAYS_ORIENTATIONS, ImageSource, JpegRecipe
 from simapp.media.reduction import Reduction
 from simapp.media.spaces import Space
 from simapp.models import ImageInfo
@@ -35,10 +35,11 @@ UPRIGHT = {
 
 # Decodes that hold this many pixels, at four bytes each, run one at a time, whatever the number of cores.
 HUGE_PIXELS = 40_000_000
-_huge_turn = threading.Lock()
+_huge_decode_lock = threading.Lock()
 
 # A file this large has its header checked before the rest is read.
-LARGE_FILE_BYTES, HEADER_BYTES = 32 << 20, 4 << 20
+LARGE_FILE_BYTES = 32 << 20
+HEADER_BYTES = 4 << 20
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Picture:
 
 
 def read_file(path: Path) -> bytes:
-    """The bytes of a file that is to be decoded. Raises `Unreadable` if it is no ordinary file, or too large."""
+    """Read a file that is to be decoded. Raises `Unreadable` if it is no ordinary file, or too large."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for a writer, and a device may never end
@@ -74,13 +75,21 @@ def read_file(path: Path) -> bytes:
 
 
 def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame: int = 0) -> Picture:
-    """Decode in full, or reduced as far as `long_side` and `short_side` allow."""
+    """Decode a file's pixels and metadata. Raises `Unreadable` with the reason if that fails.
+
+    With `long_side`, the picture may come out smaller, but with no less than `long_side` and `short_side` on its sides.
+    """
     with _explained_failures(data):
         source = open_source(data, frame)
         image, alpha = _upright_pixels(source, Reduction(long_side, short_side))
-        orientation, profile = source.orientation, source.described.info.get("icc_profile")
+        orientation = source.orientation
+        profile = source.described.info.get("icc_profile")
+        width, height = source.size
+        if orientation in SIDEWAYS_ORIENTATIONS:
+            width, height = height, width
         details = ImageInfo(
-            *(source.size[::-1] if orientation >= 5 else source.size),
+            width,
+            height,
             source.format,
             len(data),
             source.frames,
@@ -95,9 +104,10 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame
 
 
 def decode_pixels(data: bytes, long_side: int | None = None, short_side: int = 1) -> Image.Image:
-    """The image that `decode` gives, without the cost of reading all the metadata."""
+    """Decode only the image that `decode` gives, without the cost of reading all the metadata."""
     with _explained_failures(data):
-        return _upright_pixels(open_source(data), Reduction(long_side, short_side))[0]
+        image, _ = _upright_pixels(open_source(data), Reduction(long_side, short_side))
+        return image
 
 
 def is_heavy(data: bytes, long_side: int) -> bool:
@@ -108,13 +118,15 @@ def is_heavy(data: bytes, long_side: int) -> bool:
 
 
 def _upright_pixels(source: ImageSource, reduction: Reduction) -> tuple[Image.Image, Image.Image | None]:
-    with _huge_turn if source.prepare(reduction) > HUGE_PIXELS else nullcontext():
+    """Load the image and its alpha channel, in sRGB and upright."""
+    is_huge = source.prepare(reduction) > HUGE_PIXELS
+    with _huge_decode_lock if is_huge else nullcontext():
         image = source.load(reduction)
         image, alpha = colour.to_srgb(image, source.described.info.get("icc_profile"), _governing_space(source))
-    turn = UPRIGHT.get(source.orientation)
-    if turn is None:
+    method = UPRIGHT.get(source.orientation)
+    if method is None:
         return image, alpha
-    return image.transpose(turn), alpha and alpha.transpose(turn)
+    return image.transpose(method), alpha.transpose(method) if alpha else None
 
 
 def _governing_space(source: ImageSource) -> Space | None:
@@ -123,22 +135,30 @@ def _governing_space(source: ImageSource) -> Space | None:
 
 
 def _check_header(path: Path) -> None:
-    """Only the size counts here: the start of a sound file looks damaged."""
+    """Raise `TooManyPixels` if a file's header claims too large a picture."""
     with path.open("rb") as file:
         start = file.read(HEADER_BYTES)
-        # A TIFF's header may be anywhere in it.
-        for attempt in (lambda: open_source(start), lambda: check_size(Image.open(file, formats=["TIFF"]).size)):
-            try:
-                with _explained_failures(start):
-                    attempt()
-            except TooManyPixels:
-                raise
-            except Unreadable:
-                continue
+        with _only_size_failures(start):
+            open_source(start)
+        with _only_size_failures(start):  # a TIFF's header may be anywhere in it
+            check_size(Image.open(file, formats=["TIFF"]).size)
+
+
+@contextmanager
+def _only_size_failures(start: bytes) -> Iterator[None]:
+    """Ignore every failure but `TooManyPixels`, because the start of a sound file looks damaged."""
+    try:
+        with _explained_failures(start):
+            yield
+    except TooManyPixels:
+        raise
+    except Unreadable:
+        pass
 
 
 @contextmanager
 def _explained_failures(data: bytes) -> Iterator[None]:
+    """Turn whatever a codec raises into `Unreadable`, with a reason for the user."""
     try:
         yield
     except Unreadable:

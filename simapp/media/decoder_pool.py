@@ -1,4 +1,4 @@
-"""Every file is first decoded in another process, so that a codec that crashes or hangs costs that file alone."""
+"""A pool of decoder processes. Files are first decoded there, so a codec that crashes or hangs costs one file."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -11,40 +11,47 @@ from simapp.models import Fingerprint
 
 MODULE = "simapp.media.worker"
 SECONDS_PER_FILE = 120
-IDLE_KEPT = 2
-Decoded = tuple[Fingerprint, bytes]
+MAX_IDLE_DECODERS = 2
+Decoded = tuple[Fingerprint, bytes]  # with the JPEG thumbnail
 
-# They hold nothing of a catalog, so every library of this process shares the idle ones.
+# Decoders hold nothing of a catalog, so every library of this process shares the idle ones.
 _idle: list[Remote] = []
-_heavy_turn = threading.Lock()
+_heavy_decode_lock = threading.Lock()
 
 
 class DecoderPool:
+    """Fingerprints files in worker processes. Several threads may call it at once, and each borrows a process."""
+
     def __init__(self) -> None:
         self._busy: set[Remote] = set()
 
     def decode(
         self, source: Path | bytes, is_known: Callable[[str], object] = lambda _: False
     ) -> tuple[str, Decoded | None]:
-        """The SHA-256 and, unless that is known, the fingerprint and the thumbnail."""
-        with self._decoder() as decoder:
+        """Give a file's SHA-256 and, unless `is_known` says so of that, its fingerprint and thumbnail.
+
+        Raises `Unreadable` if the file cannot be decoded, and `Cancelled` after `interrupt`.
+        """
+        with self._borrowed_decoder() as decoder:
             sha256, is_heavy = decoder.call("take", source, seconds=SECONDS_PER_FILE)
             if is_known(sha256):
                 return sha256, None
-            with _heavy_turn if is_heavy else nullcontext():
+            with _heavy_decode_lock if is_heavy else nullcontext():
                 return sha256, decoder.call("fingerprint", seconds=SECONDS_PER_FILE)
 
     def interrupt(self) -> None:
+        """Stop the decodes that this pool has under way."""
         while self._busy:
             self._busy.pop().close()
 
     @staticmethod
     def rest() -> None:
-        while len(_idle) > IDLE_KEPT:
+        """End most of the idle processes after a scan, to free their memory."""
+        while len(_idle) > MAX_IDLE_DECODERS:
             _idle.pop().close()
 
     @contextmanager
-    def _decoder(self) -> Iterator[Remote]:
+    def _borrowed_decoder(self) -> Iterator[Remote]:
         try:
             decoder = _idle.pop()
         except IndexError:
@@ -53,7 +60,7 @@ class DecoderPool:
         try:
             yield decoder
         except Stopped as error:
-            if decoder not in self._busy:
+            if decoder not in self._busy:  # `interrupt` took it out
                 raise Cancelled("Cancelled. The next scan goes on from here.") from error
             if not decoder.has_started:
                 raise SimappError("The process that decodes pictures cannot start. Install simapp again.") from error

@@ -1,4 +1,4 @@
-"""What is plainly wrong with a picture, as seen at the size of its thumbnail."""
+"""Detect blur, bad exposure and a tiny size, as they show in a picture's thumbnail."""
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -6,56 +6,88 @@ from PIL import Image, ImageFilter
 from simapp.models import Flaw, ImageInfo
 
 TINY_SIDE = 160
-MIN_CRISPNESS, MIN_CONTRAST, LONG_STEP = 0.22, 12, 7
-DARKEST_HIGHLIGHT = 72
-CLIPPED, MAX_CLIPPED, MAX_BURNT, MAX_FLAT = 250, 0.35, 0.14, 0.55
+
+# Blur. An edge's rise over one pixel is compared with its rise over `LONG_STEP` pixels.
+MIN_EDGE_SHARPNESS = 0.22
+LONG_STEP = 7
+MIN_EDGE_CONTRAST = 12
+DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))  # down and right
+DIAGONAL_EXPONENT = 0.8  # how the rise grows with the length of a step
+PIXELS_PER_STRONG_EDGE = 400
+DENOISE_RADIUS = 0.6
+
+# Underexposure: next to no pixel is as light as a highlight.
+MIN_HIGHLIGHT_LEVEL = 72
+MIN_HIGHLIGHT_SHARE = 0.002
+
+# Overexposure.
+CLIPPED_LEVEL = 250
+WHITE_LEVEL = 225
+MAX_CLIPPED_SHARE = 0.35  # of the picture
+MAX_CLIPPED_COLOUR_SHARE = 0.14  # of its pixels that are not white
+MAX_FLAT_COLOUR_SHARE = 0.55  # likewise
 
 
 def flaws(small: Image.Image, details: ImageInfo) -> list[Flaw]:
+    """Find a picture's flaws from its thumbnail and its details."""
     grey = small.convert("L")
-    found = {
-        Flaw.BLURRED: _crispness(grey) < MIN_CRISPNESS,
-        Flaw.DARK: sum(grey.histogram()[DARKEST_HIGHLIGHT:]) < 0.002 * grey.width * grey.height,
-        Flaw.BRIGHT: not details.transparent and _is_burnt(np.asarray(small)[::2, ::2].astype(np.int16)),
-        Flaw.TINY: max(details.width, details.height) < TINY_SIDE,
-    }
-    return [flaw for flaw, present in found.items() if present]
+    found = []
+    if _edge_sharpness(grey) < MIN_EDGE_SHARPNESS:
+        found.append(Flaw.BLURRED)
+    if _is_underexposed(grey):
+        found.append(Flaw.DARK)
+    if not details.transparent and _is_overexposed(small):
+        found.append(Flaw.BRIGHT)
+    if max(details.width, details.height) < TINY_SIDE:
+        found.append(Flaw.TINY)
+    return found
 
 
-def _crispness(grey: Image.Image) -> float:
+def _edge_sharpness(grey: Image.Image) -> float:
     """How much of the strongest edges' rise comes within one pixel, in the worst direction.
 
     The strongest edges alone count, so a sharp subject before a soft background passes. Shake smears one direction.
     """
-    values = np.asarray(grey.filter(ImageFilter.GaussianBlur(0.6)), np.int16)[2:-2, 2:-2]
+    values = np.asarray(grey.filter(ImageFilter.GaussianBlur(DENOISE_RADIUS)), np.int16)[2:-2, 2:-2]
     if min(values.shape) <= 2 * LONG_STEP:
         return 1
-
-    def rise(down: int, right: int) -> float:
-        height, width = values.shape
-        start = values[: height - down : 2, max(0, -right) : width - max(0, right)]
-        end = values[down::2, max(0, right) : width - max(0, -right)]
-        steps = np.abs(start - end).ravel()
-        strongest = max(1, len(steps) // 400)
-        return float(np.partition(steps, -strongest)[-strongest:].mean())
-
-    ratios = [
-        rise(down, right) / whole / np.hypot(down, right) ** 0.8
-        for down, right in ((0, 1), (1, 0), (1, 1), (1, -1))
-        if (whole := rise(LONG_STEP * down, LONG_STEP * right)) > MIN_CONTRAST
-    ]
+    ratios = []
+    for down, right in DIRECTIONS:
+        whole_rise = _strongest_rise(values, LONG_STEP * down, LONG_STEP * right)
+        if whole_rise > MIN_EDGE_CONTRAST:
+            ratio = _strongest_rise(values, down, right) / whole_rise
+            ratios.append(ratio / np.hypot(down, right) ** DIAGONAL_EXPONENT)
     return min(ratios, default=1)
 
 
-def _is_burnt(rgb: np.ndarray) -> bool:
-    """Paper and studio backdrops are white too, but only too much light clips single channels of the rest as well.
+def _strongest_rise(values: np.ndarray, down: int, right: int) -> float:
+    """The mean of the largest differences between pixels that lie this far apart, in every second row."""
+    height, width = values.shape
+    start = values[: height - down : 2, max(0, -right) : width - max(0, right)]
+    end = values[down::2, max(0, right) : width - max(0, -right)]
+    rises = np.abs(start - end).ravel()
+    count = max(1, len(rises) // PIXELS_PER_STRONG_EDGE)
+    return float(np.partition(rises, -count)[-count:].mean())
 
-    Screenshots do that in flat colours.
+
+def _is_underexposed(grey: Image.Image) -> bool:
+    highlights = sum(grey.histogram()[MIN_HIGHLIGHT_LEVEL:])
+    return highlights < MIN_HIGHLIGHT_SHARE * grey.width * grey.height
+
+
+def _is_overexposed(image: Image.Image) -> bool:
+    """Whether much of the picture is clipped, in its coloured parts too.
+
+    Paper and studio backdrops are white as well, but only too much light also clips single channels of the rest.
+    Screenshots do that in flat colours, and do not count.
     """
+    rgb = np.asarray(image)[::2, ::2].astype(np.int16)
     red, green, blue = rgb[:-1, :-1].transpose(2, 0, 1)
-    clipped = np.maximum(np.maximum(red, green), blue) >= CLIPPED
-    rest = np.minimum(np.minimum(red, green), blue) < CLIPPED - 25
-    flat = np.minimum(np.abs(rgb[1:, :-1, 1] - green), np.abs(rgb[:-1, 1:, 1] - green)) <= 1
-    if not rest.any() or clipped.mean() < MAX_CLIPPED:
+    clipped = np.maximum(np.maximum(red, green), blue) >= CLIPPED_LEVEL
+    coloured = np.minimum(np.minimum(red, green), blue) < WHITE_LEVEL
+    if not coloured.any() or clipped.mean() < MAX_CLIPPED_SHARE:
         return False
-    return bool(clipped[rest].mean() > MAX_BURNT and flat[rest].mean() < MAX_FLAT)
+    step_down = np.abs(rgb[1:, :-1, 1] - green)
+    step_right = np.abs(rgb[:-1, 1:, 1] - green)
+    flat = np.minimum(step_down, step_right) <= 1
+    return bool(clipped[coloured].mean() > MAX_CLIPPED_COLOUR_SHARE and flat[coloured].mean() < MAX_FLAT_COLOUR_SHARE)

@@ -1,32 +1,58 @@
-"""A contact sheet: pictures in rows that keep their shapes and fill the width."""
+"""Draw a contact sheet: pictures in justified rows, which keep their aspect ratios and fill the width."""
 
 from collections.abc import Callable
 
 from PIL import Image, ImageOps
 
-WIDTH, MARGIN, GAP = 2400, 48, 16
-TALLEST_ROW, ROWS_PER_ROOT = 640, 1.1
-NARROWEST, WIDEST = 0.4, 3.0
+from simapp.models import Box
+
+WIDTH = 2400
+MARGIN = 48
+GAP = 16
+MAX_ROW_HEIGHT = 640
+# Rows are up to this much taller than those that would make the sheet square.
+ROW_HEIGHT_FACTOR = 1.1
+# A picture beyond these aspect ratios is padded with white.
+MIN_ASPECT_RATIO = 0.4
+MAX_ASPECT_RATIO = 3.0
 
 
 def contact_sheet(shapes: list[float], picture: Callable[[int, int], Image.Image]) -> Image.Image:
-    """A shape is a width over a height. `picture` gives the nth one with at least that many pixels on its long side."""
-    shapes = [min(WIDEST, max(NARROWEST, shape)) for shape in shapes]
-    inner = WIDTH - 2 * MARGIN
-    usual = min(TALLEST_ROW, ROWS_PER_ROOT * inner / sum(shapes) ** 0.5)
-    places, row, top = [], [], MARGIN
-    for number in range(len(shapes)):
-        row.append(number)
-        height = (inner - GAP * (len(row) - 1)) / sum(shapes[each] for each in row)
-        if height <= usual or number == len(shapes) - 1:
-            height, left = min(height, usual), float(MARGIN)
-            for each in row:
-                places.append((round(left), top, max(1, round(shapes[each] * height)), max(1, round(height))))
-                left += shapes[each] * height + GAP
-            row, top = [], top + round(height) + GAP
+    """Draw pictures on one sheet, given each one's width over its height.
 
-    sheet = Image.new("RGB", (WIDTH, top - GAP + MARGIN), "white")
-    for number, (x, y, *size) in enumerate(places):
-        shown = ImageOps.pad(picture(number, max(size)), (size[0], size[1]), Image.Resampling.LANCZOS, "white")
-        sheet.paste(shown, (x, y))
+    `picture(index, side)` loads one of them, with at least `side` pixels on its long side.
+    """
+    boxes, sheet_height = _layout([min(MAX_ASPECT_RATIO, max(MIN_ASPECT_RATIO, shape)) for shape in shapes])
+    sheet = Image.new("RGB", (WIDTH, sheet_height), "white")
+    for index, (left, top, width, height) in enumerate(boxes):
+        tile = ImageOps.pad(picture(index, max(width, height)), (width, height), Image.Resampling.LANCZOS, "white")
+        sheet.paste(tile, (left, top))
     return sheet
+
+
+def _layout(aspect_ratios: list[float]) -> tuple[list[Box], int]:
+    """Give each picture's box and the sheet's height. A row takes pictures until it is low enough at full width."""
+    inner_width = WIDTH - 2 * MARGIN
+    max_height = min(MAX_ROW_HEIGHT, ROW_HEIGHT_FACTOR * inner_width / sum(aspect_ratios) ** 0.5)
+    boxes = []
+    row = []
+    top = MARGIN
+    for count, aspect_ratio in enumerate(aspect_ratios, 1):
+        row.append(aspect_ratio)
+        height = (inner_width - GAP * (len(row) - 1)) / sum(row)
+        if height <= max_height or count == len(aspect_ratios):
+            height = min(height, max_height)
+            boxes += _row_boxes(row, top, height)
+            top += round(height) + GAP
+            row = []
+    return boxes, top - GAP + MARGIN
+
+
+def _row_boxes(aspect_ratios: list[float], top: int, height: float) -> list[Box]:
+    boxes = []
+    left = float(MARGIN)
+    for aspect_ratio in aspect_ratios:
+        width = aspect_ratio * height
+        boxes.append((round(left), top, max(1, round(width)), max(1, round(height))))
+        left += width + GAP
+    return boxes

@@ -1,4 +1,4 @@
-"""Pictures made for a model or for the eye."""
+"""Render a file as a model's input, as a crop to search for, or as a preview for the page."""
 
 import math
 
@@ -10,26 +10,38 @@ from simapp.media.fingerprint import as_jpeg, fitted
 from simapp.models import Box
 
 MODEL_SIDE = 224
-PREVIEW_SIDE, PART_SIDE = 1600, 1024
+# A model's input is resized from a decode that is somewhat larger.
+MODEL_DECODE_SIDE = MODEL_SIDE * 3 // 2
+PREVIEW_SIDE = 1600
+MAX_CROP_SIDE = 1024
+PREVIEW_QUALITY = 90
+HIGH_QUALITY = 97
 # Browsers give up on much larger pictures.
 LARGEST_SIDE = 16_000
 
 
 def model_input(data: bytes, squashed: bool = False) -> np.ndarray:
-    """The centre square, or the whole picture pressed into a square."""
-    image, size = decode_pixels(data, MODEL_SIDE * 3 // 2, short_side=MODEL_SIDE * 3 // 2), (MODEL_SIDE, MODEL_SIDE)
-    bicubic = Image.Resampling.BICUBIC
-    return np.asarray(image.resize(size, bicubic) if squashed else ImageOps.fit(image, size, bicubic))
+    """Decode a file to the square of pixels that an encoder takes: its centre crop, or all of it `squashed`."""
+    image = decode_pixels(data, MODEL_DECODE_SIDE, short_side=MODEL_DECODE_SIDE)
+    size = (MODEL_SIDE, MODEL_SIDE)
+    if squashed:
+        return np.asarray(image.resize(size, Image.Resampling.BICUBIC))
+    return np.asarray(ImageOps.fit(image, size, Image.Resampling.BICUBIC))
 
 
 def part_of(data: bytes, size: tuple[int, int], box: Box) -> bytes:
-    """A box of the picture as a file of its own, no larger than a search can use."""
+    """Crop a box out of a picture of this full `size`, as a JPEG that is no larger than a search can use."""
     left, top, width, height = box
-    image = decode_pixels(data, max(size) * PART_SIDE // max(width, height, PART_SIDE))
-    x, y = image.width / size[0], image.height / size[1]
-    part = image.crop((int(left * x), int(top * y), math.ceil((left + width) * x), math.ceil((top + height) * y)))
-    return as_jpeg(fitted(part, PART_SIDE), quality=97)
+    image = decode_pixels(data, max(size) * MAX_CROP_SIDE // max(width, height, MAX_CROP_SIDE))
+    scale_x = image.width / size[0]
+    scale_y = image.height / size[1]
+    right = math.ceil((left + width) * scale_x)
+    bottom = math.ceil((top + height) * scale_y)
+    crop = image.crop((int(left * scale_x), int(top * scale_y), right, bottom))
+    return as_jpeg(fitted(crop, MAX_CROP_SIDE), HIGH_QUALITY)
 
 
 def preview(data: bytes, side: int = PREVIEW_SIDE) -> bytes:
-    return as_jpeg(fitted(decode_pixels(data, side), side), quality=90 if side <= PREVIEW_SIDE else 97)
+    """Render a file as a JPEG that any browser shows, with at most `side` pixels on its long side."""
+    quality = PREVIEW_QUALITY if side <= PREVIEW_SIDE else HIGH_QUALITY
+    return as_jpeg(fitted(decode_pixels(data, side), side), quality)

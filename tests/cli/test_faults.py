@@ -41,7 +41,8 @@ def end(process, how=signal.SIGKILL):
     status = process.wait(60)
     until(lambda: all(map(is_gone, children)))
     with Library() as reopened:
-        assert (reopened.services.catalog.database.faults(), reopened.services.catalog.journal.unfinished()) == ([], [])
+        assert reopened.services.catalog.database.faults() == []
+        assert reopened.services.catalog.journal.unfinished() == []
     return status
 
 
@@ -139,7 +140,7 @@ def test_a_decoder_that_crashes_or_hangs_costs_one_file(library, folder, monkeyp
         write(folder / f"2 {fault}.png", (folder / "0.png").read_bytes() + fault.encode())
     report = scan(library, folder)
     assert report.indexed == 6
-    assert [each.reason for each in report.skipped] == ["it crashed the decoder", "reading it took over 5 seconds"]
+    assert [file.reason for file in report.skipped] == ["it crashed the decoder", "reading it took over 5 seconds"]
 
 
 def test_a_full_disk_is_one_clear_line_and_the_next_scan_goes_on(library, folder, monkeypatch):
@@ -155,10 +156,8 @@ def test_a_full_disk_is_one_clear_line_and_the_next_scan_goes_on(library, folder
         scan(library, folder)
     with Library() as reopened:
         scan(reopened, folder)
-        assert (reopened.services.catalog.database.faults(), library_folders(reopened.services.catalog)[0].files) == (
-            [],
-            60,
-        )
+        assert reopened.services.catalog.database.faults() == []
+        assert library_folders(reopened.services.catalog)[0].files == 60
 
 
 def test_a_second_app_hands_its_folder_to_the_first(run, library, folder, no_models):
@@ -166,7 +165,9 @@ def test_a_second_app_hands_its_folder_to_the_first(run, library, folder, no_mod
     with started("-m", "simapp", "--no-browser") as app:
         address = re.search(r"http\S+", app.stdout.readline())[0]
         second = run(folder, "--no-browser")
-        assert (second.returncode, second.stdout.count("\n"), address in second.stdout) == (0, 1, True)
+        assert second.returncode == 0
+        assert second.stdout.count("\n") == 1
+        assert address in second.stdout
         until(lambda: call(address, "/api/status")["files"] == 1)
         assert end(app, signal.SIGINT) == 0
 

@@ -55,7 +55,8 @@ def test_sixteen_bits_are_scaled_not_clipped(folder):
     grey = photo().convert("L")
     deep = save(Image.fromarray(np.asarray(grey).astype(np.uint16) * 257), folder / "deep.png")
     picture = decode(deep.read_bytes())
-    assert (gap(picture.image.convert("L"), grey), picture.details.depth) == (0, 16)
+    assert gap(picture.image.convert("L"), grey) == 0
+    assert picture.details.depth == 16
 
 
 def test_postscript_is_never_opened(folder):

@@ -1,4 +1,4 @@
-"""The back end for processors: graphs with 8-bit weights, run by ONNX Runtime. Nothing here imports torch."""
+"""The CPU back end: graphs with 8-bit weights, run by ONNX Runtime. Nothing here imports torch."""
 
 import os
 

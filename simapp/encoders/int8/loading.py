@@ -14,7 +14,7 @@ if sys.platform == "win32":  # there, loading a library can hang once a thread w
 
 
 def pretrained(name: str, weights: str, bits: int) -> Runner:
-    """`name` is that of a function in `towers`."""
+    """Load a pretrained tower's graph from the cache, or build it. `name` is that of a function in `towers`."""
 
     def build() -> bytes:
         from simapp.encoders.int8 import towers
@@ -26,14 +26,20 @@ def pretrained(name: str, weights: str, bits: int) -> Runner:
 
 
 def tuned_clip_top(weights: str, bits: int) -> Runner:
-    """Not cached: it is quick to build, and what was learnt from someone's photos stays in their catalog."""
+    """Build the graph of CLIP's fine-tuned last blocks.
+
+    It is not cached: it is quick to build, and what was learnt from someone's photos stays in their catalog.
+    """
     from simapp.encoders.int8 import towers
 
     return Runner(towers.tuned_clip_top(weights, bits))
 
 
 def safe_weight_bits() -> int:
-    """An x86 processor without VNNI adds pairs of products in 16 bits, which weights of 8 bits can overflow."""
+    """Find out whether this CPU can take weights of 8 bits, or only of 7.
+
+    An x86 processor without VNNI adds pairs of products in 16 bits, which weights of 8 bits can overflow.
+    """
 
     def build() -> bytes:
         from simapp.encoders.int8.linear import overflow_probe

@@ -9,7 +9,7 @@ onnxruntime.disable_telemetry_events()  # for the builds that ignore the environ
 
 
 class Runner:
-    """Each run keeps to the thread that calls it, and several threads may call at once."""
+    """A loaded graph. Each run keeps to the thread that calls it, and several threads may call at once."""
 
     def __init__(self, graph: Path | bytes) -> None:
         options = onnxruntime.SessionOptions()
@@ -20,4 +20,5 @@ class Runner:
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, values: np.ndarray) -> list[np.ndarray]:
+        """Run the graph on its one input, and give its outputs."""
         return self._session.run(None, {self._input: values})

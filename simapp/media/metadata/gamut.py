@@ -29,8 +29,10 @@ def colour_facts(profile: bytes | None, space: spaces.Space | None) -> Iterator[
             yield Fact(names.WIDE_COLOURS, str(space.primaries))
         if space.is_hdr:
             yield Fact(names.HDR, str(space.transfer))
-    elif isinstance(profile, bytes) and profile and (fact := _profile_fact(profile)):
-        yield fact
+    elif isinstance(profile, bytes) and profile:
+        fact = _profile_fact(profile)
+        if fact:
+            yield fact
 
 
 @lru_cache(32)

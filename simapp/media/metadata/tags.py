@@ -20,7 +20,7 @@ def frame_count(image: Image.Image) -> int:
 
 
 def bit_depth(image: Image.Image) -> int:
-    """Call before `load`, which forgets how the pixels were stored."""
+    """The bits in a sample as the file stores it. Call this before `load`, which forgets that."""
     if image.mode.startswith(("I", "F")) or ";16B" in str(getattr(image, "tile", "")):
         return 16
     tiff_bits = getattr(image, "tag_v2", {}).get(Base.BitsPerSample, ())
@@ -35,12 +35,15 @@ def orientation(tags: Tags) -> int:
 
 def camera(tags: Tags) -> str | None:
     """The make and model, without saying the make twice."""
-    make, model = _text(tags.get(Base.Make)), _text(tags.get(Base.Model))
-    return (model if model.lower().startswith(make.lower().partition(" ")[0]) else f"{make} {model}".strip()) or None
+    make = _text(tags.get(Base.Make))
+    model = _text(tags.get(Base.Model))
+    brand = make.lower().partition(" ")[0]
+    name = model if model.lower().startswith(brand) else f"{make} {model}".strip()
+    return name or None
 
 
 def named_space(tags: Tags) -> spaces.Space | None:
-    """A camera that is set to Adobe RGB embeds no profile, and only says so in a tag."""
+    """The colour space that the EXIF tags name. A camera that is set to Adobe RGB embeds no profile."""
     is_adobe_rgb = tags.get(ExifTags.IFD.Interop) == "R03"
     return spaces.Space(spaces.ADOBE_RGB, spaces.GAMMA_22) if is_adobe_rgb else None
 

@@ -66,10 +66,11 @@ def open_source(data: bytes, frame: int = 0) -> ImageSource:
         from simapp.media.readers.bmp import BmpSource
 
         return BmpSource(data)
-    if not data.startswith(OTHER_DOCUMENTS) and (found := JPEG_START.search(data, 0, MAX_JPEG_PREFIX)):
+    jpeg_start = JPEG_START.search(data, 0, MAX_JPEG_PREFIX)
+    if jpeg_start and not data.startswith(OTHER_DOCUMENTS):
         from simapp.media.readers.jpeg import JpegSource
 
-        return JpegSource(data, found.start())
+        return JpegSource(data, jpeg_start.start())
     raise UnidentifiedImageError
 
 

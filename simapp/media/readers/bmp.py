@@ -22,6 +22,7 @@ class BmpSource(PillowSource):
         super().__init__(open_with_pillow(data, "BMP"))
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its resolution, and in anything after its pixels."""
         yield from resolution_facts(self._image.info.get("dpi", (0, 0))[0])
         yield from trailer_facts(memoryview(self._data)[self._end() :])
 
@@ -29,7 +30,8 @@ class BmpSource(PillowSource):
         """Where the pixels or the profile end. Writers often misstate the length of the file."""
         start, header_bytes = struct.unpack_from("<II", self._data, 10)
         if header_bytes == OS2_HEADER_BYTES:
-            (bits,), compression, pixel_bytes = struct.unpack_from("<H", self._data, 24), 0, 0
+            (bits,) = struct.unpack_from("<H", self._data, 24)
+            compression = pixel_bytes = 0
         else:
             bits, compression, pixel_bytes = struct.unpack_from("<HII", self._data, 28)
         if compression not in RUN_LENGTH:

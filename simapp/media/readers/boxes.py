@@ -60,10 +60,13 @@ def other_box_facts(data: bytes, known: tuple[bytes, ...]) -> Iterator[Fact]:
 def _spans(view: memoryview) -> Iterator[tuple[bytes, int, int]]:
     start = 0
     while start + 8 <= len(view):
-        (length, kind), header = struct.unpack_from(">I4s", view, start), 8
-        if length == 1:
-            length, header = int.from_bytes(view[start + 8 : start + 16]), 16
-        length = length or len(view) - start
+        length, kind = struct.unpack_from(">I4s", view, start)
+        header = 8
+        if length == 1:  # a 64-bit length follows
+            length = int.from_bytes(view[start + 8 : start + 16])
+            header = 16
+        if length == 0:  # the box runs to the end
+            length = len(view) - start
         if length < header:
             return
         yield kind, start + header, start + length

@@ -52,6 +52,7 @@ class GifSource(PillowSource):
         super().__init__(open_with_pillow(data, "GIF"), frame)
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode the frame, after checking that no block is cut off or zeroed."""
         for block in self._blocks:
             if block.label == FRAME and block.end > len(self._data) + 1:  # its last byte only says that it has ended
                 raise EOFError("truncated")
@@ -62,6 +63,7 @@ class GifSource(PillowSource):
         return super().load(reduction)
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its comment and application blocks, and in anything after its end."""
         for label, start, end in self._blocks:
             stored = b"" if label in (FRAME, FRAME_CONTROL) else self._data[start:end]
             if label == COMMENT:
@@ -99,7 +101,9 @@ class GifSource(PillowSource):
 
 
 def _palette_bytes(flags: int) -> int:
-    return 3 << (flags & 7) + 1 if flags & 0x80 else 0
+    has_palette = flags & 0x80
+    colours = 2 << (flags & 7)
+    return 3 * colours if has_palette else 0
 
 
 def _joined(sub_blocks: bytes) -> bytes:

@@ -31,7 +31,8 @@ class HeifSource(PillowSource):
     """The primary picture of a HEIF or AVIF file, or one frame of a sequence."""
 
     def __init__(self, data: bytes, frame: int) -> None:
-        brands, meta = bytes(box(data, b"ftyp")), box(data, b"meta")[VERSION_AND_FLAGS:]
+        brands = bytes(box(data, b"ftyp"))
+        meta = box(data, b"meta")[VERSION_AND_FLAGS:]
         for kind, body in boxes(box(box(meta, b"iprp"), b"ipco")):
             if kind == b"ispe":  # the codecs have limits of their own, and call a file beyond them damaged
                 check_size(struct.unpack_from(">II", body, VERSION_AND_FLAGS))
@@ -43,13 +44,15 @@ class HeifSource(PillowSource):
         self._items = HeifItems(data)
         if is_avif:  # Pillow tells neither its depth nor its colour space
             self.depth = max(_av1_depths(bytes(meta) + bytes(box(data, b"moov"))), default=8)
-        if named := self._image.info.get("nclx_profile"):
+        named = self._image.info.get("nclx_profile")
+        if named:
             self.space = Space(named["color_primaries"], named["transfer_characteristics"])
         for kind, body in self._items.by_id[self._items.primary].properties:
             if kind == b"colr" and body[:4] == b"nclx":
                 self.space = Space(*struct.unpack_from(">HH", body, 4))
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode the picture, after checking that none of its tiles is cut off or zeroed."""
         check_items(self._items)
         return super().load(reduction)
 
@@ -62,6 +65,7 @@ class HeifSource(PillowSource):
         return b"".join(item.data for item in further if item.kind in PICTURE_KINDS)
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in the items that are not pictures, and in the file's other boxes."""
         for item in self._items.by_id.values():
             if item.kind == b"Exif":
                 yield from exif_facts(exif_in_box(item.data))
@@ -99,4 +103,7 @@ def _is_alpha(item: Item) -> bool:
 
 def _av1_depths(header: bytes) -> Iterator[int]:
     for (flags,) in re.findall(rb"av1C\x81.(.)", header, re.DOTALL):
-        yield 8 if not flags & HIGH_DEPTH else 12 if flags & TWELVE_BITS else 10
+        if flags & HIGH_DEPTH:
+            yield 12 if flags & TWELVE_BITS else 10
+        else:
+            yield 8

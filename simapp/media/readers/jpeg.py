@@ -47,12 +47,14 @@ class JpegSource(PillowSource):
             self.recipe = JpegRecipe(jpeg.quantization, max(0, JpegImagePlugin.get_sampling(jpeg)))
 
     def prepare(self, reduction: Reduction) -> int:
+        """Choose the smallest of libjpeg's scales that will do, and give the memory that it takes."""
         held = super().prepare(reduction)
         if self._image.info.get("progressive"):  # all its coefficients are held, however small the picture asked for
             held += self.size[0] * self.size[1]
         return held
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode the picture. Raises if part of its compressed data is lost, and passes a file that is only untidy."""
         stream = codec_stream(self._layout.segments)
         jpeg_damage.check_data(self._layout, stream)
         image = None
@@ -62,15 +64,17 @@ class JpegSource(PillowSource):
             jpeg_damage.check_warning(self._layout, str(warning))
         if image is None:
             image = open_with_pillow(stream, "JPEG")
-            image.draft(None, reduction.least(self.size))
+            image.draft(None, reduction.smallest_size(self.size))
             image.load()
         return reduction.apply(image)
 
     def further_pictures(self) -> bytes:
+        """The pictures that are appended to this one, unless they are only previews of it."""
         pictures, _ = self._appended
         return b"" if self._lists_only_thumbnails() else b"".join(pictures)
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its segments, in junk between them, and in anything after its last picture."""
         yield from jpeg_segments.segment_facts(self._layout.segments)
         junk = b"".join([self._data[: self._start], *self._layout.junk])
         if len(junk.translate(None, PADDING)) > MAX_ROUTINE_JUNK:
@@ -80,7 +84,8 @@ class JpegSource(PillowSource):
 
     def _decode_strictly(self, stream: bytes) -> Image.Image | None:
         """Raises ValueError at the codec's first warning. A CMYK picture is only checked, and left to Pillow."""
-        mode, (width, height) = self._image.mode, self._image.size
+        mode = self._image.mode
+        width, height = self._image.size
         if mode == "CMYK":
             simplejpeg.decode_jpeg(stream, "CMYK", min_width=1, min_height=1)
             return None

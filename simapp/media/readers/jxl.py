@@ -1,4 +1,4 @@
-"""JPEG XL."""
+"""The reader for JPEG XL, which libjxl decodes."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -30,7 +30,7 @@ class JxlSource(ImageSource):
         self._data = data
         self._boxes = [(b"jxlc", memoryview(data))] if data.startswith(b"\xff") else list(boxes(data))
         # Each part of a split codestream begins with its number.
-        parts = (body[4 * (kind == b"jxlp") :] for kind, body in self._boxes if kind in (b"jxlc", b"jxlp"))
+        parts = (body[4:] if kind == b"jxlp" else body for kind, body in self._boxes if kind in (b"jxlc", b"jxlp"))
         self._header = read_header(b"".join(part[:HEADER_BYTES] for part in parts))
         super().__init__("JPEG XL", self._header.size, self._header.depth)
         self._jpeg: JpegSource | None = None
@@ -38,31 +38,39 @@ class JxlSource(ImageSource):
             self.unshown.add(names.ANIMATION)
 
     def prepare(self, reduction: Reduction) -> int:
+        """Give the memory of a full decode, which is the only kind that the codec offers."""
         return self.size[0] * self.size[1] * COPIES_HELD
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode the picture. A JPEG that was packed without loss is unpacked, and read as that JPEG."""
         was_jpeg, shape, decoded, profile, _ = _decode(self._data)
         if was_jpeg:
-            self._jpeg = jpeg = JpegSource(bytes(decoded))
-            self.size, self.described, self.recipe = jpeg.size, jpeg.described, jpeg.recipe
+            jpeg = JpegSource(bytes(decoded))
+            self._jpeg = jpeg
+            self.size = jpeg.size
+            self.described = jpeg.described
+            self.recipe = jpeg.recipe
             jpeg.prepare(reduction)
             return jpeg.load(reduction)
 
         image = _as_image(decoded, shape.mode, (shape.width, shape.height))
-        if self._header.extra_channels > image.has_transparency_data:
+        alpha_channels = 1 if image.has_transparency_data else 0
+        if self._header.extra_channels > alpha_channels:
             self.unshown.add(names.LAYERS)
         self.described = metadata_carrier(exif=exif_in_box(self._metadata(b"Exif")), icc_profile=bytes(profile))
         return reduced_to_eight_bits(image, reduction)
 
     @property
     def orientation(self) -> int:
-        """The codec turns the picture itself, unless it gives back the JPEG that the file was made from."""
+        """No rotation, as the codec applies it. Only a JPEG that is unpacked still has its own."""
         return self._jpeg.orientation if self._jpeg else 1
 
     def further_pictures(self) -> bytes:
+        """Its gain map, or the pictures that were appended to the JPEG that it was made from."""
         return self._jpeg.further_pictures() if self._jpeg else self._metadata(b"jhgm")
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its boxes, and in the JPEG that it was made from."""
         if self._jpeg:
             yield from self._jpeg.recorded_facts()
         yield from exif_facts(exif_in_box(self._metadata(b"Exif")))
@@ -101,7 +109,8 @@ def _as_image(samples: bytes, mode: str, size: tuple[int, int]) -> Image.Image:
     """The codec gives colour in 8 bits, and grey as deep as it was stored."""
     if mode.startswith("F"):
         return Image.frombytes("F", size, samples)
-    if mode == "LA" and (sample_bytes := len(samples) // (2 * size[0] * size[1])) > 1:
+    sample_bytes = len(samples) // (2 * size[0] * size[1]) if mode == "LA" else 1
+    if sample_bytes > 1:
         shares = np.frombuffer(samples, np.uint16) / 65535 if sample_bytes == 2 else np.frombuffer(samples, np.float32)
         samples = (shares.clip(0, 1) * 255).round().astype(np.uint8).tobytes()
     return Image.frombytes(mode, size, samples)

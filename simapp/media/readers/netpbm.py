@@ -18,7 +18,8 @@ class NetpbmSource(PillowSource):
     """The first picture of a Netpbm file."""
 
     def __init__(self, data: bytes) -> None:
-        super().__init__(image := open_with_pillow(data, "PPM"))
+        image = open_with_pillow(data, "PPM")
+        super().__init__(image)
         codec, _, start, arguments = image.tile[0]
         self._data = data
         self._header_bytes = start
@@ -27,22 +28,31 @@ class NetpbmSource(PillowSource):
         self._samples = memoryview(data)[start:] if codec == "ppm" or data.startswith(b"P6") else None
 
     def prepare(self, reduction: Reduction) -> int:
+        """Give the memory that the decode takes, which is little for a picture that is read in strips."""
         return super().prepare(reduction) if self._samples is None else reduction.pixels_held_for_strips(self.size)
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode deep and colour pictures in strips, straight from their samples, and the rest with Pillow."""
         if self._samples is None:
             return super().load(reduction)
         return reduction.apply_to_strips(self._strips(self._samples), self.size)
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its comments, and in anything after its pixels."""
         is_text = self._data.startswith((b"P1", b"P2", b"P3"))
         for comment in re.findall(rb"#(.*)", self._data if is_text else self._data[: self._header_bytes]):
             yield from text_facts(names.CAPTION, comment)
         if not is_text:
-            sample_bits = 32 if self._image.mode == "F" else 16 if self.depth > 8 else 8
-            pixel_bits = 1 if self._image.mode == "1" else sample_bits * len(self._image.getbands())
-            pixel_bytes = (self.size[0] * pixel_bits + 7) // 8 * self.size[1]
+            pixel_bytes = (self.size[0] * self._bits_per_pixel() + 7) // 8 * self.size[1]
             yield from trailer_facts(memoryview(self._data)[self._header_bytes + pixel_bytes :])
+
+    def _bits_per_pixel(self) -> int:
+        if self._image.mode == "1":
+            return 1
+        if self._image.mode == "F":
+            return 32
+        sample_bits = 16 if self.depth > 8 else 8
+        return sample_bits * len(self._image.getbands())
 
     def _strips(self, samples: memoryview) -> Iterator[Image.Image]:
         sample = np.dtype(">u2" if self._white > 255 else "u1")

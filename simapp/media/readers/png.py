@@ -29,7 +29,8 @@ class PngSource(PillowSource):
     """A still PNG, or one frame of an animated one."""
 
     def __init__(self, data: bytes, frame: int) -> None:
-        self._chunks = chunks = PngChunks(data)
+        chunks = PngChunks(data)
+        self._chunks = chunks
         header = chunks.body(b"IHDR")
         check_size((int.from_bytes(header[:4]), int.from_bytes(header[4:8])))
         if not chunks.of_kind(b"IDAT"):
@@ -38,7 +39,8 @@ class PngSource(PillowSource):
         super().__init__(image, frame)
         self._packing = image.tile[0].args if image.tile else None
         self._bits, self._colour_type = header[8:10]
-        if len(code_points := chunks.body(b"cICP")) == 4:
+        code_points = chunks.body(b"cICP")
+        if len(code_points) == 4:
             self.space = Space(*code_points[:2])
         # A 16-bit grey picture's white level and a 16-bit transparent colour both need the low bytes.
         needs_low_bytes = self._bits == 16 and (self._colour_type == GREY or chunks.of_kind(b"tRNS"))
@@ -46,9 +48,11 @@ class PngSource(PillowSource):
         self._can_stream = in_row_order and not needs_low_bytes and self.size[0] * self.size[1] > STREAMED_PIXELS
 
     def prepare(self, reduction: Reduction) -> int:
+        """Give the memory that the decode takes, which is little for a picture that is read in strips."""
         return reduction.pixels_held_for_strips(self.size) if self._can_stream else super().prepare(reduction)
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode the picture, after checking that none of its pixels or frames is lost."""
         self._check_chunks()
         blocks = embedded_blocks(self._chunks.texts)
         self.described = metadata_carrier(
@@ -61,6 +65,7 @@ class PngSource(PillowSource):
         return reduction.apply_to_strips(map(colour.to_eight_bits, self._strips()), self.size)
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its chunks, and in anything after them."""
         return self._chunks.facts()
 
     def _check_chunks(self) -> None:
@@ -78,8 +83,11 @@ class PngSource(PillowSource):
             raise MissingData
 
     def _strips(self) -> Iterator[Image.Image]:
-        width, channels = self.size[0], CHANNELS[self._colour_type]
-        carrier, deep = CARRIERS[channels], self._bits == 16
+        """Inflate and unfilter the picture a strip at a time."""
+        width = self.size[0]
+        channels = CHANNELS[self._colour_type]
+        carrier = CARRIERS[channels]
+        deep = self._bits == 16
         row_bytes = (width * channels * self._bits + 7) // 8
         mode, packing = (carrier, carrier) if deep else (self._image.mode, self._packing)
         above = bytes(row_bytes // 2 if deep else row_bytes)
@@ -100,6 +108,8 @@ class PngSource(PillowSource):
 
 
 class _Inflated:
+    """Reads a zlib stream that is spread over chunks, inflating only as much as is asked for."""
+
     def __init__(self, chunks: Iterator[memoryview]) -> None:
         self._input = (view[at : at + INPUT_STEP] for view in chunks for at in range(0, len(view), INPUT_STEP))
         self._inflater = zlib.decompressobj()

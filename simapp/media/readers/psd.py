@@ -21,8 +21,11 @@ from simapp.media.reduction import Reduction, strip_rows
 HEADER = struct.Struct(">4sH6xHIIHH")
 # A duotone or multichannel file is shown by its first channel.
 MODES = {0: "L", 1: "L", 2: "P", 3: "RGB", 4: "CMYK", 7: "L", 8: "L", 9: "LAB"}
-UNCOMPRESSED, RUN_LENGTH = 0, 1
-DEEP_LAYERS, DEEP_TRANSPARENCY = (b"8BIMLr16", b"8BIMLr32", b"8B64Lr"), (b"8BIMMt16", b"8BIMMt32", b"8B64Mt")
+UNCOMPRESSED = 0
+RUN_LENGTH = 1
+# The keys of the blocks in which a 16-bit or 32-bit file keeps its layers, and marks its transparency.
+DEEP_LAYERS = (b"8BIMLr16", b"8BIMLr32", b"8B64Lr")
+DEEP_TRANSPARENCY = (b"8BIMMt16", b"8BIMMt32", b"8B64Mt")
 
 
 class PsdSource(ImageSource):
@@ -35,15 +38,20 @@ class PsdSource(ImageSource):
         super().__init__(formats.PSD, (width, height), max(8, self._bits))
         if version not in (1, 2) or mode not in MODES or self._bits not in (1, 8, 16, 32):
             raise ValueError("its header makes no sense")
-        self._data, self._position, self._mode = data, HEADER.size, MODES[mode]
+        self._data = data
+        self._position = HEADER.size
+        self._mode = MODES[mode]
         self._count_bytes = 2 * version  # a PSB's counts and lengths are twice as wide
         self._resource_section = memoryview(b"")
 
     def prepare(self, reduction: Reduction) -> int:
+        """Give the memory that the decode takes. It always goes strip by strip."""
         return reduction.pixels_held_for_strips(self.size)
 
     def load(self, reduction: Reduction) -> Image.Image:
-        palette, self._resource_section = self._section(4), self._section(4)
+        """Decode the merged picture, which follows the palette, the image resources and the layers."""
+        palette = self._section(4)
+        self._resource_section = self._section(4)
         resources = {}
         with suppress(ValueError):  # the picture does not depend on them
             for number, body in photoshop.resources(self._resource_section):
@@ -59,22 +67,24 @@ class PsdSource(ImageSource):
 
         colours = Image.getmodebands(self._mode)
         transparent = self._read_layers() and self._channels > colours and self._mode in ("L", "RGB")
+        channels = range(colours + 1 if transparent else colours)
         compression = int.from_bytes(self._take(2))
         starts = self._row_starts(compression)
         strips = (
-            self._merged([self._plane(starts, compression, n, *rows) for n in range(colours + transparent)], palette)
-            for rows in strip_rows(self.size)
+            self._merged([self._plane(starts, compression, channel, top, bottom) for channel in channels], palette)
+            for top, bottom in strip_rows(self.size)
         )
         return reduction.apply_to_strips(strips, self.size)
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its image resources, and in anything after its pixels."""
         yield from photoshop.resource_facts(self._resource_section)
         yield from exif_facts(self.described.info.get("exif", b""))
         yield from trailer_facts(memoryview(self._data)[self._position :])
 
     @property
     def orientation(self) -> int:
-        """Photoshop stores the picture as it shows it, whatever the camera's tag says."""
+        """No rotation: Photoshop stores the picture as it shows it, whatever the camera's tag says."""
         return 1
 
     def _take(self, count: int) -> memoryview:
@@ -87,8 +97,9 @@ class PsdSource(ImageSource):
         return self._take(int.from_bytes(self._take(length_bytes)))
 
     def _read_layers(self) -> bool:
-        """Whether the first channel after the colours is the merged picture's transparency."""
-        length_bytes, start = 2 * self._count_bytes, self._position
+        """Pass over the layers. Tell whether the channel after the colours is the merged picture's transparency."""
+        length_bytes = 2 * self._count_bytes
+        start = self._position
         section = self._section(length_bytes)
         has_list = any(section[:length_bytes])
         count = int.from_bytes(section[length_bytes : length_bytes + 2], signed=True) if has_list else 0
@@ -134,7 +145,8 @@ class PsdSource(ImageSource):
         if mode == "CMYK":  # stored as the absence of ink
             planes = [255 - plane for plane in planes]
         elif len(planes) > Image.getmodebands(mode):  # stored as it looks on white
-            mode, opacity = f"{mode}A", np.maximum(planes[-1], 1) / np.float32(255)
+            mode = f"{mode}A"
+            opacity = np.maximum(planes[-1], 1) / np.float32(255)
             unblended = [(255 - (255 - plane) / opacity).clip(0, 255).round() for plane in planes[:-1]]
             planes = [plane.astype(np.uint8) for plane in (*unblended, planes[-1])]
         bands = [Image.fromarray(plane) for plane in planes]

@@ -24,19 +24,25 @@ TAGS_BYTES = 1 << 20
 
 
 def holds_sensor_data(tiff: bytes) -> bool:
-    """A camera's name is no sign: a TIFF that was exported from a RAW file has it too."""
+    """Whether a file that is built like a TIFF is a RAW file.
+
+    A camera's name is no sign: a TIFF that was exported from a RAW file has it too.
+    """
     return bool(MAKERS_MARK.match(tiff)) or any(map(_describes_sensor, _directories(tiff)))
 
 
 def largest_size(data: bytes) -> tuple[int, int]:
-    sizes = (_numbers(each, Base.ImageWidth) + _numbers(each, Base.ImageLength) for each in _directories(data))
+    """The size of the largest picture that the file's directories claim, or zeros if they claim none."""
+    sizes = (
+        _numbers(directory, Base.ImageWidth) + _numbers(directory, Base.ImageLength) for directory in _directories(data)
+    )
     return max(((size[0], size[1]) for size in sizes if len(size) == 2), key=math.prod, default=(0, 0))
 
 
 def sensor_depth(data: bytes) -> int:
-    """Where the file does not tell, the depth that LibRaw unpacks to."""
-    bits = (max(_numbers(each, Base.BitsPerSample), default=0) for each in _directories(data))
-    return max((each for each in bits if each > 8), default=16)
+    """The bits in a sample of the sensor. Where the file does not tell, it is the depth that LibRaw unpacks to."""
+    bits = (max(_numbers(directory, Base.BitsPerSample), default=0) for directory in _directories(data))
+    return max((depth for depth in bits if depth > 8), default=16)
 
 
 def seems_cut_short(data: bytes) -> bool:
@@ -49,9 +55,9 @@ def seems_cut_short(data: bytes) -> bool:
         return start + (int.from_bytes(data[start + 8 : start + 16]) if length == 1 else length) > len(data)
     return any(
         start + length > len(data)
-        for each in _directories(data)
+        for directory in _directories(data)
         for starts, lengths in ((Base.StripOffsets, Base.StripByteCounts), (Base.TileOffsets, Base.TileByteCounts))
-        for start, length in zip(_numbers(each, starts), _numbers(each, lengths), strict=False)
+        for start, length in zip(_numbers(directory, starts), _numbers(directory, lengths), strict=False)
     )
 
 
@@ -90,10 +96,12 @@ def _describes_sensor(directory: Directory) -> bool:
 
 def _directories(data: bytes) -> Iterator[Directory]:
     with suppress(Exception):  # a broken one ends the search
-        header, file = _plain_header(data), io.BytesIO(data)
+        header = _plain_header(data)
+        file = io.BytesIO(data)
         waiting = [Directory(header).next]
         for _ in range(MAX_DIRECTORIES):
-            if not (waiting := [start for start in waiting if start]):
+            waiting = [start for start in waiting if start]
+            if not waiting:
                 return
             file.seek(waiting.pop() or 0)
             directory = Directory(header)
@@ -104,4 +112,5 @@ def _directories(data: bytes) -> Iterator[Directory]:
 
 def _numbers(directory: Directory, tag: int) -> list[int]:
     value = directory.get(tag, ())
-    return [each for each in (value if isinstance(value, tuple) else [value]) if isinstance(each, int)]
+    parts = value if isinstance(value, tuple) else [value]
+    return [part for part in parts if isinstance(part, int)]

@@ -1,4 +1,4 @@
-"""What the decoder asks of a format, and the answers for those that Pillow reads unaided."""
+"""`ImageSource`, the interface that every format's reader implements, and its implementation on Pillow."""
 
 import io
 from abc import ABC, abstractmethod
@@ -20,11 +20,13 @@ from simapp.media.spaces import Space
 FORMAT_NAMES = {"HEIF": "HEIC", "WEBP": "WebP"}
 # Copies of the picture that these codecs hold while they work, with Pillow's own.
 COPIES_HELD = {"HEIF": 2, "AVIF": 3, "WEBP": 4}
+# The EXIF orientations that exchange width and height.
+SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 
 
 @dataclass(frozen=True)
 class JpegRecipe:
-    """Enough to compress other pixels the way that this file was."""
+    """A JPEG's quantisation tables and chroma subsampling, with which other pixels can be compressed the same way."""
 
     tables: dict[int, list[int]]
     subsampling: int
@@ -35,28 +37,33 @@ class ImageSource(ABC):
 
     def __init__(self, format_name: str, size: Size, depth: int = 8, frames: int = 1) -> None:
         check_size(size)
-        self.format, self.size, self.depth, self.frames = format_name, size, depth, frames
+        self.format = format_name
+        self.size = size
+        self.depth = depth
+        self.frames = frames
         self.space: Space | None = None
         self.recipe: JpegRecipe | None = None
         # Names of what the file holds and `load` does not show.
         self.unshown: set[str] = set()
-        # It has the file's profile in `info`, and its EXIF tags. Its pixels mean nothing.
+        # An image that carries the file's ICC profile in `info`, and its EXIF tags. Its pixels mean nothing.
         self.described = metadata_carrier()
 
     @abstractmethod
     def prepare(self, reduction: Reduction) -> int:
-        """Choose the cheapest way to such a picture. Give the memory that it will take, in pixels of four bytes."""
+        """Choose the cheapest way to decode at this reduction. Give the memory it takes, in pixels of four bytes."""
 
     @abstractmethod
     def load(self, reduction: Reduction) -> Image.Image:
-        """L, RGB, RGBA or CMYK, in the file's own colours and not yet turned upright."""
+        """Decode to L, RGB, RGBA or CMYK, in the file's own colours and not yet turned upright."""
 
     @cached_property
     def tags(self) -> Tags:
+        """The file's EXIF tags."""
         return tags_of(self.described)
 
     @property
     def orientation(self) -> int:
+        """The EXIF orientation that still has to be applied to what `load` gives."""
         return orientation(self.tags)
 
     def further_pictures(self) -> bytes:
@@ -84,14 +91,17 @@ class PillowSource(ImageSource):
             image.seek(frame)
         name = FORMAT_NAMES.get(image.format or "", image.format or "")
         super().__init__(name, image.size, bit_depth(image), frame_count(image))
-        self.described = self._image = image
+        self._image = image
+        self.described = image
 
     def prepare(self, reduction: Reduction) -> int:
+        """Ask the codec for a smaller decode, where it offers one, and give the memory that it takes."""
         if reduction.long_side:
-            self._image.draft(None, reduction.least(self.size))
+            self._image.draft(None, reduction.smallest_size(self.size))
         return self._image.width * self._image.height * COPIES_HELD.get(self._image.format or "", 1)
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode the whole picture with Pillow, and then shrink it."""
         self._image.load()
         return reduced_to_eight_bits(self._image, reduction)
 
@@ -110,6 +120,7 @@ def open_with_pillow(data: bytes, *formats: str) -> ImageFile.ImageFile:
 
 
 def reduced_to_eight_bits(image: Image.Image, reduction: Reduction) -> Image.Image:
+    """Convert an image to 8 bits and shrink it. A large one is converted in strips, so it is never held twice."""
     white = colour.white_level(image)
     needs_no_copy = image.mode in colour.PLAIN_MODES and not image.has_transparency_data
     if needs_no_copy or image.width * image.height <= STRIP_PIXELS:

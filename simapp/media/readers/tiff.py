@@ -37,10 +37,12 @@ class TiffSource(PillowSource):
             self.unshown.add(names.LAYERS)  # a saved selection, or a scanner's infrared channel
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode the page, after checking that none of its strips or tiles is zeroed."""
         self._check_strips()
         return super().load(reduction)
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its tags, and in anything after the last byte that they refer to."""
         yield from exif_facts(self._data)
         with suppress(Exception):  # a broken directory has been given as unreadable metadata
             yield from trailer_facts(memoryview(self._data)[TiffStructure(self._data).end() :])

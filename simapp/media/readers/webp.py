@@ -39,6 +39,7 @@ class WebpSource(PillowSource):
         super().__init__(open_with_pillow(data, "WEBP"), frame)
 
     def load(self, reduction: Reduction) -> Image.Image:
+        """Decode the frame, after checking that no part of any frame is zeroed."""
         frames = [body[FRAME_HEADER_BYTES:] for kind, body in self._chunks if kind == b"ANMF"]
         for kind, body in self._chunks + [chunk for frame in frames for chunk in _chunks(frame)]:
             if kind in BITSTREAMS and _is_zeroed(kind, bytes(body)):
@@ -48,6 +49,7 @@ class WebpSource(PillowSource):
         return super().load(reduction)
 
     def recorded_facts(self) -> Iterator[Fact]:
+        """The facts in its chunks, and in anything after them."""
         for kind, body in self._chunks:
             if kind == b"EXIF":
                 yield from exif_facts(body)
