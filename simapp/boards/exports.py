@@ -21,29 +21,34 @@ from simapp.media.views import preview
 from simapp.models import Content, File, Skipped
 
 SHEET_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".pdf": "PDF"}
-LONGEST_STEM = 60
+SHEET_QUALITY = 92
+SHEET_DPI = 300
+MAX_STEM_CHARACTERS = 60
+MIN_NUMBER_DIGITS = 2
 
 
 @dataclass
 class Exported:
+    """The files that an export consists of, and the pictures that it could not read."""
+
     written: list[Path] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
 
 def folder_name(board_name: str) -> str:
-    """Without what a file system forbids, or takes for a way out of the folder."""
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "-", board_name)[:LONGEST_STEM].strip(". ") or "Board"
+    """A board's name as a folder's: without what a file system forbids, or takes for a way out of the folder."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "-", board_name)[:MAX_STEM_CHARACTERS].strip(". ") or "Board"
 
 
 def export_to(pictures: Pictures, board: list[File | Content], target: Path) -> Exported:
-    """A contact sheet if the target is named like one, and else a folder of originals."""
+    """Export a board: as a contact sheet if the target is named like one, and else as a folder of originals."""
     if target.suffix.lower() in SUFFIXES - SHEET_FORMATS.keys() and not target.is_dir():
         raise UsageError("The name of a contact sheet ends in .jpg, .png or .pdf.")
     if target.suffix.lower() not in SHEET_FORMATS or target.is_dir():
         return export_originals(pictures, board, target)
     sheet = sheet_of(pictures, board, target.suffix)
     with _writing_in(target.parent):
-        return Exported([_write_beside(target, sheet)])
+        return Exported([_write_without_replacing(target, sheet)])
 
 
 def export_originals(pictures: Pictures, board: list[File | Content], folder: Path) -> Exported:
@@ -63,22 +68,26 @@ def export_originals(pictures: Pictures, board: list[File | Content], folder: Pa
 
 
 def _copy_originals(pictures: Pictures, board: list[File | Content], folder: Path, exported: Exported) -> None:
-    for number, shown in enumerate(_not_empty(board), 1):
+    _require_pictures(board)
+    digits = max(MIN_NUMBER_DIGITS, len(str(len(board))))
+    for number, shown in enumerate(board, 1):
         source = pictures.path_of(shown) or Path(f"picture {number}")
-        stem = f"{number:0{max(2, len(str(len(board))))}} {source.stem[:LONGEST_STEM]}"
+        stem = f"{number:0{digits}} {source.stem[:MAX_STEM_CHARACTERS]}"
         suffix = source.suffix or f".{shown.details.format.lower()}"
         try:
-            data = pictures.read(_content(shown))
+            data = pictures.read(_content_of(shown))
         except Unreadable as error:
             exported.skipped.append(Skipped(source, str(error)))
         else:
             with _writing_in(folder):
-                exported.written.append(_write_beside(folder / f"{stem}{suffix}", data))
+                exported.written.append(_write_without_replacing(folder / f"{stem}{suffix}", data))
 
 
 def sheet_of(pictures: Pictures, board: list[File | Content], suffix: str = ".jpg") -> bytes:
+    """A board's contact sheet, as the bytes of a file with this suffix. A picture that cannot be read is grey."""
+
     def picture(number: int, side: int) -> Image.Image:
-        content = _content(board[number])
+        content = _content_of(board[number])
         with suppress(Unreadable):
             if side > THUMBNAIL_SIDE:
                 return opened(preview(pictures.read(content), side))
@@ -86,8 +95,11 @@ def sheet_of(pictures: Pictures, board: list[File | Content], suffix: str = ".jp
             return opened(pictures.thumbnail(content))
         return Image.new("RGB", (1, 1), "lightgrey")
 
-    sheet = contact_sheet([each.details.width / each.details.height for each in _not_empty(board)], picture)
-    sheet.save(out := io.BytesIO(), SHEET_FORMATS[suffix.lower()], quality=92, resolution=300)
+    _require_pictures(board)
+    aspect_ratios = [shown.details.width / shown.details.height for shown in board]
+    sheet = contact_sheet(aspect_ratios, picture)
+    out = io.BytesIO()
+    sheet.save(out, SHEET_FORMATS[suffix.lower()], quality=SHEET_QUALITY, resolution=SHEET_DPI)
     return out.getvalue()
 
 
@@ -100,9 +112,9 @@ def _writing_in(folder: Path) -> Iterator[None]:
         raise SimappError(f"Cannot write to {folder}: {error.strerror}.") from error
 
 
-def _write_beside(path: Path, data: bytes) -> Path:
-    """Under this name, or a numbered one if another file has it."""
-    for target in _names(path):
+def _write_without_replacing(path: Path, data: bytes) -> Path:
+    """Write under this name, or a numbered one if another file has it. A file with the same bytes counts as written."""
+    for target in _numbered_names(path):
         with suppress(FileExistsError), target.open("xb") as file:
             try:
                 file.write(data)
@@ -116,16 +128,15 @@ def _write_beside(path: Path, data: bytes) -> Path:
     return target
 
 
-def _names(path: Path) -> Iterator[Path]:
+def _numbered_names(path: Path) -> Iterator[Path]:
     yield path
     yield from (path.with_stem(f"{path.stem} ({number})") for number in count(2))
 
 
-def _content(shown: File | Content) -> Content:
+def _content_of(shown: File | Content) -> Content:
     return shown.content if isinstance(shown, File) else shown
 
 
-def _not_empty(board: list[File | Content]) -> list[File | Content]:
+def _require_pictures(board: list[File | Content]) -> None:
     if not board:
         raise UsageError("The board is empty.")
-    return board

@@ -34,9 +34,11 @@ def apply_plan(services: Services, plan: Plan, progress: Progress | None = None)
 
 
 def _check_as_shown(removal: Removal, facts: FactReader) -> None:
+    """Raise a `Refusal` if the removal would now lose or move anything that its preview did not show."""
     kept = facts.of(removal.kept) if removal.kept else None
     blockers = removal_blockers(facts.of(removal.file), kept, removal.proof)
-    if unseen := [blocker for blocker in blockers if blocker.kind in LOCKS or blocker not in removal.accepted]:
+    unseen = [blocker for blocker in blockers if blocker.kind in LOCKS or blocker not in removal.accepted]
+    if unseen:
         raise Refusal(reason(unseen))
     if set(facts.companions.travelling_with(removal.file.path)) != set(removal.companions):
         raise Refusal("the files that would go with it have changed since the preview")

@@ -64,21 +64,29 @@ class DeletionCheck:
         objections = []
         for keeper in self._keepers(item):
             with suppress(Unreadable):
-                if (blockers := self._blockers(item, own, keeper)) == []:
+                blockers = self._blockers(item, own, keeper)
+                if blockers == []:
                     return None
-                objections += [reason(blockers)] if blockers else []
+                if blockers:
+                    objections.append(reason(blockers))
         return objections[0] if objections else self._why_no_keeper(item)
 
     def _blockers(self, item: Trashed, own: _OnDisk, keeper: _OnDisk) -> list[Blocker] | None:
-        """None if this file is not the picture that was kept."""
+        """What deleting the item would lose if this file stays, or None if it is not the picture that was kept."""
         if keeper.sha256 == own.sha256:
-            details, kept_details, proof = item.content.details, item.content.details, SAME_BYTES
+            details = item.content.details
+            kept_details = item.content.details
+            proof = SAME_BYTES
         elif item.has_no_copy:
             if not self._is_kept_picture(item, keeper):
                 return None
-            details, kept_details, proof = item.content.details, keeper.details, UNRELATED
+            details = item.content.details
+            kept_details = keeper.details
+            proof = UNRELATED
         else:
-            details, kept_details, proof = own.details, keeper.details, self._proof(keeper, own)
+            details = own.details
+            kept_details = keeper.details
+            proof = self._proof(keeper, own)
             if not proof.is_copy:
                 return None
         if keeper.trashed:
@@ -88,6 +96,7 @@ class DeletionCheck:
         return self._unaccepted(item, details, kept, proof)
 
     def _unaccepted(self, item: Trashed, details: ImageInfo, kept: FileFacts | None, proof: Proof) -> list[Blocker]:
+        """The blockers that the user did not overrule when the item went to the trash."""
         return [
             blocker
             for blocker in removal_blockers(self._facts.in_trash(item, details), kept, proof)
@@ -95,8 +104,11 @@ class DeletionCheck:
         ]
 
     def _proof(self, keeper: _OnDisk, own: _OnDisk) -> Proof:
-        stored = keeper.content and own.content and self._catalog.proofs.get(keeper.content.id, own.content.id)
-        return stored or prove(keeper.decoded.match_image, own.decoded.match_image)
+        if keeper.content and own.content:
+            stored = self._catalog.proofs.get(keeper.content.id, own.content.id)
+            if stored:
+                return stored
+        return prove(keeper.decoded.match_image, own.decoded.match_image)
 
     def _is_kept_picture(self, item: Trashed, keeper: _OnDisk) -> bool:
         """Whether this is the kept file, one that has taken its place, or it with other metadata."""
@@ -125,6 +137,7 @@ class DeletionCheck:
         return line
 
     def _on_disk(self, path: Path, trashed: Trashed | None = None) -> Iterator[_OnDisk]:
+        """The picture at this path, or nothing if none can be read there."""
         try:
             sha256 = moves.sha256_at(path)
         except OSError:

@@ -22,28 +22,33 @@ ORDERS: dict[Order, Callable[[CopyGroup], float | Path]] = {
 
 @dataclass(frozen=True)
 class GroupFilter:
+    """Which copy groups the user wants to see or clean up, and in what order."""
+
     relation: Relation | None = None
     folder: Path | None = None
     least_bytes: int = 0
     order: Order = "space"
 
     def apply(self, groups: list[CopyGroup]) -> list[CopyGroup]:
-        return sorted(filter(self._admits, groups), key=ORDERS[self.order])
+        """The groups that have a member that passes, in the filter's order."""
+        return sorted(filter(self._group_passes, groups), key=ORDERS[self.order])
 
     def passes(self, member: Member) -> bool:
-        """A filtered clean-up takes only the files that pass the filter themselves."""
-        return self._passes(member.file) and self.relation in (None, member.proof_from_kept.relation)
+        """Whether a member passes the filter itself. A filtered clean-up takes only such files."""
+        return self._file_passes(member.file) and self.relation in (None, member.proof_from_kept.relation)
 
-    def _passes(self, file: File) -> bool:
+    def _file_passes(self, file: File) -> bool:
         return file.details.size >= self.least_bytes and (self.folder is None or file.path.is_relative_to(self.folder))
 
-    def _admits(self, group: CopyGroup) -> bool:
+    def _group_passes(self, group: CopyGroup) -> bool:
         related = self.relation is None or any(member.relation is self.relation for member in group.members[1:])
-        return related and any(self._passes(member.file) for member in group.members)
+        return related and any(self._file_passes(member.file) for member in group.members)
 
 
 @dataclass(frozen=True)
 class RepeatedFolder:
+    """A folder whose pictures are all in the `original` folder too, with their number and size."""
+
     folder: Path
     original: Path
     files: int

@@ -28,10 +28,12 @@ class Removal:
 
     @property
     def relation(self) -> Relation:
+        """How the file relates to the kept one."""
         return self.proof.relation
 
     @property
     def has_no_copy(self) -> bool:
+        """Whether nothing that stays in its place is the same picture."""
         return not self.relation.is_same_picture
 
     @property
@@ -55,6 +57,7 @@ class HeldCopy:
 
     @property
     def reasons(self) -> list[str]:
+        """Why it is not suggested, in words."""
         return reasons(self.blockers)
 
 
@@ -69,14 +72,17 @@ class Plan:
 
     @property
     def companions(self) -> int:
+        """How many companion files go with the pictures."""
         return sum(len(removal.companions) for removal in self.remove)
 
     @property
     def bytes(self) -> int:
+        """The space that the pictures and their companions would free."""
         pictures = bytes_freed(removal.facts for removal in self.remove)
         return pictures + sum(removal.companion_bytes for removal in self.remove)
 
     def as_csv(self) -> builtins.bytes:
+        """The removals as a CSV file, a row for each picture."""
         rows = [
             [
                 removal.file.path,

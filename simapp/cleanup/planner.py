@@ -23,7 +23,10 @@ MAX_STAND_INS = 8
 
 
 def suggestions(groups: Iterable[CopyGroup], admits: Callable[[Member], bool] = lambda _: True) -> Plan:
-    """Every file that can go with nothing lost, and the copies that cannot, among the members that `admits` passes."""
+    """Plan to remove every file that can go with nothing lost, and list the copies that cannot.
+
+    Only the members that `admits` passes are considered.
+    """
     plan = Plan([])
     for member in (member for group in groups for member in group.members):
         if member.kept is None or not admits(member):
@@ -66,8 +69,11 @@ def amend_plan(services: Services, suggested: Plan, marked: Collection[int], spa
 
 
 def plan_copies(services: Services, file_ids: Iterable[int]) -> Plan:
-    """Members of copy groups. One file of each group stays, and a thumbnail never replaces its original."""
-    draft = _draft(services, file_ids)
+    """Plan to remove marked members of copy groups.
+
+    One file of each group stays, and a thumbnail never replaces its original.
+    """
+    draft = _start_draft(services, file_ids)
     for group in _groups_of(services, draft.undecided.values()):
         if all(member.file.id in draft.going for member in group.members):
             draft.refuse(group.keeper, "one copy of a picture always stays")
@@ -85,35 +91,36 @@ def plan_copies(services: Services, file_ids: Iterable[int]) -> Plan:
 
 
 def plan_burst(services: Services, file_ids: Iterable[int], frames: list[File]) -> Plan:
-    """Files among the frames of a burst, whose sharpest comes first. One frame stays."""
-    draft = _draft(services, file_ids)
+    """Plan to remove marked files among the `frames` of a burst, whose sharpest comes first. One frame stays."""
+    draft = _start_draft(services, file_ids)
     if all(frame.id in draft.going for frame in frames):
         draft.refuse(frames[0], "one shot of a burst always stays")
-    return _discard(services, draft, next(frame for frame in frames if frame.id not in draft.going))
+    return _plan_discard(services, draft, next(frame for frame in frames if frame.id not in draft.going))
 
 
 def plan_unwanted(services: Services, file_ids: Iterable[int]) -> Plan:
-    """Pictures that a person throws out, whether or not a copy stays."""
-    return _discard(services, _draft(services, file_ids), None)
+    """Plan to remove pictures that a person throws out, whether or not a copy stays."""
+    return _plan_discard(services, _start_draft(services, file_ids), None)
 
 
 def fact_reader(services: Services) -> FactReader:
-    """For showing what marking a file would mean."""
+    """A reader of files' facts, for showing what marking a file would mean."""
     return FactReader(services.catalog)
 
 
-def _discard(services: Services, draft: "_Draft", instead: File | None) -> Plan:
+def _plan_discard(services: Services, draft: "_Draft", instead: File | None) -> Plan:
     """Each file goes for a copy that happens to stay, or else for `instead`, which is another picture."""
     for group in _groups_of(services, draft.undecided.values()):
         for member in draft.marked_in(group):
-            if copies := [other for other in draft.staying_in(group) if other.version == member.version]:
+            copies = [other for other in draft.staying_in(group) if other.version == member.version]
+            if copies:
                 draft.accept(draft.least_loss(member.file, copies))
     for file in list(draft.undecided.values()):
         draft.accept(draft.removal(file, instead, UNRELATED))
     return draft.plan()
 
 
-def _draft(services: Services, file_ids: Iterable[int]) -> "_Draft":
+def _start_draft(services: Services, file_ids: Iterable[int]) -> "_Draft":
     files = services.catalog.files.by_ids(file_ids)
     return _Draft(files, FactReader(services.catalog), services.verifier)
 
@@ -132,7 +139,8 @@ class _Draft:
         self._verifier = verifier
         self._plan = Plan([])
         for file in marked.values():
-            if blockers := locks(facts.of(file)):
+            blockers = locks(facts.of(file))
+            if blockers:
                 self.refuse(file, reason(blockers))
 
     def marked_in(self, group: CopyGroup) -> list[Member]:
@@ -154,7 +162,7 @@ class _Draft:
             options.append(self.removal(file, other.file, proof or UNRELATED))
             if not options[-1].accepted:
                 break
-        return min(options, key=_loss)
+        return min(options, key=_loss_rank)
 
     def accept(self, removal: Removal) -> None:
         del self.undecided[removal.file.id]
@@ -169,7 +177,8 @@ class _Draft:
         return _with_companions(self._plan)
 
 
-def _loss(removal: Removal) -> tuple[bool, bool, bool, int, int]:
+def _loss_rank(removal: Removal) -> tuple[bool, bool, bool, int, int]:
+    """A sort key by which the removal that loses least comes first."""
     kinds = [blocker.kind for blocker in removal.accepted]
     loses_picture = not PICTURE_LOSSES.isdisjoint(kinds)
     losses = sum(kind in LOSSES for kind in kinds)

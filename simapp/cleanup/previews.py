@@ -27,7 +27,7 @@ class Previews:
         return preview
 
     def ticked(self, preview: str, file_ids: Container[int]) -> Plan:
-        """The part of a preview that the user left ticked."""
+        """The part of a preview that the user left ticked. Raises `NotFound` if the preview is no longer held."""
         with self._lock:
             plan = self._plans.get(preview)
         if plan is None:

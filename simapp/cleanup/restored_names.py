@@ -14,13 +14,13 @@ def with_free_names(moves: list[Move]) -> list[Move]:
     """The same moves or, if a name is taken, all under a new one such as `IMG_1 (restored).jpg`."""
     waiting = [move for move in moves if os.path.lexists(move.stored)]
     for attempt in count():
-        homes = _homes([move.home for move in moves], attempt)
+        homes = _renamed_homes([move.home for move in moves], attempt)
         if not any(os.path.lexists(homes[move.home]) for move in waiting):
             break
     return [Move(homes[move.home], move.stored) if move in waiting else move for move in moves]
 
 
-def _homes(paths: list[Path], attempt: int) -> dict[Path, Path]:
+def _renamed_homes(paths: list[Path], attempt: int) -> dict[Path, Path]:
     """The new path of each of these, of which the picture is the first. The stem is cut until all names fit."""
     picture, *companions = paths
     if attempt == 0:

@@ -1,4 +1,7 @@
-"""Our own trash. The journal is written before each step, so that `reconcile` can finish after any interruption."""
+"""simapp's own trash: move files into it, restore them, and delete them for good.
+
+The journal is written before each step, so that `reconcile_trash` can finish after any interruption.
+"""
 
 import os
 import secrets
@@ -20,7 +23,7 @@ from simapp.jobs.progress import Progress
 from simapp.models import File, FileStat, Move, Skipped, Trashed, TrashState
 from simapp.services import Services
 
-LOCK = "clean-up"
+LOCK_NAME = "clean-up"
 KEEPER_GONE = "{}, which was to be kept, has gone or changed since the scan"
 SAME_FILE = "it is the kept file under another name"
 
@@ -54,16 +57,17 @@ def move_to_trash(
 ) -> TrashOutcome:
     """Move these to the trash as one clean-up. `check` may raise a `Refusal` just before each move."""
     outcome = TrashOutcome()
-    with _turn(services, progress):
-        outcome.cleanup_id = cleanup_id = services.catalog.journal.begin_cleanup()
+    with _exclusive_access(services, progress):
+        cleanup_id = services.catalog.journal.begin_cleanup()
+        outcome.cleanup_id = cleanup_id
         batch = f"{cleanup_id}-{secrets.token_hex(3)}"  # two catalogs may share a folder
         progress.begin("Moving to the trash", len(removals))
         for removal in removals:
             file, kept = removal.file, removal.kept
-            with _noting(outcome, file.path):
-                _check_both(file, kept)
+            with _recording_refusal(outcome, file.path):
+                _check_files_on_disk(file, kept)
                 check(removal)
-                steps = _places(services, [file.path, *removal.companions], batch)
+                steps = _plan_moves(services, [file.path, *removal.companions], batch)
                 item = services.catalog.journal.intend(
                     cleanup_id, file, kept or file, removal.relation, removal.accepted, steps
                 )
@@ -74,12 +78,13 @@ def move_to_trash(
 
 
 def restore_from_trash(services: Services, chosen: Callable[[Trashed], bool], progress: Progress) -> TrashOutcome:
+    """Move the `chosen` items back to where they were, with their companions. No file is overwritten."""
     outcome = TrashOutcome()
-    with _turn(services, progress):
+    with _exclusive_access(services, progress):
         items = list(filter(chosen, trashed_items(services)))
         progress.begin("Restoring", len(items))
         for item in items:
-            with _noting(outcome, item.path):
+            with _recording_refusal(outcome, item.path):
                 if not os.path.lexists(item.moves[0].stored):
                     raise Refusal("it is not in the trash folder; connect its drive, or relocate its folder")
                 outcome.done.append(_bring_back(services, item))
@@ -101,8 +106,9 @@ def empty_trash(services: Services, ids: Iterable[int], progress: Progress, anyw
 
     An item whose deletion would lose something that the user has not accepted is held back, unless `anyway` is set.
     """
-    outcome, wanted = TrashOutcome(), set(ids)
-    with _turn(services, progress):
+    outcome = TrashOutcome()
+    wanted = set(ids)
+    with _exclusive_access(services, progress):
         # The oldest first, since a later one may be the file that was kept in its place.
         items = [item for item in reversed(trashed_items(services)) if item.id in wanted]
         refresh_drives(services.catalog)
@@ -111,28 +117,35 @@ def empty_trash(services: Services, ids: Iterable[int], progress: Progress, anyw
         check = DeletionCheck(services.catalog, services.queries)
         progress.begin("Emptying the trash", len(items))
         for item in items:
-            with _noting(outcome, item.path, "deleted"):
+            with _recording_refusal(outcome, item.path, "deleted"):
                 is_out_of_reach = not (os.path.lexists(item.moves[0].stored) or _was_deleted_by_hand(item))
                 if is_out_of_reach and any(map(item.path.is_relative_to, offline)):
                     raise Refusal("its drive is away; connect it, or remove its folder from the library")
-                if not (anyway or _was_deleted_by_hand(item)) and (objection := check.objection(item)):
-                    raise Refusal(objection)
+                if not (anyway or _was_deleted_by_hand(item)):
+                    objection = check.objection(item)
+                    if objection:
+                        raise Refusal(objection)
                 _delete(services, services.catalog.journal.update(item, TrashState.DELETING))
-                (outcome.forgotten if is_out_of_reach else outcome.done).append(item.path)
+                if is_out_of_reach:
+                    outcome.forgotten.append(item.path)
+                else:
+                    outcome.done.append(item.path)
             progress.advance()
     return outcome
 
 
 def reconcile_trash(services: Services) -> None:
+    """Finish or take back whatever a crash interrupted, unless another clean-up is running."""
     if services.catalog.journal.unfinished():
-        with try_job_lock(services.catalog.folder, LOCK) as free:
+        with try_job_lock(services.catalog.folder, LOCK_NAME) as free:
             if free:
                 _finish_interrupted(services)
 
 
 @contextmanager
-def _turn(services: Services, progress: Progress) -> Iterator[None]:
-    with job_lock(services.catalog.folder, LOCK, progress):
+def _exclusive_access(services: Services, progress: Progress) -> Iterator[None]:
+    """Wait for the trash's lock, and finish what a crash interrupted before the block runs."""
+    with job_lock(services.catalog.folder, LOCK_NAME, progress):
         _finish_interrupted(services)
         yield
 
@@ -147,7 +160,8 @@ def _finish_interrupted(services: Services) -> None:
                 _bring_back(services, item)
 
 
-def _places(services: Services, paths: list[Path], batch: str) -> list[Move]:
+def _plan_moves(services: Services, paths: list[Path], batch: str) -> list[Move]:
+    """Where in the trash a picture and its companions go. The picture is the first of the paths."""
     root = services.catalog.files.folder_of(paths[0])
     if root is None:
         raise Refusal("its folder is no longer in the library")
@@ -156,6 +170,7 @@ def _places(services: Services, paths: list[Path], batch: str) -> list[Move]:
 
 
 def _move_in(services: Services, item: Trashed) -> None:
+    """Move an item's files into the trash, or bring them all back if that fails."""
     try:
         for step in item.moves:
             moves.move(step.home, step.stored)
@@ -172,10 +187,12 @@ def _move_in(services: Services, item: Trashed) -> None:
 
 
 def _bring_back(services: Services, item: Trashed) -> Path:
+    """Move an item's files out of the trash, and return the path that its picture has now."""
     for step in item.moves:
         if moves.is_same_file(step.home, step.stored):  # it has both names
             moves.delete_from_trash(step.stored)
-    before, steps = item, with_free_names(item.moves)
+    before = item
+    steps = with_free_names(item.moves)
     if item.state is TrashState.TRASHED or steps != item.moves:
         item = services.catalog.journal.update(item, TrashState.RESTORING, steps)
     returned: list[Move] = []
@@ -217,6 +234,7 @@ def _return_shared_companions(services: Services, restored: list[Path]) -> None:
 
 
 def _delete(services: Services, item: Trashed) -> None:
+    """Delete an item's files for good, and what the catalog kept only for it."""
     try:
         for step in item.moves:
             moves.delete_from_trash(step.stored)
@@ -234,7 +252,8 @@ def _delete(services: Services, item: Trashed) -> None:
 
 
 @contextmanager
-def _noting(outcome: TrashOutcome, path: Path, verb: str = "moved") -> Iterator[None]:
+def _recording_refusal(outcome: TrashOutcome, path: Path, verb: str = "moved") -> Iterator[None]:
+    """Record in the outcome why the block left this file where it is, so that the job can go on."""
     try:
         yield
     except Refusal as refusal:
@@ -243,21 +262,22 @@ def _noting(outcome: TrashOutcome, path: Path, verb: str = "moved") -> Iterator[
         outcome.refused.append(Skipped(path, f"it cannot be {verb}: {moves.why_failed(error)}"))
 
 
-def _check_both(file: File, kept: File | None) -> None:
+def _check_files_on_disk(file: File, kept: File | None) -> None:
+    """Raise a `Refusal` unless the file and its keeper are two files, and both as the scan saw them."""
     if kept and not moves.is_unchanged(kept.path, kept.content.sha256):
         raise Refusal(KEEPER_GONE.format(kept.path.name))
     if not moves.is_unchanged(file.path, file.content.sha256):
         raise Refusal("it has gone or changed since the scan")
     if kept and moves.is_same_file(file.path, kept.path):
         raise Refusal(SAME_FILE)
-    if any(each.path.resolve() != each.path for each in (file, kept) if each):
+    if any(side.path.resolve() != side.path for side in (file, kept) if side):
         raise Refusal("a folder on the way has become a link since the scan")
 
 
 def _was_deleted_by_hand(item: Trashed) -> bool:
-    """The drive is there, and the files are not."""
+    """Whether someone deleted the item from the trash folder: the drive is there, and the files are not."""
     return (
         not any(os.path.lexists(step.stored) for step in item.moves)
         and (any(item.path.parent.glob("*")) if item.is_last_copy else os.path.lexists(item.kept_path))
-        and (os.path.lexists(item.path.parent))
+        and os.path.lexists(item.path.parent)
     )

@@ -16,10 +16,14 @@ class TimeBudget:
 
     @classmethod
     def within(cls, seconds: float | None, progress: Progress | None = None) -> "TimeBudget":
-        return cls(progress or Progress(), float("inf") if seconds is None else time.monotonic() + seconds)
+        """A budget that ends this many seconds from now, or never if that is None."""
+        deadline = float("inf") if seconds is None else time.monotonic() + seconds
+        return cls(progress or Progress(), deadline)
 
     def allows_more(self) -> bool:
+        """Whether there is time for more work. A no marks the answer as incomplete. Raises `Cancelled` if cancelled."""
         self.progress.check()
         in_time = time.monotonic() < self.deadline
-        self.complete &= in_time
+        if not in_time:
+            self.complete = False
         return in_time

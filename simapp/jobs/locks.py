@@ -27,7 +27,7 @@ def job_lock(catalog_folder: Path, job: str, progress: Progress) -> Iterator[Non
 
 @contextmanager
 def try_job_lock(catalog_folder: Path, job: str) -> Iterator[bool]:
-    """Take the turn only if nobody has it, and tell the block whether it did."""
+    """Take a job's lock only if it is free, and tell the block whether it was."""
     lock = FileLock(catalog_folder / f"{job}.lock")
     if not _acquire(lock, 0):
         yield False

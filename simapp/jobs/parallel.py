@@ -1,4 +1,4 @@
-"""Use every core. Pillow, OpenCV and hashlib release the interpreter's lock, so threads are enough."""
+"""A parallel map on every core. Pillow, OpenCV and hashlib release the interpreter's lock, so threads are enough."""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -13,6 +13,7 @@ from simapp.config import core_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+MIN_PENDING_PER_CORE = 8
 
 
 def parallel_map(
@@ -21,9 +22,10 @@ def parallel_map(
     ahead: int = 0,
     interrupt: Callable[[], object] = lambda: None,
 ) -> Generator[Result, None, None]:
-    """Results in order. Only `ahead` items are in hand at once, so memory stays flat and stopping is prompt.
+    """Apply `work` to the items on a pool of threads, and yield the results in order.
 
-    If the caller stops early, `interrupt` frees the threads that are still at work.
+    Only a few items for each core, or `ahead` items if that is more, are in hand at once, so memory stays flat and
+    stopping is prompt. If the caller stops early, `interrupt` frees the threads that are still at work.
     """
     pool = ThreadPoolExecutor(core_count())
     pending: deque[Future[Result]] = deque()
@@ -31,7 +33,7 @@ def parallel_map(
     try:
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > max(ahead, 8 * core_count()):
+            if len(pending) > max(ahead, MIN_PENDING_PER_CORE * core_count()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -44,8 +46,13 @@ def parallel_map(
 
 
 def single_threaded_blas() -> AbstractContextManager[object]:
-    """Proofs multiply many small matrices, for which the threads of BLAS only get in each other's way."""
+    """Limit BLAS to one thread for a block.
+
+    Proofs multiply many small matrices, for which its threads only get in each other's way.
+    """
     return _numeric_libraries().limit(limits=1, user_api="blas")
 
 
-_numeric_libraries = cache(ThreadpoolController)
+@cache
+def _numeric_libraries() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 
 from simapp.errors import Cancelled
 
+MIN_SECONDS_TO_ESTIMATE = 1
+
 
 @dataclass
 class Step:
+    """One named part of a job, with how much of it is done."""
+
     name: str
     total: int = 0  # 0 while it is unknown
     done: int = 0
@@ -17,26 +21,35 @@ class Step:
 
     @property
     def seconds_left(self) -> float | None:
+        """An estimate of the time that the step still needs, or None while there is too little to go by."""
         elapsed = time.monotonic() - self.started
-        return elapsed * (self.total - self.done) / self.done if self.done and self.total and elapsed > 1 else None
+        if not self.done or not self.total or elapsed <= MIN_SECONDS_TO_ESTIMATE:
+            return None
+        return elapsed * (self.total - self.done) / self.done
 
 
 class Progress:
+    """The current step of a job, and the means to cancel it. Reporting progress raises `Cancelled` once it is."""
+
     def __init__(self) -> None:
         self.step = Step("Starting")
         self._cancelled = threading.Event()
 
     def begin(self, name: str, total: int = 0, in_bytes: bool = False) -> None:
+        """Start the next step, which has `total` items or bytes to work through."""
         self.check()
         self.step = Step(name, total, in_bytes=in_bytes)
 
     def advance(self, amount: int = 1) -> None:
+        """Count this many more items or bytes of the current step as done."""
         self.step.done += amount
         self.check()
 
     def cancel(self) -> None:
+        """Ask the job to stop. Any thread may call this."""
         self._cancelled.set()
 
     def check(self) -> None:
+        """Raise `Cancelled` if the job has been asked to stop."""
         if self._cancelled.is_set():
             raise Cancelled("Cancelled. The next scan goes on from here.")

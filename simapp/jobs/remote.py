@@ -1,6 +1,7 @@
-"""Calls to an object in another process, pickled over its standard streams.
+"""Remote procedure calls to an object in a worker process, pickled over its standard streams.
 
-Codecs may crash or hang, and the OpenMP runtimes of torch and FAISS clash on macOS and Windows.
+Codecs and models run in such processes because codecs may crash or hang, and the OpenMP runtimes of torch and
+FAISS clash on macOS and Windows.
 """
 
 import os
@@ -26,7 +27,9 @@ WORKER_SETTINGS = {
     "MALLOC_MMAP_THRESHOLD_": str(256 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
 }
-READY = "ready", None
+READY = ("ready", None)
+MAX_ERROR_CHARACTERS = 300
+# How a worker tells its caller of progress during a call.
 Report = Callable[[Any], None]
 
 
@@ -39,7 +42,7 @@ class Stopped(ModelsUnavailable):
 
 
 class Remote:
-    """The calling side. The process starts on the first call, and again after it has died."""
+    """The client of a worker process that runs `module`. It starts on the first call, and again after it has died."""
 
     def __init__(self, module: str, log: Path | None = None, settings: dict[str, str] | None = None) -> None:
         self._module = module
@@ -48,11 +51,12 @@ class Remote:
         self.has_started = False  # whether the latest process came as far as taking calls
         self._process: subprocess.Popen[bytes] | None = None
         self._starting = threading.Lock()
-        # Callers queue at the door, so that a scan's next batch cannot overtake a waiting query.
-        self._door, self._turn = threading.Lock(), threading.Lock()
+        # A caller holds the turnstile while it waits, so that a scan's next batch cannot overtake a waiting query.
+        self._turnstile = threading.Lock()
+        self._calling = threading.Lock()
 
     def start(self) -> "subprocess.Popen[bytes]":
-        """Returns at once. Its imports take time, which other work can overlap."""
+        """Start the process unless it is running. This returns at once, so other work can overlap its slow imports."""
         with self._starting:
             if self._process is None or self._process.poll() is not None:
                 search_path = os.pathsep.join(entry for entry in sys.path if entry)
@@ -70,20 +74,26 @@ class Remote:
     def call(
         self, method: str, *arguments: object, on_report: Report = lambda _: None, seconds: float | None = None
     ) -> Any:
-        """`on_report` hears what the other side tells while it works, and may raise to stop it."""
-        with self._door:
-            self._turn.acquire()
+        """Call a method of the worker's object, and return its result or raise its error.
+
+        `on_report` hears what the worker reports meanwhile, and may raise to stop it. If the worker dies, or takes
+        longer than `seconds`, `Stopped` is raised.
+        """
+        with self._turnstile:
+            self._calling.acquire()
         try:
             kind, value = self._exchange(method, arguments, on_report, seconds)
         finally:
-            self._turn.release()
+            self._calling.release()
         if kind == "error":
             raise value
         return value
 
     def close(self) -> None:
+        """Kill the process. A call that is under way fails with `Stopped`."""
         with self._starting:
-            process, self._process = self._process, None
+            process = self._process
+            self._process = None
         if process:
             process.kill()
             process.wait()
@@ -91,30 +101,35 @@ class Remote:
     def _exchange(self, method: str, arguments: object, on_report: Report, seconds: float | None) -> tuple[str, Any]:
         process = self.start()
         assert process.stdin and process.stdout
-        started, watchdog = time.monotonic(), threading.Timer(seconds or 0, process.kill)
+        started = time.monotonic()
+        watchdog = threading.Timer(seconds or 0, process.kill)
         try:
             if seconds:
                 watchdog.daemon = True
                 watchdog.start()
-            self.has_started = self.has_started or pickle.load(process.stdout) == READY
+            if not self.has_started:
+                self.has_started = pickle.load(process.stdout) == READY
             pickle.dump((method, arguments), process.stdin)
             process.stdin.flush()
-            while (message := pickle.load(process.stdout))[0] == "report":
-                on_report(message[1])
-            return message
+            while True:
+                kind, value = pickle.load(process.stdout)
+                if kind != "report":
+                    return kind, value
+                on_report(value)
         except BaseException as error:
             self.close()  # half a conversation cannot be resumed
             with suppress(OSError):
                 process.stdin.close()
             if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
-                raise Stopped(self._log, bool(seconds and time.monotonic() - started >= seconds)) from error
+                timed_out = bool(seconds and time.monotonic() - started >= seconds)
+                raise Stopped(self._log, timed_out) from error
             raise
         finally:
             watchdog.cancel()
 
 
 def serve(create: Callable[[Report], object]) -> None:
-    """The answering side. It ends when its parent does."""
+    """Be a worker process: make an object with `create`, and answer calls to it until the parent ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
@@ -138,11 +153,12 @@ def serve(create: Callable[[Report], object]) -> None:
             reply("error", error)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
-            reply("error", ModelsUnavailable(f"The models failed: {' '.join(str(error).split())[:300]}"))
+            one_line = " ".join(str(error).split())[:MAX_ERROR_CHARACTERS]
+            reply("error", ModelsUnavailable(f"The models failed: {one_line}"))
 
 
 def _listen(calls: "queue.Queue[Any]") -> None:
-    """On its own thread, so that the end of the parent is noticed even in the middle of a download."""
+    """Queue the calls, on a thread of its own, so that the end of the parent is noticed even during a download."""
     try:
         while True:
             calls.put(pickle.load(sys.stdin.buffer))

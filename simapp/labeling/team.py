@@ -11,9 +11,13 @@ from simapp.models import Answer, Level, Origin, Pair, Verdict
 from simapp.services import Services
 
 OWNER = "me"
-LONGEST_NAME, LONGEST_GUIDELINE = 100, 2000
-OVERLAP_PERCENT = 10
-PACE_OVER, BREAK_SECONDS = 50, 60
+LONGEST_NAME = 100
+LONGEST_GUIDELINE = 2000
+DEFAULT_OVERLAP_PERCENT = 10
+# A labeler's pace is measured over their latest verdicts. A longer gap between two of them is a break.
+MAX_PACE_VERDICTS = 50
+MIN_PACE_GAPS = 3
+MIN_BREAK_SECONDS = 60
 GUIDELINES = {
     Level.PIXEL: "Yes if both were made from one picture, however it was cropped or edited. Another shot is a no.",
     Level.INSTANCE: "Yes if both show one object, product or place. Another colour of a product is another object.",
@@ -22,13 +26,17 @@ GUIDELINES = {
 
 
 def labeler_name(typed: str) -> str:
-    if len(name := " ".join(typed.split()) or OWNER) > LONGEST_NAME:
+    """A labeler's name as it is stored: tidied, and the owner's if it is blank. Raises `UsageError` if too long."""
+    name = " ".join(typed.split()) or OWNER
+    if len(name) > LONGEST_NAME:
         raise UsageError(f"A labeler's name has at most {LONGEST_NAME} characters.")
     return name.encode(errors="replace").decode()
 
 
 @dataclass(frozen=True)
 class Labeler:
+    """How many verdicts one labeler has given at a level, and how fast."""
+
     name: str
     verdicts: int
     per_minute: float | None
@@ -36,6 +44,8 @@ class Labeler:
 
 @dataclass(frozen=True)
 class Agreement:
+    """How often two labelers gave the same answer on the pairs that both judged, and Cohen's kappa for that."""
+
     labelers: tuple[str, str]
     pairs: int
     agreed: int
@@ -44,6 +54,8 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Tally:
+    """The state of the labelling at one level: pairs by their answer, and the labelers' work."""
+
     yes: int
     no: int
     unsure: int
@@ -54,17 +66,18 @@ class Tally:
 
 
 def labeling_guideline(services: Services, level: Level) -> str:
+    """The text that tells labelers when to say yes at this level."""
     return services.catalog.database.setting(f"guideline:{level}") or GUIDELINES[level]
 
 
 def overlap_share(services: Services) -> int:
     """The percentage of pairs that go to two labelers."""
     stored = services.catalog.database.setting("overlap")
-    return OVERLAP_PERCENT if stored is None else stored
+    return DEFAULT_OVERLAP_PERCENT if stored is None else stored
 
 
 def configure_team(services: Services, level: Level, guideline: str | None = None, overlap: int | None = None) -> None:
-    """An empty guideline brings the default back."""
+    """Set a level's guideline, the overlap, or both. An empty guideline brings the default back."""
     if len(guideline or "") > LONGEST_GUIDELINE:
         raise UsageError(f"A guideline has at most {LONGEST_GUIDELINE} characters.")
     if not 0 <= (overlap or 0) <= 100:
@@ -76,17 +89,16 @@ def configure_team(services: Services, level: Level, guideline: str | None = Non
 
 
 def team_tally(services: Services, level: Level) -> Tally:
+    """Count the answers at one level, and measure each labeler's pace and agreement with the others."""
     label_set = services.catalog.label_set()
-    answers, disputed = label_set.answers(level), len(label_set.disputed(level))
+    answers = label_set.answers(level)
+    disputed = len(label_set.disputed(level))
     counts = Counter(label_set.answer(*pair, level) for pair in answers)
     by_labeler = defaultdict(list)
     for verdict in label_set.latest:
         if verdict.level is level and verdict.origin is not Origin.SETTLED:
             by_labeler[verdict.labeler].append(verdict)
-    firm = {
-        name: {(each.a, each.b): each.answer for each in given if each.answer is not Answer.UNSURE and not each.paths}
-        for name, given in sorted(by_labeler.items())
-    }
+    firm = {name: _firm_answers(given) for name, given in sorted(by_labeler.items())}
     agreement = [_agreement((a, b), firm[a], firm[b]) for a, b in combinations(firm, 2) if firm[a].keys() & firm[b]]
     return Tally(
         yes=counts[Answer.YES],
@@ -99,21 +111,33 @@ def team_tally(services: Services, level: Level) -> Tally:
     )
 
 
+def _firm_answers(verdicts: list[Verdict]) -> dict[Pair, Answer]:
+    """One labeler's yes and no on pairs of different contents."""
+    return {
+        (verdict.a, verdict.b): verdict.answer
+        for verdict in verdicts
+        if verdict.answer is not Answer.UNSURE and not verdict.paths
+    }
+
+
 def _agreement(names: tuple[str, str], first: Mapping[Pair, Answer], second: Mapping[Pair, Answer]) -> Agreement:
     """Cohen's kappa, on the pairs that both answered with yes or no."""
     both = first.keys() & second.keys()
     agreed = sum(first[pair] is second[pair] for pair in both)
-    p, q = (sum(answers[pair] is Answer.YES for pair in both) / len(both) for answers in (first, second))
-    by_chance = p * q + (1 - p) * (1 - q)
-    return Agreement(
-        names, len(both), agreed, (agreed / len(both) - by_chance) / (1 - by_chance) if by_chance < 1 else None
-    )
+    first_yes = sum(first[pair] is Answer.YES for pair in both) / len(both)
+    second_yes = sum(second[pair] is Answer.YES for pair in both) / len(both)
+    by_chance = first_yes * second_yes + (1 - first_yes) * (1 - second_yes)
+    kappa = (agreed / len(both) - by_chance) / (1 - by_chance) if by_chance < 1 else None
+    return Agreement(names, len(both), agreed, kappa)
 
 
 def _pace(verdicts: list[Verdict]) -> float | None:
-    """Over the latest pairs from the queue, without breaks."""
-    times = [datetime.fromisoformat(each.time) for each in verdicts if each.origin is not Origin.CHOSEN][-PACE_OVER:]
+    """Verdicts a minute, over the latest pairs from the queue and without breaks."""
+    from_queue = [verdict for verdict in verdicts if verdict.origin is not Origin.CHOSEN]
+    times = [datetime.fromisoformat(verdict.time) for verdict in from_queue[-MAX_PACE_VERDICTS:]]
     gaps = [(after - before).total_seconds() for before, after in pairwise(times)]
-    gaps = [gap for gap in gaps if gap < BREAK_SECONDS]
+    gaps = [gap for gap in gaps if gap < MIN_BREAK_SECONDS]
     seconds = sum(gaps)
-    return round(60 * len(gaps) / seconds, 1) if len(gaps) >= 3 and seconds else None
+    if len(gaps) < MIN_PACE_GAPS or not seconds:
+        return None
+    return round(60 * len(gaps) / seconds, 1)

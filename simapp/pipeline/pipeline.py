@@ -24,12 +24,12 @@ from simapp.services import Services
 
 
 def update_stages(services: Services, progress: Progress, *only: StageName) -> None:
-    """Make what these stages lack, apart from embeddings: `refresh` and `complete` make those."""
+    """Run these stages where they have work. Embeddings are left to `refresh_library` and `update_all_stages`."""
     run_stages(_stages(services, [], ScanReport()), progress, only)
 
 
 def update_all_stages(services: Services, progress: Progress, on_encoded: Callable[[str | None], object]) -> None:
-    """Make all that any stage lacks. After the embeddings, `on_encoded` hears of any fault of the models."""
+    """Run every stage that has work. After the embeddings, `on_encoded` is told of any fault of the models."""
     report = ScanReport()
     for stage in _stages(services, list(Level), report):
         run_stages([stage], progress)
@@ -37,28 +37,31 @@ def update_all_stages(services: Services, progress: Progress, on_encoded: Callab
             on_encoded(report.models_problem)
 
 
-def refresh_library(services: Services, tops: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
-    """Scan those of these folders that are in the library."""
+def refresh_library(services: Services, folders: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
+    """Scan those of these folders that are in the library, and make the embeddings that these levels lack."""
     with job_lock(services.catalog.folder, "scan", progress):
         refresh_drives(services.catalog)
-        tops = [top for top in tops if services.catalog.files.folder_of(top)]
+        folders = [folder for folder in folders if services.catalog.files.folder_of(folder)]
         # The models take time to start, which the pixel pass can overlap.
-        start_models = services.encoders.remote.start if set(levels) - {Level.PIXEL} else lambda: None
+        needs_models = any(level is not Level.PIXEL for level in levels)
+        start_models = services.encoders.remote.start if needs_models else lambda: None
         update_stages(services, progress, StageName.DETAILS)  # first, so that the scan reports what proves damaged
-        report = scan_folders(services, tops, progress, on_new=start_models)
+        report = scan_folders(services, folders, progress, on_new=start_models)
     run_stages(_stages(services, levels, report), progress, [StageName.EMBEDDINGS])
     return report
 
 
 def refresh_library_on_ray(
-    services: Services, address: str, tops: list[Path], levels: list[Level], progress: Progress
+    services: Services, address: str, folders: list[Path], levels: list[Level], progress: Progress
 ) -> ScanReport:
+    """Scan these folders, with the Ray cluster at `address` reading the files and making their embeddings."""
     backbones = _backbones(services, levels)
     progress.begin("Connecting to Ray")
     with connected(address) as cluster, job_lock(services.catalog.folder, "scan", progress):
         refresh_drives(services.catalog)
         read = partial(read_on_ray, cluster, backbones, Pictures(services.catalog))
-        return scan_folders(services, tops, progress, lambda: None, read, again=unembedded_paths(services, backbones))
+        unembedded = unembedded_paths(services, backbones)
+        return scan_folders(services, folders, progress, lambda: None, read, again=unembedded)
 
 
 def warm_up(services: Services, progress: Progress) -> None:
@@ -72,12 +75,13 @@ def warm_up(services: Services, progress: Progress) -> None:
             load_models(services, _backbones(services, levels), progress)
         if Level.SEMANTIC in levels:
             services.encoders.encode_words(services.indexes.head(Level.SEMANTIC).backbones[0], ["a photo"])
-    services.catalog.columns.details()
+    services.catalog.columns.details()  # for the filters
 
 
 def _stages(services: Services, levels: list[Level], report: ScanReport) -> list[Stage]:
     """Every stage, the cheap level first, with embeddings for these levels."""
-    catalog, copy_groups = services.catalog, services.copy_groups
+    catalog = services.catalog
+    copy_groups = services.copy_groups
     return [
         Stage(
             StageName.DETAILS,
@@ -87,8 +91,8 @@ def _stages(services: Services, levels: list[Level], report: ScanReport) -> list
         Stage(StageName.COPIES, missing=copy_groups.count_pending, run=copy_groups.catch_up),
         Stage(
             StageName.EMBEDDINGS,
-            missing=partial(_count_unencoded, services, levels),
-            run=partial(_encode, services, levels, report),
+            missing=partial(_count_unembedded, services, levels),
+            run=partial(_embed, services, levels, report),
         ),
         Stage(
             StageName.QUALITY,
@@ -99,15 +103,16 @@ def _stages(services: Services, levels: list[Level], report: ScanReport) -> list
     ]
 
 
-def _count_unencoded(services: Services, levels: list[Level]) -> int:
-    """A switch of the semantic model counts as work even when every picture has its embedding."""
+def _count_unembedded(services: Services, levels: list[Level]) -> int:
+    """How many embeddings are missing. A switch of the semantic model counts as work even when none is."""
     encoded = [level for level in levels if level is not Level.PIXEL]
     lacking = sum(services.indexes.ready(Level.PIXEL) - services.indexes.ready(level) for level in encoded)
     is_switching = Level.SEMANTIC in levels and wanted_semantic_model(services) is not active_semantic_model(services)
-    return lacking + is_switching
+    return lacking + 1 if is_switching else lacking
 
 
-def _encode(services: Services, levels: list[Level], report: ScanReport, progress: Progress) -> None:
+def _embed(services: Services, levels: list[Level], report: ScanReport, progress: Progress) -> None:
+    """Make the missing embeddings. A fault of the models goes into the report, since the pixel level still works."""
     try:
         with job_lock(services.catalog.folder, "encoding", progress):
             embed_missing(services, _backbones(services, levels), progress)

@@ -12,6 +12,8 @@ from simapp.jobs.progress import Progress
 
 
 class StageName(Enum):
+    """The stages, in the order in which they run."""
+
     DETAILS = auto()  # what files that an earlier release has read say about themselves
     COPIES = auto()  # proofs of the pairs that hashes propose, and the groups
     EMBEDDINGS = auto()

@@ -30,8 +30,8 @@ def removal_blockers(file: FileFacts, kept: FileFacts | None, proof: Proof) -> l
     blockers = [*place_blockers(file), *_pair_blockers(file, kept), *_lost_picture(file, kept, proof)]
     if proof.relation in (Relation.IDENTICAL, Relation.RESAVED):
         blockers += _lost_metadata(file, kept, proof)
-        blockers += [Blocker(Kind.VIDEO, path.name) for path in without_twin(file.videos, _beside(kept))]
-    return list(dict.fromkeys([*blockers, *_lost_companions(file, _beside(kept))]))
+        blockers += [Blocker(Kind.VIDEO, path.name) for path in without_twin(file.videos, _files_beside(kept))]
+    return list(dict.fromkeys([*blockers, *_lost_companions(file, _files_beside(kept))]))
 
 
 def place_blockers(file: FileFacts) -> Iterator[Blocker]:
@@ -115,5 +115,5 @@ def _lost_companions(file: FileFacts, others: tuple[Path, ...]) -> Iterator[Bloc
         yield Blocker(Kind.OTHER_COMPANION if path.suffix.lower() in suffixes else Kind.COMPANION, path.name)
 
 
-def _beside(file: FileFacts) -> tuple[Path, ...]:
+def _files_beside(file: FileFacts) -> tuple[Path, ...]:
     return file.companions + file.videos

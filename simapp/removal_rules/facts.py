@@ -49,7 +49,10 @@ class FileFacts:
 
     @property
     def is_raw(self) -> bool:
-        """The name counts too: a RAW file of an unknown kind can pass for the TIFF thumbnail that it starts with."""
+        """Whether it is a RAW file.
+
+        The name counts too: a RAW file of an unknown kind can pass for the TIFF thumbnail that it starts with.
+        """
         return self.details.format == RAW or has_raw_name(self.path)
 
 
@@ -84,7 +87,8 @@ class FactReader:
             inode = (status.st_dev, status.st_ino) if status.st_ino else None
             hard_links = status.st_nlink
         except OSError:
-            inode, hard_links = None, 1
+            inode = None
+            hard_links = 1
         return replace(
             self._of_place(path, details, content_id),
             companions=tuple(self.companions.of(path)),
@@ -110,6 +114,7 @@ class FactReader:
         )
 
     def _of_place(self, path: Path, details: ImageInfo, content_id: int | None) -> FileFacts:
+        """The facts that follow from a file's path and content, and that still hold once it is in the trash."""
         rules = {rule for folder, rule in self._rules if fold_path(path).is_relative_to(folder)}
         library_folder = next(filter(path.is_relative_to, self._library_folders), None)
         return FileFacts(
@@ -131,7 +136,7 @@ class FactReader:
 
     @cached_property
     def _rules(self) -> list[tuple[Path, FolderRule]]:
-        """A folder stays protected through a rename that changes only its case."""
+        """The folder rules. A folder stays protected through a rename that changes only its case."""
         return [(fold_path(folder), rule) for folder, rule in self._catalog.choices.folder_rules().items()]
 
     @cached_property
@@ -144,7 +149,7 @@ class FactReader:
 
     @cached_property
     def _link_targets(self) -> dict[Path, Path]:
-        """A link may spell its target in another case, where the disk allows that."""
+        """The links by their targets. A link may spell its target in another case, where the disk allows that."""
         return {fold_path(target): link for target, link in self._catalog.files.link_targets().items()}
 
 

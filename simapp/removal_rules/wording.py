@@ -40,14 +40,15 @@ LACKED = {Kind.METADATA: "{}", Kind.COMPANION: "{}", Kind.OTHER_COMPANION: "a di
 
 def reasons(blockers: Iterable[Blocker], kept: str = "the kept file") -> list[str]:
     """A clause for each blocker, such as "it pairs with IMG_1.dng". `kept` is what to call the kept file."""
-    clauses, lacked = [], []
+    clauses = []
+    lacked = []
     for blocker in blockers:
         if blocker.kind in LACKED:
             lacked.append(LACKED[blocker.kind].format(blocker.subject))
         else:
             clauses.append(SENTENCES[blocker.kind].replace("the kept file", kept).format(blocker.subject))
     if lacked:
-        clauses.append(f"it has {_listed(lacked)}, which {kept} lacks")
+        clauses.append(f"it has {_join_with_and(lacked)}, which {kept} lacks")
     return clauses
 
 
@@ -56,6 +57,6 @@ def reason(blockers: Iterable[Blocker], kept: str = "the kept file") -> str:
     return "; ".join(reasons(blockers, kept))
 
 
-def _listed(names: list[str]) -> str:
+def _join_with_and(names: list[str]) -> str:
     *others, last = names
     return f"{', '.join(others)} and {last}" if others else last
