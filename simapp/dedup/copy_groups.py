@@ -1,59 +1,42 @@
-"""The library's copy groups. Only those that a change touches are formed again."""
+"""Keep the library's copy groups current. One background worker forms again those that a change touches."""
 
-import threading
 import time
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import islice
+from functools import partial
 
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.column_cache import mask_of
 from simapp.companions.companions import Companions
 from simapp.dedup.candidates import CandidateFinder
-from simapp.dedup.grouping import CopyGroup, Grouper
+from simapp.dedup.grouping import CopyGroup, build_groups
+from simapp.dedup.regroup_queue import RegroupQueue
+from simapp.dedup.snapshot import GroupStore, Snapshot
 from simapp.dedup.verifier import Verifier
 from simapp.jobs.budget import TimeBudget
-from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
 from simapp.jobs.runner import JobRunner
 from simapp.models import Answer, File, Level, Pair
 from simapp.removal_rules.facts import FactReader
 
+WORKER_NAME = "copy groups"
+# How many contents the worker regroups at a time.
 BATCH = 200
-# With more contents than this to regroup, a page takes one batch and leaves the rest to a chore.
-WAITED_FOR = 2000
-
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    """The same object for as long as the groups are the same."""
-
-    unordered: list[CopyGroup]
-
-    @cached_property
-    def groups(self) -> list[CopyGroup]:
-        """Those that free the most space first."""
-        return sorted(self.unordered, key=lambda group: (-group.bytes_to_win, str(group.keeper.path)))
-
-    @cached_property
-    def of_content(self) -> dict[int, CopyGroup]:
-        return {member.file.content.id: group for group in self.unordered for member in group.members}
-
-    @cached_property
-    def leaders(self) -> dict[int, int]:
-        return group_leaders(self.unordered)
-
-    @cached_property
-    def followers(self) -> np.ndarray:
-        """A mask of the contents that another one leads. Without them, each copy group counts once."""
-        return mask_of(each for each, leader in self.leaders.items() if each != leader)
+# With more contents than this to regroup, a page waits only for the latest change, or for the very first groups.
+MAX_AWAITED_CONTENTS = 2000
+MAX_WAIT_SECONDS = 2
+# While a page may be waiting, the worker first publishes a batch with the proofs that fit in this time.
+DRAFT_SECONDS = 1
+POLL_SECONDS = 0.01
 
 
 class CopyGroups:
+    """The library's copy groups.
+
+    `snapshot` only reads them. `current` first waits a moment for the worker, and `catch_up` for as long as it takes.
+    `around` forms a few groups afresh on the calling thread, and leaves the stored ones alone.
+    """
+
     def __init__(
         self, catalog: Catalog, candidate_finder: CandidateFinder, verifier: Verifier, jobs: JobRunner
     ) -> None:
@@ -61,113 +44,117 @@ class CopyGroups:
         self._candidate_finder = candidate_finder
         self._verifier = verifier
         self._jobs = jobs
-        self._position: int | None = None
-        # Contents whose groups are out of date: those that just changed, and the rest of the library.
-        self._changed: set[int] = set()
-        self._backlog: set[int] = set()
-        self._under: dict[int, list[CopyGroup]] = {}  # by the keeper's content
-        self._snapshot: Snapshot | None = None
+        self._store = GroupStore()
+        self._queue = RegroupQueue(catalog.changes, self._all_groupable)
         self._companions = Companions()  # shared by the batches of one run, or each would list the same folders
-        self._noting, self._forming = threading.Lock(), threading.Lock()
 
-    def invalidate(self) -> None:
-        """The catalog does not hear of a new sidecar or hard link."""
-        with self._noting:
-            self._position = None
+    def snapshot(self) -> Snapshot:
+        """The groups as they were last formed. This starts no work and never waits for the worker."""
+        return self._store.snapshot()
+
+    def current(self) -> Snapshot:
+        """The groups after `wait_for_worker`: as fresh as a page that must answer can have them."""
+        self.wait_for_worker()
+        return self.snapshot()
+
+    def wait_for_worker(self) -> bool:
+        """Have the latest changes regrouped, wait a moment if that is worth it, and say whether all are done.
+
+        No new candidates are proved. If the worker fails while this waits, its error is raised.
+        """
+        self._queue.read_log()
+        if self._has_short_queue():
+            self._companions = Companions()  # the change may have come with a sidecar
+        deadline = time.monotonic() + MAX_WAIT_SECONDS
+        while self.is_forming():
+            worker = self._jobs.start(WORKER_NAME, self._work_through_queue)
+            if time.monotonic() >= deadline or not self._is_worth_waiting():
+                return False
+            worker.wait(POLL_SECONDS)
+            worker.raise_if_failed()
+        return True
 
     def catch_up(self, progress: Progress) -> None:
+        """Prove every waiting candidate, and wait until every group is current. Cancelling stops the worker too."""
         self._candidate_finder.prove_candidates(TimeBudget.within(None, progress))
-        self._regroup_all(progress)
-
-    def snapshot(self, patience: float = 2) -> Snapshot:
-        """For a page that must answer: no new candidates, and only what fits in `patience` seconds."""
-        self._note_changes()
-        if 0 < len(self._changed) <= BATCH or 0 < self._waiting() <= WAITED_FOR:
-            self._companions = Companions()
-        budget, is_large = TimeBudget.within(patience), self._waiting() > WAITED_FOR
-
-        def is_worth_waiting() -> bool:
-            return not self._under or 0 < len(self._changed) <= BATCH if is_large else True
-
-        while self._waiting() and is_worth_waiting() and time.monotonic() < budget.deadline:
-            if self._forming.acquire(timeout=0.02):
-                try:
-                    self._regroup_batch(budget)
-                finally:
-                    self._forming.release()
-        if self._waiting():
-            self._jobs.start("copy groups", self._regroup_all)
-        return self.current()
+        self._queue.read_log()
+        self._companions = Companions()
+        total = self._queue.count()
+        progress.begin("Forming groups", total)
+        while self.is_forming():
+            worker = self._jobs.start(WORKER_NAME, self._work_through_queue, caller_shows_error=True)
+            try:
+                worker.wait(POLL_SECONDS)
+                done = total - self._queue.count()
+                progress.advance(max(0, done - progress.step.done))
+            except BaseException:
+                worker.cancel()
+                raise
+            worker.raise_if_failed()
 
     def around(self, ids: Iterable[int], budget: TimeBudget, for_display: bool = False) -> list[CopyGroup]:
-        """Only the groups that these contents could be in. For display, an earlier look at their folders will do."""
-        return self._group(*self._reach(ids, budget), budget, self._companions if for_display else Companions())
+        """Form just the groups that these contents could be in, proving their candidates within the budget.
+
+        For display, an earlier look at their folders will do.
+        """
+        contents, links = self._connected_to(ids, budget)
+        companions = self._companions if for_display else Companions()
+        return self._form_groups(contents, links, budget, companions)
+
+    def invalidate(self) -> None:
+        """Have all groups formed again, since the catalog does not hear of a new sidecar or hard link."""
+        self._queue.invalidate()
 
     def unchecked(self) -> int:
-        """How many contents `snapshot` may still lack copies of."""
+        """How many contents wait for their candidates to be proved, so that a snapshot may lack their copies."""
         return self._candidate_finder.count_waiting()
 
     def count_pending(self) -> int:
         """How many contents wait for their candidates to be proved, or for their group to be formed again."""
-        self._note_changes()
-        return self.unchecked() + self._waiting()
+        self._queue.read_log()
+        return self.unchecked() + self._queue.count()
 
     def is_forming(self) -> bool:
-        return self._waiting() > 0
+        """Whether some groups are known to be out of date."""
+        return self._queue.count() > 0
 
     def choose_keeper(self, file: File) -> None:
+        """Make this file the keeper of its group, by the user's choice."""
         self._catalog.choices.choose_keeper(file)
 
-    def _waiting(self) -> int:
-        return len(self._changed) + len(self._backlog)
+    def _has_short_queue(self) -> bool:
+        """Whether the worker will soon be through with everything, or at least with the latest change."""
+        return 0 < self._queue.count() <= MAX_AWAITED_CONTENTS or 0 < self._queue.count_changed() <= BATCH
 
-    def current(self) -> Snapshot:
-        """The groups as they were last formed."""
-        with self._noting:
-            self._snapshot = self._snapshot or Snapshot([group for groups in self._under.values() for group in groups])
-            return self._snapshot
+    def _is_worth_waiting(self) -> bool:
+        return self._has_short_queue() or self._store.is_empty()
 
-    def _note_changes(self) -> None:
-        catalog = self._catalog
-        with self._noting:
-            position, changed = catalog.changes.position(), catalog.changes.since(self._position, "files", "links")
-            if changed is None:
-                self._backlog |= {*np.flatnonzero(catalog.columns.files() > 1).tolist(), *self._under}
-                self._backlog |= set(catalog.proofs.linked().tolist())
-                self._backlog |= {a for a, _ in catalog.label_set().agreed(Level.PIXEL, Answer.YES)}
-            else:
-                self._changed.update(changed)
-            self._position = position
-
-    def _regroup_all(self, progress: Progress) -> None:
-        self._note_changes()
+    def _work_through_queue(self, progress: Progress) -> None:
+        """The worker. It alone changes the stored groups."""
         self._companions = Companions()
-        progress.begin("Forming groups", self._waiting())
-        while self._waiting():
-            with self._forming:
-                self._regroup_batch(TimeBudget.within(None, progress))
-            self._note_changes()
-            progress.advance(max(0, progress.step.total - self._waiting() - progress.step.done))
+        while batch := self._queue.next_batch(BATCH):
+            progress.check()
+            contents, links = self._connected_to(batch, None)
+            # A file that was just moved must leave the page soon, even if its group now needs slow proofs.
+            budget = TimeBudget.within(DRAFT_SECONDS if self._is_worth_waiting() else None, progress)
+            self._store.replace(contents, self._form_groups(contents, links, budget, self._companions))
+            if not budget.complete:
+                budget = TimeBudget.within(None, progress)
+                self._store.replace(contents, self._form_groups(contents, links, budget, self._companions))
+            self._queue.mark_done(contents)
 
-    def _regroup_batch(self, budget: TimeBudget) -> None:
-        with self._noting:
-            position, seeds = self._position, list(islice(self._changed or self._backlog, BATCH))
-        reached, links = self._reach(seeds, None)
-        groups = self._group(reached, links, budget, self._companions)
-        with self._noting:
-            # A change that was noted meanwhile may have come after these contents were read.
-            later = self._catalog.changes.since(position, "files", "links") if position != self._position else []
-            if budget.complete and later is not None:
-                self._changed -= reached.difference(later)
-                self._backlog -= reached
-            before = [group for each in reached for group in self._under.pop(each, ())]
-            for group in groups:
-                self._under.setdefault(group.keeper.content.id, []).append(group)
-            if before or groups:
-                self._snapshot = None
+    def _all_groupable(self) -> set[int]:
+        """Contents from which every group can be reached: each that there should be, and each that is stored."""
+        with_several_files = np.flatnonzero(self._catalog.columns.files() > 1).tolist()
+        proved = self._catalog.proofs.linked().tolist()
+        confirmed = [a for a, _ in self._catalog.label_set().agreed(Level.PIXEL, Answer.YES)]
+        return {*with_several_files, *proved, *confirmed, *self._store.keepers()}
 
-    def _reach(self, ids: Iterable[int], budget: TimeBudget | None) -> tuple[set[int], list[Pair]]:
-        """All that proofs and confirmations connect these to. With an `budget`, candidates are proved on the way."""
+    def _connected_to(self, ids: Iterable[int], budget: TimeBudget | None) -> tuple[set[int], list[Pair]]:
+        """All contents that proofs and confirmations connect these to, and the proved pairs among them.
+
+        With a `budget`, their candidates are proved on the way.
+        """
         reached: set[int] = set()
         links: set[Pair] = set()
         frontier = set(ids)
@@ -175,39 +162,33 @@ class CopyGroups:
             reached |= frontier
             if budget:
                 self._candidate_finder.prove_candidates(budget, frontier)
-            links |= {(a, b) for a, b, _ in self._catalog.proofs.copies(frontier)}
+            proved = [(a, b) for a, b, _ in self._catalog.proofs.copies(frontier)]
             confirmed = self._catalog.label_set().confirmed_copies(frontier)
-            frontier = {each for pair in (*links, *confirmed) for each in pair} - reached
+            links.update(proved)
+            frontier = {content_id for pair in proved + confirmed for content_id in pair} - reached
         return reached, sorted(links)
 
-    def _group(self, ids: set[int], links: list[Pair], budget: TimeBudget, companions: Companions) -> list[CopyGroup]:
-        from scipy.cluster.hierarchy import DisjointSet  # slow to import, and a scan does not need it
-
-        label_set, counts = self._catalog.label_set(), self._catalog.columns.files()
-        confirmed = label_set.confirmed_copies(ids)
-        several = [each for each in ids if each < len(counts) and counts[each] > 1]
-        connected = DisjointSet([*several, *(each for pair in links + confirmed for each in pair)])
-        for pair in links + confirmed:
-            connected.merge(*pair)
-        pairs_of: dict[int, tuple[list[Pair], list[Pair]]] = defaultdict(lambda: ([], []))
-        for kind, pairs in enumerate((links, confirmed)):
-            for pair in pairs:
-                pairs_of[connected[pair[0]]][kind].append(pair)
-
-        files = self._catalog.files.of_contents(connected)
-        facts = FactReader(self._catalog, companions)
-        apart = label_set.cannot_link(Level.PIXEL)
-        relate = partial(self._verifier.relate, budget=budget, forms_groups=True)
-        jobs = [
-            (live, *pairs_of[connected[min(members)]])
-            for members in connected.subsets()
-            if sum(map(len, (live := {each: files[each] for each in members if each in files}).values())) > 1
+    def _form_groups(
+        self, contents: set[int], links: list[Pair], budget: TimeBudget, companions: Companions
+    ) -> list[CopyGroup]:
+        """Read from the catalog what `build_groups` needs to know about these contents, and call it."""
+        label_set = self._catalog.label_set()
+        confirmed = label_set.confirmed_copies(contents)
+        file_counts = self._catalog.columns.files()
+        groupable = [
+            content_id for content_id in contents if content_id < len(file_counts) and file_counts[content_id] > 1
         ]
-        with single_threaded_blas():
-            found = parallel_map(lambda job: Grouper(job[0], relate, facts, apart).groups(*job[1:]), jobs)
-            return [group for groups in found for group in groups]
+        groupable += [content_id for pair in links + confirmed for content_id in pair]
+        return build_groups(
+            files=self._catalog.files.of_contents(dict.fromkeys(groupable)),
+            links=links,
+            confirmed=confirmed,
+            cannot_link=label_set.cannot_link(Level.PIXEL),
+            relate=partial(self._verifier.relate, budget=budget, forms_groups=True),
+            facts_of=FactReader(self._catalog, companions).of,
+        )
 
 
 def group_leaders(groups: Iterable[CopyGroup]) -> dict[int, int]:
     """For each content in a copy group, the content of the group's keeper."""
-    return {member.file.content.id: group.keeper.content.id for group in groups for member in group.members}
+    return Snapshot(list(groups)).leaders

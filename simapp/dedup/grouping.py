@@ -1,19 +1,27 @@
-"""Arrange proved copies into versions and copy groups."""
+"""Arrange proved copies into copy groups, and advise on removing each file.
+
+A version is a picture with its re-saves. A copy group is a version with the versions that are edits of it.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from simapp.dedup.stars import stars
-from simapp.models import SAME_BYTES, UNRELATED, Blocker, Edit, File, Proof, Relation
+from simapp.dedup.stars import star_clusters
+from simapp.dedup.union_find import ConstrainedUnionFind
+from simapp.jobs.parallel import parallel_map, single_threaded_blas
+from simapp.models import SAME_BYTES, UNRELATED, Blocker, Edit, File, Pair, Proof, Relation
 from simapp.removal_rules.blockers import place_blockers, removal_blockers
-from simapp.removal_rules.facts import FactReader, FileFacts, bytes_freed
-from simapp.removal_rules.keeper import merit, why_better
+from simapp.removal_rules.facts import FileFacts, bytes_freed
+from simapp.removal_rules.keeper import keeper_rank, why_better
 
 # How many of a version's files that stay anyway are tried as the stand-in for another, besides an identical one.
 MAX_STAND_INS = 4
+
+# How the second content relates to the first, or None if that cannot be told now.
+Relate = Callable[[int, int], Proof | None]
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,7 @@ class Member:
 
     @property
     def is_suggested(self) -> bool:
+        """Whether simapp suggests removing the file, which it does only if nothing would be lost."""
         return self.kept is not None and not self.blockers
 
     @property
@@ -39,10 +48,12 @@ class Member:
 
     @property
     def relation(self) -> Relation:
+        """How the file relates to the group's keeper."""
         return self.proof.relation
 
     @property
     def how(self) -> tuple[Edit, ...]:
+        """The edits that lie between the group's keeper and this file."""
         return self.proof.how
 
 
@@ -54,6 +65,7 @@ class CopyGroup:
 
     @property
     def keeper(self) -> File:
+        """The best file of the group, which is never suggested for removal."""
         return self.members[0].file
 
     @property
@@ -64,82 +76,157 @@ class CopyGroup:
 
     @cached_property
     def bytes_to_win(self) -> int:
+        """The space that removing the suggested files would free."""
         return bytes_freed(member.facts for member in self.members if member.is_suggested)
 
 
-class Grouper:
-    """Groups the contents of one connected set of proofs and confirmations."""
+def build_groups(
+    files: Mapping[int, list[File]],
+    links: list[Pair],
+    confirmed: list[Pair],
+    cannot_link: Mapping[int, set[int]],
+    relate: Relate,
+    facts_of: Callable[[File], FileFacts],
+) -> list[CopyGroup]:
+    """Arrange files into copy groups. It keeps no state, and knows the catalog and the disk only by its arguments.
+
+    `files` are by content. `links` are the pairs of contents that were proved to be copies, and `confirmed` those that
+    a person said are. Both may lead through contents that have no file. `relate` and `facts_of` are called from several
+    threads.
+    """
+
+    def group(component: _Component) -> list[CopyGroup]:
+        return _Grouper(component.files, relate, facts_of, cannot_link).groups(component.links, component.confirmed)
+
+    components = _connected_components(files, links, confirmed)
+    with_copies = [component for component in components if sum(map(len, component.files.values())) > 1]
+    with single_threaded_blas():
+        return [found for groups in parallel_map(group, with_copies) for found in groups]
+
+
+@dataclass
+class _Component:
+    """Contents that proofs and confirmations connect. No group reaches across two components."""
+
+    files: dict[int, list[File]] = field(default_factory=dict)
+    links: list[Pair] = field(default_factory=list)
+    confirmed: list[Pair] = field(default_factory=list)
+
+
+def _connected_components(
+    files: Mapping[int, list[File]], links: list[Pair], confirmed: list[Pair]
+) -> Iterable[_Component]:
+    pairs = links + confirmed
+    connected = ConstrainedUnionFind((content_id for pair in pairs for content_id in pair), cannot_link=())
+    for a, b in pairs:
+        connected.merge(*connected.roots_by_size(a, b))
+
+    by_root: dict[int, _Component] = defaultdict(_Component)
+    for content_id, of_content in files.items():
+        by_root[connected.find(content_id)].files[content_id] = of_content
+    for pair in links:
+        by_root[connected.find(pair[0])].links.append(pair)
+    for pair in confirmed:
+        by_root[connected.find(pair[0])].confirmed.append(pair)
+    return by_root.values()
+
+
+class _Grouper:
+    """Groups the contents of one connected component."""
 
     def __init__(
         self,
         files: Mapping[int, list[File]],
-        relate: Callable[[int, int], Proof | None],
-        facts: FactReader,
-        apart: Mapping[int, set[int]],
+        relate: Relate,
+        facts_of: Callable[[File], FileFacts],
+        cannot_link: Mapping[int, set[int]],
     ) -> None:
         self._relate = relate
-        self._proofs: dict[tuple[int, int], Proof] = {}
-        self._facts = facts
-        self._apart = apart
+        self._proofs: dict[Pair, Proof] = {}
+        self._facts_of = facts_of
+        self._cannot_link = cannot_link
         self._files = {
-            content_id: sorted(found, key=lambda file: merit(facts.of(file)), reverse=True)
-            for content_id, found in files.items()
+            content_id: sorted(of_content, key=lambda file: keeper_rank(facts_of(file)), reverse=True)
+            for content_id, of_content in files.items()
         }
 
-    def groups(self, links: list[tuple[int, int]], confirmed: list[tuple[int, int]]) -> list[CopyGroup]:
-        ranked = sorted(sorted(self._files), key=lambda each: merit(self._best(each)), reverse=True)
-        derived = {b if proof.source == "a" else a for a, b in links if (proof := self._proof(a, b)).source}
-        ranked.sort(key=derived.__contains__)
-        found = stars(ranked, _neighbours(links), self._is_resave, self._beats, self._apart)
-        versions = {members[0]: members for members in found}
-
-        centre_of = {member: centre for centre, members in versions.items() for member in members}
-        apart = {
-            centre: {centre_of[other] for each in members for other in self._apart.get(each, ()) if other in centre_of}
-            for centre, members in versions.items()
-        }
-        between = _neighbours((centre_of.get(a, a), centre_of.get(b, b)) for a, b in links)
-        # A picture's original is what people save again and again.
-        centres = sorted(versions, key=lambda centre: (centre in derived, -len(versions[centre])))
-        families = stars(centres, between, self._is_copy, self._beats, apart)
-        joins = [(centre_of[a], centre_of[b]) for a, b in confirmed if a in centre_of and b in centre_of]
-        groups = [self._describe([versions[centre] for centre in family]) for family in _joined(families, joins, apart)]
+    def groups(self, links: list[Pair], confirmed: list[Pair]) -> list[CopyGroup]:
+        derived = self._derived_contents(links)
+        versions = self._versions(links, derived)
+        families = self._families(versions, links, confirmed, derived)
+        groups = [self._describe([versions[centre] for centre in family]) for family in families]
         return [group for group in groups if len(group.members) > 1]
 
+    def _derived_contents(self, links: list[Pair]) -> set[int]:
+        """The contents that a proof shows to have been made from another."""
+        derived = set()
+        for a, b in links:
+            source = self._proof(a, b).source
+            if source:
+                derived.add(b if source == "a" else a)
+        return derived
+
+    def _versions(self, links: list[Pair], derived: set[int]) -> dict[int, list[int]]:
+        """Cluster the contents into versions, each listed under its centre: the content that it is kept as."""
+        ranked = self._best_first(sorted(self._files))
+        ranked.sort(key=lambda content_id: content_id in derived)
+        stars = star_clusters(ranked, _neighbours(links), self._is_resave, self._beats, self._cannot_link)
+        return {members[0]: members for members in stars}
+
+    def _families(
+        self, versions: dict[int, list[int]], links: list[Pair], confirmed: list[Pair], derived: set[int]
+    ) -> list[list[int]]:
+        """Cluster the versions' centres into one list for each copy group, the keeper's first."""
+        centre_of = {member: centre for centre, members in versions.items() for member in members}
+        cannot_link: dict[int, set[int]] = {centre: set() for centre in versions}
+        for member, centre in centre_of.items():
+            rejected = self._cannot_link.get(member, ())
+            cannot_link[centre].update(centre_of[other] for other in rejected if other in centre_of)
+
+        neighbours = _neighbours((centre_of.get(a, a), centre_of.get(b, b)) for a, b in links)
+        # A picture's original is what people save again and again.
+        ranked = sorted(versions, key=lambda centre: (centre in derived, -len(versions[centre])))
+        families = star_clusters(ranked, neighbours, self._is_copy, self._beats, cannot_link)
+        must_link = [(centre_of[a], centre_of[b]) for a, b in confirmed if a in centre_of and b in centre_of]
+        return _merge_confirmed(families, must_link, cannot_link)
+
     def _describe(self, versions: list[list[int]]) -> CopyGroup:
+        """The group of these versions, of which the first is the keeper's."""
         keeper = self._files[versions[0][0]][0]
-        members: list[Member] = []
-        for version in versions:
-            # Those that may have to stay come before those that could go for them.
-            contents = [version[0], *sorted(version[1:], key=lambda other: merit(self._best(other)), reverse=True)]
-            staying: list[File] = []
-            for content_id in contents:
-                proof = self._proof(keeper.content.id, content_id if version is versions[0] else version[0])
-                identical: list[File] = []
-                for file in self._files_of(content_id):
-                    member = Member(file, self._facts.of(file), proof, version[0])
-                    if file is not keeper:
-                        member = self._advised(member, [*staying[:MAX_STAND_INS], *identical[:1]] or [keeper])
-                    if not member.is_suggested:
-                        staying.append(file)
-                        identical.append(file)
-                    members.append(member)
-        return CopyGroup(members)
+        return CopyGroup([member for version in versions for member in self._members(version, keeper)])
+
+    def _members(self, version: list[int], keeper: File) -> Iterator[Member]:
+        """The files of one version, with advice. Those that may have to stay come before those that could go."""
+        centre, *resaves = version
+        is_keepers_version = centre == keeper.content.id
+        staying: list[File] = []
+        for content_id in [centre, *self._best_first(resaves)]:
+            proof = self._proof(keeper.content.id, content_id if is_keepers_version else centre)
+            identical: list[File] = []
+            for file in self._files_of(content_id):
+                member = Member(file, self._facts_of(file), proof, centre)
+                if file is not keeper:
+                    stand_ins = staying[:MAX_STAND_INS] + identical[:1]
+                    member = self._with_advice(member, stand_ins or [keeper])
+                if not member.is_suggested:
+                    staying.append(file)
+                    identical.append(file)
+                yield member
 
     def _files_of(self, content_id: int) -> Iterator[File]:
         """The best first. Of two identical files that are both to be kept, only the better is in the group."""
         present: set[Path] = set()
         for file in self._files[content_id]:
-            if present.isdisjoint(self._facts.of(file).cannot_link):
+            if present.isdisjoint(self._facts_of(file).cannot_link):
                 present.add(file.path)
                 yield file
 
-    def _advised(self, member: Member, staying: list[File]) -> Member:
+    def _with_advice(self, member: Member, stand_ins: list[File]) -> Member:
         """The member with the first of these files that it can go for, or else with its blockers against the first."""
         options = []
-        for kept in staying:
+        for kept in stand_ins:
             proof = self._proof(kept.content.id, member.file.content.id)
-            blockers = tuple(removal_blockers(member.facts, self._facts.of(kept), proof))
+            blockers = tuple(removal_blockers(member.facts, self._facts_of(kept), proof))
             options.append(replace(member, kept=kept, proof_from_kept=proof, blockers=blockers))
             if not blockers:
                 return options[-1]
@@ -147,8 +234,11 @@ class Grouper:
                 break
         return options[0]
 
-    def _best(self, content_id: int) -> FileFacts:
-        return self._facts.of(self._files[content_id][0])
+    def _best_first(self, contents: list[int]) -> list[int]:
+        return sorted(contents, key=lambda content_id: keeper_rank(self._best_facts(content_id)), reverse=True)
+
+    def _best_facts(self, content_id: int) -> FileFacts:
+        return self._facts_of(self._files[content_id][0])
 
     def _proof(self, a: int, b: int) -> Proof:
         if (a, b) not in self._proofs:
@@ -162,10 +252,10 @@ class Grouper:
         return self._proof(centre, other).is_copy
 
     def _beats(self, member: int, centre: int) -> bool:
-        return why_better(self._best(member), self._best(centre), self._proof(member, centre)) is not None
+        return why_better(self._best_facts(member), self._best_facts(centre), self._proof(member, centre)) is not None
 
 
-def _neighbours(links: Iterable[tuple[int, int]]) -> dict[int, set[int]]:
+def _neighbours(links: Iterable[Pair]) -> dict[int, set[int]]:
     neighbours = defaultdict(set)
     for a, b in links:
         neighbours[a].add(b)
@@ -173,13 +263,14 @@ def _neighbours(links: Iterable[tuple[int, int]]) -> dict[int, set[int]]:
     return neighbours
 
 
-def _joined(families: list[list[int]], joins: list[tuple[int, int]], apart: Mapping[int, set[int]]) -> list[list[int]]:
-    """Merge the families that a person said are one picture."""
-    position = {member: index for index, family in enumerate(families) for member in family}
-    for a, b in joins:
-        first, second = sorted((position[a], position[b]))
-        if first != second and not any(position[x] == first for each in families[second] for x in apart[each]):
-            position |= dict.fromkeys(families[second], first)
-            families[first] += families[second]
-            families[second] = []
-    return [family for family in families if family]
+def _merge_confirmed(
+    families: list[list[int]], must_link: list[Pair], cannot_link: Mapping[int, set[int]]
+) -> list[list[int]]:
+    """Merge the families that a person said are one picture. The earlier family keeps the lead."""
+    number_of = {centre: number for number, family in enumerate(families) for centre in family}
+    rejected = [(number_of[a], number_of[b]) for a, others in cannot_link.items() for b in others]
+    merged = ConstrainedUnionFind(range(len(families)), rejected)
+    for a, b in must_link:
+        earlier, later = sorted((merged.find(number_of[a]), merged.find(number_of[b])))
+        merged.merge(earlier, later)
+    return [[centre for number in numbers for centre in families[number]] for numbers in merged.members.values()]

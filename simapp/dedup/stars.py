@@ -1,46 +1,62 @@
-"""Split linked items into stars: every member matches its centre directly, so no chain can join unlike ends."""
+"""Star clustering: every member matches its centre directly, so no chain can join unlike ends."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 
-Neighbours = Mapping[int, Iterable[int]]
-Test = Callable[[int, int], bool]
+PairTest = Callable[[int, int], bool]
 
 
-def stars(
-    ranked: list[int], neighbours: Neighbours, matches: Test, beats: Test, apart: Mapping[int, set[int]]
+def star_clusters(
+    ranked: list[int],
+    neighbours: Mapping[int, Iterable[int]],
+    matches: PairTest,
+    beats: PairTest,
+    cannot_link: Mapping[int, set[int]],
 ) -> list[list[int]]:
-    """Each star has its centre first.
+    """Split linked items into stars, each of which has its centre first.
 
     `ranked` holds the likeliest centres first. `neighbours` says whom to try, and may lead through ids that are not
-    in `ranked`. `beats(member, centre)` moves the centre. Items that are `apart` never share a star.
+    in `ranked`. `matches(centre, item)` admits an item, and `beats(member, centre)` moves the centre to a member.
+    The two ends of a `cannot_link` pair never share a star.
     """
     rank = {item: position for position, item in enumerate(ranked)}
-    free, found = set(ranked), []
+    free = set(ranked)
 
-    def gather(centre: int) -> list[int]:
-        members, barred = [centre], set(apart.get(centre, ()))
-        seen, frontier = {centre}, deque([centre])
+    def star_around(centre: int) -> list[int]:
+        members = [centre]
+        barred = set(cannot_link.get(centre, ()))
+        seen = {centre}
+        frontier = deque([centre])
         while frontier:
-            for other in sorted(set(neighbours.get(frontier.popleft(), ())) - seen):
+            unseen = set(neighbours.get(frontier.popleft(), ())) - seen
+            for other in sorted(unseen):
                 seen.add(other)
-                if other not in rank:
+                if other not in rank or (other in free and other in barred):
+                    frontier.append(other)  # it cannot join, but its neighbours may
+                elif other in free and matches(centre, other):
                     frontier.append(other)
-                elif other in free and (other in barred or matches(centre, other)):
-                    frontier.append(other)
-                    if other not in barred:
-                        members.append(other)
-                        barred |= apart.get(other, set())
+                    members.append(other)
+                    barred |= cannot_link.get(other, set())
         return members
 
+    def best_star(seed: int) -> list[int]:
+        """Move the centre on until no member that has not been the centre yet beats it."""
+        centre = seed
+        tried = set()
+        while True:
+            tried.add(centre)
+            members = star_around(centre)
+            for member in sorted(members, key=lambda item: rank[item]):
+                if member not in tried and beats(member, centre):
+                    centre = member
+                    break
+            else:
+                return members
+
+    stars = []
     for seed in ranked:
-        while seed in free:
-            centre, tried = seed, set()
-            while centre not in tried:
-                tried.add(centre)
-                members = gather(centre)
-                better = (each for each in sorted(members, key=rank.__getitem__) if each not in tried)
-                centre = next((each for each in better if beats(each, members[0])), centre)
-            free -= set(members)
-            found.append(members)
-    return found
+        while seed in free:  # the centre may move so far that its star leaves the seed out
+            members = best_star(seed)
+            free.difference_update(members)
+            stars.append(members)
+    return stars

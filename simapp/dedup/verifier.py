@@ -1,7 +1,8 @@
-"""Prove each pair of contents once."""
+"""Verify pairs of the library's contents. Each pair is proved once, and the proof is stored in the catalog."""
 
 import threading
-from collections import OrderedDict
+
+from cachetools import LRUCache
 
 from simapp.catalog import Catalog
 from simapp.config import core_count
@@ -13,17 +14,29 @@ from simapp.matching.match_image import MatchImage
 from simapp.matching.prove import prove
 from simapp.models import SAME_BYTES, Proof
 
-# About 100 KB each; the few that keep their working picture, up to 10 MB.
-MATCH_IMAGES_KEPT = 2000
-WORKING_PICTURES_KEPT = 24 + 4 * core_count()
+# About 100 KB each.
+MAX_MATCH_IMAGES = 2000
+# The most recently used ones also keep their working picture, of up to 10 MB.
+MAX_WORKING_PICTURES = 24 + 4 * core_count()
+
+
+class _ReleasingCache(LRUCache[int, MatchImage]):
+    """Match images by content. One that is evicted lets go of its working picture."""
+
+    def popitem(self) -> tuple[int, MatchImage]:
+        content_id, match_image = super().popitem()
+        match_image.release()
+        return content_id, match_image
 
 
 class Verifier:
+    """Tells how two contents relate, from a stored proof or by comparing their pictures. Any thread may use it."""
+
     def __init__(self, catalog: Catalog, pictures: Pictures) -> None:
         self._catalog = catalog
         self._pictures = pictures
-        self._match_images: OrderedDict[int, MatchImage] = OrderedDict()
-        self._recent: OrderedDict[int, MatchImage] = OrderedDict()
+        self._match_images = _ReleasingCache(MAX_MATCH_IMAGES)
+        self._with_working_picture = _ReleasingCache(MAX_WORKING_PICTURES)
         self._lock = threading.Lock()
 
     def relate(self, a: int, b: int, budget: TimeBudget, forms_groups: bool = False) -> Proof | None:
@@ -33,9 +46,11 @@ class Verifier:
         """
         if a == b:
             return SAME_BYTES
-        if stored := self._catalog.proofs.get(a, b, forms_groups):
+        stored = self._catalog.proofs.get(a, b, forms_groups)
+        if stored:
             return stored
         first, second = sorted((a, b))
+        # A proof that was made for another question only needs to be stored again, as one that forms groups.
         proof = self._catalog.proofs.get(first, second) if forms_groups else None
         if proof is None:
             if not budget.allows_more():
@@ -48,22 +63,21 @@ class Verifier:
         return proof if a == first else proof.reversed()
 
     def agreeing_points(self, query: MatchImage, content_id: int) -> int:
+        """How many keypoint matches between a query and a content fit one transform. 0 if it cannot be read."""
         try:
             return agreeing_points(query.keypoints, self.match_image(content_id).keypoints)
         except Unreadable:
             return 0
 
     def match_image(self, content_id: int) -> MatchImage:
-        match_image = self._match_images.get(content_id)
+        """A content's picture, prepared for matching and cached. Raises `Unreadable` if it cannot be read."""
+        with self._lock:
+            match_image = self._match_images.get(content_id)
         if match_image is None:
             content = self._catalog.contents.get(content_id)
-            match_image = MatchImage(
-                content.details, self._pictures.thumbnail(content), lambda: self._pictures.read(content)
-            )
+            thumbnail = self._pictures.thumbnail(content)
+            match_image = MatchImage(content.details, thumbnail, lambda: self._pictures.read(content))
         with self._lock:
-            for cache, limit in ((self._match_images, MATCH_IMAGES_KEPT), (self._recent, WORKING_PICTURES_KEPT)):
-                cache[content_id] = match_image
-                cache.move_to_end(content_id)
-                if len(cache) > limit:
-                    cache.popitem(last=False)[1].release()
+            self._match_images[content_id] = match_image
+            self._with_working_picture[content_id] = match_image
         return match_image

@@ -1,9 +1,15 @@
-"""Answers about the whole library, for a page. Each comes with whether it is final; see `JobRunner.so_far`."""
+"""Summaries of the whole library, for a page that must answer at once.
 
-from collections.abc import Collection
+Each `*_so_far` function returns an answer, and whether it is final. A small library gets the final answer. In a large
+one that is computed in the background, and the last answer, or at first one about a part, serves meanwhile.
+"""
+
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
+from simapp.catalog.changes import Topic
 from simapp.cleanup.overview import GroupFilter, RepeatedFolder, repeated_folders
 from simapp.cleanup.plan import Plan
 from simapp.cleanup.planner import amend_plan, suggestions
@@ -16,7 +22,15 @@ from simapp.jobs.progress import Progress
 from simapp.models import File, Level
 from simapp.services import Services
 
-GROUPS_AT_FIRST = 100
+Summary = TypeVar("Summary")
+# Up to this many items, a page waits for the final answer. Above it, the first answer is about half as many.
+MAX_AWAITED_ITEMS = 2000
+# The first answer on savings is about this many copy groups, those that free the most.
+MAX_GROUPS_AT_FIRST = 100
+# What clusters of pictures depend on: which pictures there are, their embeddings, and the proofs and verdicts on them.
+CLUSTER_TOPICS: tuple[Topic, ...] = ("files", "measures", "links")
+# The cache holds an answer about a part under these inputs. They equal no others, so it is never taken for final.
+PARTIAL_INPUTS = object()
 
 
 @dataclass(frozen=True)
@@ -31,48 +45,73 @@ class Savings:
 
 
 def copy_groups_so_far(services: Services, only: GroupFilter) -> tuple[list[CopyGroup], bool]:
+    """The copy groups that pass a filter, in its order."""
+    is_final = services.copy_groups.wait_for_worker()
     groups = services.copy_groups.snapshot().groups
-    return groups if only == GroupFilter() else only.apply(groups), not services.copy_groups.is_forming()
+    if only != GroupFilter():
+        groups = only.apply(groups)
+    return groups, is_final
 
 
 def savings_so_far(
     services: Services, only: GroupFilter, marked: Collection[int], spared: Collection[int]
 ) -> tuple[Savings, bool]:
     """What the suggestions free, with the file ids that a person has `marked` and without those `spared`."""
-    snapshot = services.copy_groups.snapshot()
+    snapshot = services.copy_groups.current()
 
-    def work(part: int | None, _: Progress) -> tuple[Plan, list[RepeatedFolder]]:
-        groups = snapshot.groups[: part and GROUPS_AT_FIRST]
-        repeated = [] if part else repeated_folders(groups, services.catalog.files.directly_in)
+    def compute(limit: int | None, _: Progress) -> tuple[Plan, list[RepeatedFolder]]:
+        if limit is None:
+            groups = snapshot.groups
+            repeated = repeated_folders(groups, services.catalog.files.directly_in)
+        else:
+            groups = snapshot.groups[:MAX_GROUPS_AT_FIRST]
+            repeated = []
         return suggestions(only.apply(groups), only.passes), repeated
 
-    state = snapshot, services.catalog.changes.position()
-    (plan, repeated), final = services.jobs.so_far(only, state, len(snapshot.groups), work)
+    (plan, repeated), is_final = _summary_so_far(
+        services, ("savings", only), len(snapshot.groups), compute, topics=("files", "links"), inputs=snapshot
+    )
     if marked or spared:
         plan = amend_plan(services, plan, marked, spared)
     staying = sum(not copy.is_edit for copy in plan.stay)
-    return Savings(len(plan.remove), plan.companions, plan.bytes, staying, repeated), final
+    return Savings(len(plan.remove), plan.companions, plan.bytes, staying, repeated), is_final
 
 
 def subject_sets_so_far(services: Services) -> tuple[list[list[int]], bool]:
+    """The sets of pictures of one subject, as `find_subject_sets` gives them."""
     head = services.indexes.head(Level.INSTANCE)
-    state = services.catalog.changes.position(), head, score_scale(services, Level.INSTANCE, head)
-    return services.jobs.so_far(
-        "sets", state, services.indexes.ready(Level.INSTANCE), partial(find_subject_sets, services)
+    scale = score_scale(services, Level.INSTANCE, head)
+    size = services.indexes.ready(Level.INSTANCE)
+    return _summary_so_far(
+        services, "sets", size, partial(find_subject_sets, services), CLUSTER_TOPICS, inputs=(head, scale)
     )
 
 
 def bursts_so_far(services: Services) -> tuple[list[list[int]], bool]:
+    """The bursts, as `find_bursts` gives them."""
     size = services.indexes.ready(Level.INSTANCE)
-    return services.jobs.so_far("bursts", services.catalog.changes.position(), size, partial(find_bursts, services))
+    return _summary_so_far(services, "bursts", size, partial(find_bursts, services), CLUSTER_TOPICS)
+
+
+def themes_so_far(services: Services) -> tuple[list[Theme], bool]:
+    """The themes, as `find_themes` gives them."""
+    head = services.indexes.head(Level.SEMANTIC)
+    ids = services.indexes.ids(head)
+    # Themes are slow to find, and every topic also has news that does not bear on them, such as a rename or a
+    # palette. So they follow only a checksum of the pictures, and the number of those that are in copy groups.
+    checksum = len(ids), int(ids.sum()), len(services.copy_groups.current().leaders)
+    return _summary_so_far(
+        services, ("themes", head), len(ids), partial(find_themes, services), topics=(), inputs=checksum
+    )
 
 
 def frames_of_burst_with(services: Services, file_ids: Collection[int]) -> list[File]:
-    """The frames of the burst that shows all of these files."""
-    leaders = services.copy_groups.snapshot().leaders
+    """The frames of the burst that shows all of these files. Raises `NotFound` if none does any more."""
+    leaders = services.copy_groups.current().leaders
     files = services.catalog.files.by_ids(file_ids).values()
     shots = {leaders.get(file.content.id, file.content.id) for file in files}
-    for contents in bursts_so_far(services)[0]:
+    bursts, _ = bursts_so_far(services)
+    for contents in bursts:
         if shots and shots.issubset(contents):
             frames = [frame.file for frame in burst_frames(services, describe_subject(services, contents))]
             if set(file_ids) <= {frame.id for frame in frames}:
@@ -80,7 +119,32 @@ def frames_of_burst_with(services: Services, file_ids: Collection[int]) -> list[
     raise NotFound("That burst has changed. Look at it again.")
 
 
-def themes_so_far(services: Services) -> tuple[list[Theme], bool]:
-    ids = services.indexes.ids(head := services.indexes.head(Level.SEMANTIC))
-    state = len(ids), int(ids.sum()), len(services.copy_groups.snapshot().leaders)
-    return services.jobs.so_far(("themes", head), state, len(ids), partial(find_themes, services))
+def _summary_so_far(
+    services: Services,
+    key: Hashable,
+    size: int,
+    compute: Callable[[int | None, Progress], Summary],
+    topics: tuple[Topic, ...],
+    inputs: object = None,
+) -> tuple[Summary, bool]:
+    """A summary of `size` items, and whether it is final. It is cached until one of `topics` or `inputs` changes.
+
+    `compute` is told how many items to look at, or None for all.
+    """
+    cache = services.catalog.cache
+
+    def final_answer(progress: Progress) -> Summary:
+        return cache.get(key, lambda: compute(None, progress), *topics, inputs=inputs)
+
+    if size <= MAX_AWAITED_ITEMS:
+        return final_answer(Progress()), True
+
+    cached = cache.peek(key, *topics, inputs=inputs)
+    if cached is None:
+        answer = cache.get(key, lambda: compute(MAX_AWAITED_ITEMS // 2, Progress()), inputs=PARTIAL_INPUTS)
+        is_final = False
+    else:
+        answer, is_final = cached
+    if not is_final:
+        services.jobs.start(key, final_answer)
+    return answer, is_final

@@ -1,4 +1,4 @@
-"""The pairs that a labeler is asked about next."""
+"""The review queue: which pairs a labeler is asked about next."""
 
 import zlib
 from collections import Counter
@@ -8,28 +8,36 @@ from itertools import chain, islice
 
 import numpy as np
 
+from simapp.catalog import Catalog
 from simapp.catalog.column_cache import without
 from simapp.catalog.label_set import LabelSet, pair_of
 from simapp.dedup.candidates import MIN_HASH_MATCH
-from simapp.dedup.copy_groups import Snapshot
+from simapp.dedup.snapshot import Snapshot
+from simapp.encoders.head import Head
 from simapp.indexing.scores import hash_match
 from simapp.indexing.thresholds import score_scale
-from simapp.labeling.active_learning import Candidate, mixed_pairs, turning_point
+from simapp.labeling.active_learning import Candidate, decision_boundary, mixed_pairs
 from simapp.labeling.items import Items
 from simapp.labeling.pair_scores import pair_cosines
 from simapp.labeling.team import labeler_name, overlap_share
 from simapp.models import Answer, File, Level, Origin, Pair, Proof, Relation
 from simapp.services import Services
 
-PICTURES_SAMPLED, NEIGHBOURS = 600, 48
-RECENT_VERDICTS = REFUTED_TRIED = 2000
+PICTURES_SAMPLED = 600
 # Each sampled picture is a search, which costs more in a large library.
-LARGE_LIBRARY, SAMPLED_IF_LARGE = 20_000, 100
+PICTURES_SAMPLED_IF_LARGE = 100
+LARGE_LIBRARY = 20_000
+NEIGHBOURS_PER_PICTURE = 48
+# The decision boundary follows this many of the latest verdicts.
+MAX_RECENT_VERDICTS = 2000
+MAX_REFUTED_TRIED = 2000
 COPIES_PER_NEAR_MISS = 4
 
 
 @dataclass(frozen=True)
 class Question:
+    """Two files to judge, why they were chosen, and the proof if they are copies."""
+
     a: File
     b: File
     origin: Origin
@@ -37,10 +45,12 @@ class Question:
 
     @property
     def key(self) -> Pair:
+        """The two file ids, under which the question is reserved for a labeler."""
         return pair_of(self.a.id, self.b.id)
 
     @property
     def contents(self) -> Pair:
+        """The two content ids, under which its verdicts are stored."""
         return pair_of(self.a.content.id, self.b.content.id)
 
 
@@ -54,54 +64,87 @@ def next_questions(
 ) -> list[Question]:
     """Reserve more pairs for a labeler, beside the keys that they are `holding`, and none that they `passed`."""
     labeler = labeler_name(labeler)
-    label_set, groups = services.catalog.label_set(), services.copy_groups.snapshot()
-    assignments, answers, overlap = services.catalog.assignments, label_set.answers(level), overlap_share(services)
-    held = assignments.held_by_others(level, labeler)
+    catalog = services.catalog
+    label_set = catalog.label_set()
+    groups = services.copy_groups.current()
+    answers = label_set.answers(level)
+    overlap = overlap_share(services)
+    held_at_first = catalog.assignments.held_by_others(level, labeler)
+    seen = {*holding, *passed}
 
-    def places(contents: Pair) -> int:
-        """How many labelers a pair is for."""
-        return 2 if zlib.crc32(repr(contents).encode()) % 100 < overlap else 1
-
-    def is_free(key: Pair, contents: Pair, holders: dict[Pair, set[str]]) -> bool:
-        return len(holders.get(key, set()) | answers.get(contents, {}).keys()) < places(contents)
-
-    seen, found = {*holding, *passed}, []
+    def has_room(question: Question, held: dict[Pair, set[str]]) -> bool:
+        taken_by = held.get(question.key, set()) | answers.get(question.contents, {}).keys()
+        return len(taken_by) < _labelers_wanted(question.contents, overlap)
 
     def is_available(question: Question) -> bool:
-        return question.key not in seen and is_free(question.key, question.contents, held)
+        return question.key not in seen and has_room(question, held_at_first)
 
-    settled = {(each.a, each.b) for each in label_set.standing if each.origin is Origin.SETTLED}
-    shared = (pair for pair, said in answers.items() if len(said) < places(pair) and labeler not in said)
-    first = [(*pair, Origin.OVERLAP) for pair in shared if pair not in settled]
-    first += [(*pair, Origin.CHOSEN) for pair in assignments.queued(level) if pair not in answers]
     if level is Level.PIXEL:
-        rest = _copies(services, groups, label_set)
+        proposed = _copy_questions(services, groups, label_set)
     else:
-        rest = _asked(services, _teaching(services, level, groups, label_set, is_available))
-    for question in islice(filter(is_available, chain(_asked(services, first), rest)), count):
+        proposed = _as_questions(catalog, _informative_pairs(services, level, groups, label_set, is_available))
+    waiting = _as_questions(catalog, _waiting_pairs(catalog, label_set, level, labeler, overlap))
+
+    found = []
+    for question in islice(filter(is_available, chain(waiting, proposed)), count):
         seen.add(question.key)
         found.append(question)
-    with services.catalog.database.writing():  # another labeler may have been quicker
-        held = assignments.held_by_others(level, labeler)
-        free = [question for question in found if is_free(question.key, question.contents, held)]
-        assignments.hold(level, labeler, [*holding, *(question.key for question in free)])
-    return free if free or not found else next_questions(services, level, count, labeler, holding, passed)
+
+    with catalog.database.writing():  # another labeler may have been quicker
+        held_now = catalog.assignments.held_by_others(level, labeler)
+        reserved = [question for question in found if has_room(question, held_now)]
+        catalog.assignments.hold(level, labeler, [*holding, *(question.key for question in reserved)])
+    if found and not reserved:
+        return next_questions(services, level, count, labeler, holding, passed)
+    return reserved
 
 
-def _asked(services: Services, candidates: Iterable[Candidate]) -> Iterator[Question]:
+def _labelers_wanted(contents: Pair, overlap_percent: int) -> int:
+    """How many labelers a pair is for. A hash of the pair picks those that go to two, alike in every process."""
+    return 2 if zlib.crc32(repr(contents).encode()) % 100 < overlap_percent else 1
+
+
+def _waiting_pairs(
+    catalog: Catalog, label_set: LabelSet, level: Level, labeler: str, overlap_percent: int
+) -> Iterator[Candidate]:
+    """The pairs that come before any new one: those that need a second opinion, and then imported ones."""
+    answers = label_set.answers(level)
+    for pair, by_labeler in answers.items():
+        wants_another = labeler not in by_labeler and len(by_labeler) < _labelers_wanted(pair, overlap_percent)
+        if wants_another and not label_set.is_settled(pair):
+            yield *pair, Origin.OVERLAP
+    for pair in catalog.assignments.queued(level):
+        if pair not in answers:
+            yield *pair, Origin.CHOSEN
+
+
+def _as_questions(catalog: Catalog, candidates: Iterable[Candidate]) -> Iterator[Question]:
+    """A question for each pair of contents that both still have a file."""
     for a, b, origin in candidates:
-        if len(files := services.catalog.files.of_contents((a, b))) == 2:
-            proof = services.catalog.proofs.get(a, b)
+        files = catalog.files.of_contents((a, b))
+        if len(files) == 2:
+            proof = catalog.proofs.get(a, b)
             yield Question(files[a][0], files[b][0], origin, proof if proof and proof.is_copy else None)
 
 
-def _copies(services: Services, groups: Snapshot, label_set: LabelSet) -> Iterator[Question]:
-    """Each copy beside its keeper, edits first. Among them, pairs that a hash matched and the proof turned down."""
-    near_misses, given = _asked(services, _near_misses(services, groups, label_set)), 0
+def _copy_questions(services: Services, groups: Snapshot, label_set: LabelSet) -> Iterator[Question]:
+    """The questions of the pixel level: the copies, with a near miss after every few."""
+    near_misses = _as_questions(services.catalog, _near_misses(services, groups, label_set))
+    for number, question in enumerate(_unjudged_copies(groups, label_set), 1):
+        yield question
+        if number % COPIES_PER_NEAR_MISS == 0:
+            yield from islice(near_misses, 1)
+    yield from near_misses
+
+
+def _unjudged_copies(groups: Snapshot, label_set: LabelSet) -> Iterator[Question]:
+    """Each copy beside its keeper, edits first."""
     for relation in (Relation.EDITED, Relation.RESAVED, Relation.IDENTICAL):
         asked = set(label_set.answers(Level.PIXEL))
         for group in groups.groups:
-            for member in (each for each in group.members[1:] if each.proof.relation is relation):
+            for member in group.members[1:]:
+                if member.relation is not relation:
+                    continue
                 question = Question(group.keeper, member.file, Origin.BORDERLINE, member.proof)
                 if relation is Relation.IDENTICAL:
                     is_open = frozenset((question.a.path, question.b.path)) not in label_set.on_paths
@@ -110,53 +153,63 @@ def _copies(services: Services, groups: Snapshot, label_set: LabelSet) -> Iterat
                 if is_open:
                     asked.add(question.contents)
                     yield question
-                    given += 1
-                    yield from islice(near_misses, int(given % COPIES_PER_NEAR_MISS == 0))
-    yield from near_misses
 
 
 def _near_misses(services: Services, groups: Snapshot, label_set: LabelSet) -> Iterator[Candidate]:
+    """Pairs that a hash matched and the proof turned down, from a random place in the library on."""
     items = Items(label_set, Level.PIXEL, groups.leaders)
     ids = services.indexes.ids()
-    for a, b in services.catalog.proofs.refuted(
-        int(np.random.default_rng().choice(ids)) if len(ids) else 0, REFUTED_TRIED
-    ):
-        if not (items.are_decided(a, b) or label_set.answer(a, b, Level.PIXEL)):
-            x, y = services.catalog.contents.hashes([a, b])
-            if hash_match(x, y[:1])[0] >= MIN_HASH_MATCH:
-                yield a, b, Origin.HARD
+    start = int(np.random.default_rng().choice(ids)) if len(ids) else 0
+    for a, b in services.catalog.proofs.refuted(start, MAX_REFUTED_TRIED):
+        if items.are_decided(a, b) or label_set.answer(a, b, Level.PIXEL):
+            continue
+        hashes_a, hashes_b = services.catalog.contents.hashes([a, b])
+        if hash_match(hashes_a, hashes_b[:1])[0] >= MIN_HASH_MATCH:
+            yield a, b, Origin.HARD
 
 
-def _teaching(
+def _informative_pairs(
     services: Services, level: Level, groups: Snapshot, label_set: LabelSet, is_available: Callable[[Question], bool]
 ) -> Iterator[Candidate]:
-    head, leaders = services.indexes.head(level), groups.leaders
-    index, items = services.indexes.of_vectors(head), Items(label_set, level, leaders)
-    answers = label_set.answers(level)
-    everyone = np.flatnonzero(without(services.indexes.members(head), groups.followers))
-    if len(everyone) < 2:
+    """Active learning: among the neighbours of a sample of pictures, the pairs whose verdicts teach most."""
+    head = services.indexes.head(level)
+    index = services.indexes.of_vectors(head)
+    pictures = np.flatnonzero(without(services.indexes.members(head), groups.followers))
+    if len(pictures) < 2:
         return
-    uses, rng = Counter(each for pair in answers for each in pair), np.random.default_rng(len(answers))
-    sample = _sample(everyone, uses, rng)
+    answers = label_set.answers(level)
+    verdict_counts = Counter(chain.from_iterable(answers))
+    rng = np.random.default_rng(len(answers))
+    sample = _sample_pictures(pictures, verdict_counts, rng)
+    sample_hits = index.search(services.indexes.vectors(head, sample), NEIGHBOURS_PER_PICTURE)
     neighbours = {
-        a: [(b, score) for b, score in hits if b != a and leaders.get(b, b) == b]
-        for a, hits in zip(sample, index.search(services.indexes.vectors(head, sample), NEIGHBOURS), strict=True)
+        a: [(b, score) for b, score in hits if b != a and groups.leaders.get(b, b) == b]
+        for a, hits in zip(sample, sample_hits, strict=True)
     }
-    firm = [pair for pair in answers if label_set.answer(*pair, level) is not Answer.UNSURE][-RECENT_VERDICTS:]
-    cosines = pair_cosines(services, firm, head)
-    confirmed = np.array([label_set.answer(*pair, level) is Answer.YES for pair in cosines], bool)
-    turning = turning_point(np.array([*cosines.values()]), confirmed, score_scale(services, level, head).threshold)
+    boundary = _recent_boundary(services, level, head, label_set)
+    items = Items(label_set, level, groups.leaders)
 
     def is_open(a: int, b: int) -> bool:
-        is_decided = items.are_decided(a, b) or pair_of(a, b) in answers
-        return not is_decided and any(map(is_available, _asked(services, [(a, b, Origin.CHOSEN)])))
+        if items.are_decided(a, b) or pair_of(a, b) in answers:
+            return False
+        return any(map(is_available, _as_questions(services.catalog, [(a, b, Origin.CHOSEN)])))
 
-    yield from mixed_pairs(neighbours, everyone, turning, is_open, uses, rng)
+    yield from mixed_pairs(neighbours, pictures, boundary, is_open, verdict_counts, rng)
 
 
-def _sample(ids: np.ndarray, uses: Counter[int], rng: np.random.Generator) -> list[int]:
+def _recent_boundary(services: Services, level: Level, head: Head, label_set: LabelSet) -> float:
+    """The score at which the latest verdicts turn from no to yes."""
+    cosines = pair_cosines(services, label_set.firmly_answered(level)[-MAX_RECENT_VERDICTS:], head)
+    confirmed = np.array([label_set.answer(*pair, level) is Answer.YES for pair in cosines], bool)
+    threshold = score_scale(services, level, head).threshold
+    return decision_boundary(np.array(list(cosines.values())), confirmed, threshold)
+
+
+def _sample_pictures(ids: np.ndarray, verdict_counts: Counter[int], rng: np.random.Generator) -> list[int]:
     """Up to half are pictures with verdicts, whose items can grow. The others widen the labels' reach."""
-    count = SAMPLED_IF_LARGE if len(ids) > LARGE_LIBRARY else PICTURES_SAMPLED
-    judged = rng.permutation(ids[np.isin(ids, [*uses], kind="table" if uses else None)])[: count // 2].tolist()
-    others = rng.choice(ids, min(len(ids), count + len(uses)), replace=False).tolist()
-    return list(dict.fromkeys(judged + sorted(others, key=uses.__getitem__)))[:count]
+    count = PICTURES_SAMPLED_IF_LARGE if len(ids) > LARGE_LIBRARY else PICTURES_SAMPLED
+    is_judged = np.isin(ids, list(verdict_counts), kind="table" if verdict_counts else None)
+    judged = rng.permutation(ids[is_judged])[: count // 2].tolist()
+    others = rng.choice(ids, min(len(ids), count + len(verdict_counts)), replace=False).tolist()
+    others.sort(key=lambda content_id: verdict_counts.get(content_id, 0))
+    return list(dict.fromkeys(judged + others))[:count]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from simapp.catalog.label_set import LabelSet
 from simapp.errors import NotFound, UsageError
 from simapp.indexing.thresholds import score_scale
 from simapp.labeling.pair_scores import pair_search_scores
@@ -32,67 +31,80 @@ def add_verdict(
     origin: Origin = Origin.CHOSEN,
 ) -> int:
     """Store a verdict, and give the id with which it can be changed or taken back."""
-    labeler, paths = labeler_name(labeler), None
-    x, y = (each.content.id if isinstance(each, File) else services.queries.keep(each) for each in (a, b))
-    if x == y:
+    labeler = labeler_name(labeler)
+    content_a = _content_id(services, a)
+    content_b = _content_id(services, b)
+    paths = None
+    if content_a == content_b:
         if not (isinstance(a, File) and isinstance(b, File)) or a.path == b.path:
             raise UsageError("That is the very same file.")
         paths = a.path, b.path
-    return services.catalog.verdicts.add(Verdict(x, y, level, answer, labeler, paths=paths, origin=origin))
+    verdict = Verdict(content_a, content_b, level, answer, labeler, paths=paths, origin=origin)
+    return services.catalog.verdicts.add(verdict)
 
 
 def change_verdict(services: Services, verdict_id: int, answer: Answer) -> int:
-    """The new verdict is the same labeler's, and outranks the old one."""
+    """Give a verdict another answer, and return the new one's id. It is the same labeler's, and outranks the old."""
     return services.catalog.verdicts.add(replace(get_verdict(services, verdict_id), answer=answer, time=now()))
 
 
 def remove_verdict(services: Services, verdict_id: int) -> None:
+    """Take a verdict back, which revives any earlier one that it outranked."""
     services.catalog.verdicts.remove(get_verdict(services, verdict_id).id)
 
 
 def verdict_history(
     services: Services, level: Level, labeler: str | None = None, offset: int = 0, limit: int = 50
 ) -> list[Judged]:
-    """The newest first."""
+    """A page of the verdicts at one level, by one labeler or by all. The newest comes first."""
     latest = services.catalog.label_set().latest
-    wanted = [each for each in reversed(latest) if each.level is level and labeler in (None, each.labeler)]
+    wanted = [verdict for verdict in reversed(latest) if verdict.level is level and labeler in (None, verdict.labeler)]
     return [_judged(services, [verdict]) for verdict in wanted[offset : offset + limit]]
 
 
 def disputed_pairs(services: Services, level: Level, limit: int = 200) -> list[Judged]:
+    """The pairs that one labeler confirmed and another rejected, each with its verdicts."""
     label_set = services.catalog.label_set()
-    verdicts = _by_pair(label_set)
-    return [_judged(services, verdicts[pair]) for pair in label_set.disputed(level)[:limit]]
+    return [_judged(services, label_set.standing(pair)) for pair in label_set.disputed(level)[:limit]]
 
 
 def audit_verdicts(services: Services, level: Level, limit: int = 50) -> dict[Answer, list[Judged]]:
-    """Confirmed pairs that score below the threshold and rejected ones that score above it, the oddest first."""
-    label_set, head = services.catalog.label_set(), services.indexes.head(level)
-    verdicts, threshold = _by_pair(label_set), score_scale(services, level, head).threshold
-    found = {}
-    for answer, sign in ((Answer.YES, 1), (Answer.NO, -1)):
+    """Find likely mistakes: confirmed pairs below the threshold and rejected ones above it, the oddest first."""
+    label_set = services.catalog.label_set()
+    head = services.indexes.head(level)
+    threshold = score_scale(services, level, head).threshold
+
+    def scores_of(answer: Answer) -> dict[Pair, float]:
         scored = pair_search_scores(services, label_set.agreed(level, answer), level, head)
-        odd = [(score, pair) for pair, (_, score) in scored.items() if (score < threshold) == (answer is Answer.YES)]
-        odd.sort(key=lambda each: sign * each[0])
-        found[answer] = [_judged(services, verdicts[pair], score) for score, pair in odd[:limit]]
-    return found
+        return {pair: score for pair, (_, score) in scored.items()}
+
+    def shown(odd: dict[Pair, float], highest_first: bool) -> list[Judged]:
+        oddest = sorted(odd, key=lambda pair: odd[pair], reverse=highest_first)[:limit]
+        return [_judged(services, label_set.standing(pair), odd[pair]) for pair in oddest]
+
+    too_low = {pair: score for pair, score in scores_of(Answer.YES).items() if score < threshold}
+    too_high = {pair: score for pair, score in scores_of(Answer.NO).items() if score >= threshold}
+    return {Answer.YES: shown(too_low, highest_first=False), Answer.NO: shown(too_high, highest_first=True)}
 
 
 def get_verdict(services: Services, verdict_id: int) -> Verdict:
-    if verdict := services.catalog.verdicts.get(verdict_id):
-        return verdict
-    raise NotFound(f"There is no verdict {verdict_id}.")
+    """The stored verdict with this id. Raises `NotFound` if there is none."""
+    verdict = services.catalog.verdicts.get(verdict_id)
+    if verdict is None:
+        raise NotFound(f"There is no verdict {verdict_id}.")
+    return verdict
+
+
+def _content_id(services: Services, picture: Query | File) -> int:
+    """A query from outside the library is stored, so that its verdict can be shown later."""
+    return picture.content.id if isinstance(picture, File) else services.queries.keep(picture)
 
 
 def _judged(services: Services, verdicts: list[Verdict], score: float | None = None) -> Judged:
     first = verdicts[0]
     shown = services.pictures.shown({first.a, first.b})
-    a, b = (services.catalog.files.at(path) for path in first.paths) if first.paths else (None, None)
-    return Judged(a or shown[first.a], b or shown[first.b], verdicts, score)
-
-
-def _by_pair(label_set: LabelSet) -> dict[Pair, list[Verdict]]:
-    verdicts: dict[Pair, list[Verdict]] = {}
-    for verdict in label_set.standing:
-        verdicts.setdefault((verdict.a, verdict.b), []).append(verdict)
-    return verdicts
+    a, b = shown[first.a], shown[first.b]
+    if first.paths:  # two identical files, which only their paths tell apart
+        a = services.catalog.files.at(first.paths[0]) or a
+        b = services.catalog.files.at(first.paths[1]) or b
+    return Judged(a, b, verdicts, score)

@@ -35,7 +35,7 @@ RULES: list[Rule] = [
 ]
 
 
-def merit(file: FileFacts, proof: Proof = UNRELATED) -> tuple[float, ...]:
+def keeper_rank(file: FileFacts, proof: Proof = UNRELATED) -> tuple[float, ...]:
     """A sort key by which the better keeper is the greater."""
     return tuple(score(file, proof) for _, score in RULES)
 
@@ -44,7 +44,9 @@ def why_better(file: FileFacts, other: FileFacts, proof: Proof) -> str | None:
     """The reason to keep `file` before `other`, or None if there is none. The proof goes from `file` to `other`."""
     if proof.relation is Relation.EDITED and proof.source and file.chosen == other.chosen:
         return "it is the original" if proof.source == "a" else None
-    for (reason, _), own, others in zip(RULES, merit(file, proof), merit(other, proof.reversed()), strict=True):
+    for (reason, _), own, others in zip(
+        RULES, keeper_rank(file, proof), keeper_rank(other, proof.reversed()), strict=True
+    ):
         if own < others:
             return None
         if own > others:

@@ -1,49 +1,58 @@
 """A training run or an evaluation that the page starts, watches and may cancel."""
 
-import logging
 import threading
 from collections.abc import Callable
 
-from simapp.errors import Cancelled, SimappError
+from simapp.errors import SimappError
 from simapp.jobs.progress import Progress
+from simapp.jobs.runner import Job
 from simapp.training.messages import CurvePoint
-
-log = logging.getLogger(__name__)
 
 
 class WatchedJob:
+    """Runs one job at a time, and keeps what came of the last one for the page to show."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._thread: threading.Thread | None = None
-        self.progress: Progress | None = None
+        self._job: Job | None = None
         self.curve: list[CurvePoint] = []
-        self.outcome: object = None
-        self.problem: str | None = None
+
+    @property
+    def progress(self) -> Progress | None:
+        """How far the running job has come. Once this is None, the job's `outcome` or `problem` is there."""
+        job = self._job
+        return job.progress if job and job.is_running else None
+
+    @property
+    def outcome(self) -> object:
+        """What the last job returned, or None."""
+        return self._job.result if self._job else None
+
+    @property
+    def problem(self) -> str | None:
+        """Why the last job has no outcome, in words for the user."""
+        job = self._job
+        if job is None:
+            return None
+        if job.was_cancelled:
+            return "Cancelled. The encoder is as it was."
+        return str(job.error) if job.error else None
 
     def start(self, work: Callable[[Progress, list[CurvePoint]], object]) -> None:
+        """Start a job, which may add points to its learning curve. Raises `SimappError` if another is running."""
         with self._lock:
             if self.progress:
                 raise SimappError("Wait for the running job, or cancel it.")
-            self.progress, self.curve, self.outcome, self.problem = Progress(), [], None, None
-            self._thread = threading.Thread(target=self._run, args=(work, self.progress), daemon=True)
-            self._thread.start()
+            curve: list[CurvePoint] = []
+            self.curve = curve
+            self._job = Job("The job", lambda progress: work(progress, curve))
 
     def cancel(self) -> None:
-        if progress := self.progress:
-            progress.cancel()
+        """Ask the running job, if there is one, to stop."""
+        if self._job:
+            self._job.cancel()
 
     def wait(self) -> None:
-        if self._thread:
-            self._thread.join()
-
-    def _run(self, work: Callable[[Progress, list[CurvePoint]], object], progress: Progress) -> None:
-        try:
-            self.outcome = work(progress, self.curve)
-        except Cancelled:
-            self.problem = "Cancelled. The encoder is as it was."
-        except Exception as error:
-            self.problem = str(error)
-            if not isinstance(error, SimappError):
-                log.exception("The job failed")
-        finally:
-            self.progress = None
+        """Wait until the running job, if there is one, has ended."""
+        if self._job:
+            self._job.wait()

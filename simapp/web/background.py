@@ -1,88 +1,104 @@
-"""The app's one background job: scan, and run every stage."""
+"""The app's background scan: take in the folders that were asked for or have changed, and run every stage."""
 
 import gc
-import logging
 import threading
+import time
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from simapp.errors import Cancelled, SimappError
 from simapp.indexing.folders import library_folders
 from simapp.indexing.watch import Watcher
 from simapp.jobs.progress import Progress
+from simapp.jobs.runner import Job
 from simapp.library import Library
 from simapp.models import Level
 from simapp.pipeline.pipeline import refresh_library, update_all_stages, warm_up
 
-log = logging.getLogger(__name__)
-
 
 class Background:
+    """Runs one scan at a time. The folders that are asked for meanwhile are scanned together, next."""
+
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lock = threading.Lock()
-        self._wanted: set[Path] | None = None
+        self._job: Job | None = None
         self._scanning: set[Path] = set()
-        self._thread: threading.Thread | None = None
-        self.progress: Progress | None = None
-        self.problem: str | None = None
-        self.finished = 0
+        # None if no further scan is wanted. A scan of no folders still runs the stages.
+        self._queued: set[Path] | None = None
+        self.problem: str | None = None  # what went wrong in the latest scan
+        self.finished = 0  # how many scans have ended
         self.watcher: Watcher | None = None
+
+    @property
+    def progress(self) -> Progress | None:
+        """How far the running scan has come, or None if none is running or queued."""
+        job = self._job
+        return job.progress if job else None
 
     def watch(self) -> None:
         """Scan every folder now, and from then on whatever changes in them."""
-        library = self._library
-        self.watcher = Watcher(library.services.catalog, partial(self.scan, at_once=False))
+        catalog = self._library.services.catalog
+        self.watcher = Watcher(catalog, partial(self.scan, at_once=False))
         self.watcher.start()
-        self.scan(folder.path for folder in library_folders(library.services.catalog))
+        self.scan(folder.path for folder in library_folders(catalog))
 
     def scan(self, folders: Iterable[Path], at_once: bool = True) -> None:
-        """At once, a running job starts over with these added. It loses nothing, and their pixel results come first."""
+        """Have these folders scanned.
+
+        With `at_once`, a running scan starts over with them added. It loses nothing, and their pixel results come
+        first. Without it, they wait for that scan to end.
+        """
         with self._lock:
-            self._wanted = {*folders, *(self._scanning if at_once else ()), *(self._wanted or ())}
-            if self.progress and at_once:
-                self.progress.cancel()
-            if self._thread is None:
-                self.progress = Progress()
-                self._thread = threading.Thread(target=self._run, name="background", daemon=True)
-                self._thread.start()
+            self._queued = {*folders, *(self._queued or ())}
+            if self._job is None:
+                self._start_queued()
+            elif at_once:
+                self._queued |= self._scanning
+                self._job.cancel()
 
     def cancel(self) -> None:
+        """Stop the running scan, and drop the folders that were waiting for it."""
         with self._lock:
-            self._wanted, self._scanning = None, set()
-            if self.progress:
-                self.progress.cancel()
+            self._queued = None
+            self._scanning = set()
+            if self._job:
+                self._job.cancel()
 
     def stop(self) -> None:
+        """Stop watching the folders, and cancel the scan."""
         if self.watcher:
             self.watcher.stop()
         self.cancel()
 
     def wait(self, seconds: float | None = None) -> None:
-        if thread := self._thread:
-            thread.join(seconds)
+        """Wait until no scan is running or queued, or for at most this long."""
+        started = time.monotonic()
+        while job := self._job:
+            seconds_left = None if seconds is None else seconds - (time.monotonic() - started)
+            if seconds_left is not None and seconds_left <= 0:
+                return
+            job.wait(seconds_left)
 
-    def _run(self) -> None:
-        while True:
-            with self._lock:
-                if self._wanted is None:
-                    self._thread, self.progress, self._scanning = None, None, set()
-                    return
-                self._scanning, self._wanted = self._wanted, None
-                folders, progress = sorted(self._scanning), Progress()
-                self.progress, self.problem = progress, None
-            try:
-                with suppress(Cancelled):
-                    self._work(folders, progress)
-            except Exception as error:
-                self.problem = str(error)
-                if not isinstance(error, SimappError):
-                    log.exception("The scan failed")
+    def _start_queued(self) -> None:
+        """Start the next scan, if one is wanted. The caller holds the lock."""
+        if self._queued is None:
+            self._job = None
+            self._scanning = set()
+            return
+        self._scanning = self._queued
+        self._queued = None
+        self.problem = None
+        self._job = Job("The scan", partial(self._scan_and_index, sorted(self._scanning)), self._on_end)
+
+    def _on_end(self, job: Job) -> None:
+        with self._lock:
+            if job.error:
+                self.problem = str(job.error)
             self.finished += 1
+            self._start_queued()
 
-    def _work(self, folders: list[Path], progress: Progress) -> None:
+    def _scan_and_index(self, folders: list[Path], progress: Progress) -> None:
         services = self._library.services
 
         def on_encoded(problem: str | None) -> None:

@@ -17,8 +17,8 @@ from PIL import ImageOps
 from simapp import Library
 from simapp.cleanup.apply import apply_plan
 from simapp.cleanup.planner import amend_plan
-from simapp.dedup.stars import stars
-from simapp.explore.clusters import SPREAD, cluster
+from simapp.dedup.stars import star_clusters
+from simapp.explore.clusters import MAX_SPREAD, cluster_pairs
 from simapp.labeling.review import add_verdict
 
 ITEMS = range(9)
@@ -32,7 +32,9 @@ def both_ways(links):
 @given(st.permutations(ITEMS), pairs, pairs, pairs, pairs)
 def test_stars_are_a_partition_with_direct_matches_and_no_rejected_pair(ranked, links, matching, beating, rejected):
     matches = both_ways(matching)
-    found = stars(ranked, both_ways(links), lambda a, b: b in matches[a], lambda *p: p in beating, both_ways(rejected))
+    found = star_clusters(
+        ranked, both_ways(links), lambda a, b: b in matches[a], lambda *p: p in beating, both_ways(rejected)
+    )
     assert sorted(item for star in found for item in star) == list(ITEMS)
     for centre, *members in found:
         assert set(members) <= matches[centre]
@@ -42,7 +44,7 @@ def test_stars_are_a_partition_with_direct_matches_and_no_rejected_pair(ranked, 
 def test_five_thousand_copies_take_linear_work():
     asked = []
     chain = {item: {item - 1, item + 1} & {*range(max(0, item - 1), min(5000, item + 2))} for item in range(5000)}
-    found = stars(list(range(5000)), chain, lambda *pair: asked.append(pair) is None, lambda *_: False, {})
+    found = star_clusters(list(range(5000)), chain, lambda *pair: asked.append(pair) is None, lambda *_: False, {})
     assert (len(found), len(asked)) == (1, 4999)
 
 
@@ -50,9 +52,9 @@ def test_five_thousand_copies_take_linear_work():
 def test_clusters_hold_no_unlike_or_rejected_pair(angles, rejected):
     vectors = np.stack([np.cos(angles), np.sin(angles)], axis=1)
     near, confirmed, apart = (np.array([*each], int).reshape(-1, 2) for each in (combinations(ITEMS, 2), [], rejected))
-    for members in cluster(vectors.__getitem__, near, confirmed, apart, 0.9):
+    for members in cluster_pairs(vectors.__getitem__, near, confirmed, apart, 0.9):
         for a, b in combinations(sorted(members), 2):
-            assert vectors[a] @ vectors[b] >= 1 - 0.1 * SPREAD - 1e-9
+            assert vectors[a] @ vectors[b] >= 1 - 0.1 * MAX_SPREAD - 1e-9
             assert (a, b) not in rejected
 
 

@@ -26,7 +26,7 @@ def test_themes_keep_kinds_apart_and_name_them(shop, tmp_path, monkeypatch):
     library.scan(tmp_path / "papers")
     monkeypatch.setattr(library.services.copy_groups, "catch_up", lambda _: None)  # or the pages would be copies of one
     for sample in (4000, 36):  # all at once, and with most of them placed afterwards
-        monkeypatch.setattr("simapp.explore.themes.SAMPLE", sample)
+        monkeypatch.setattr("simapp.explore.themes.MAX_SAMPLE", sample)
         themes = library.groups("semantic")
         kinds = [{file.path.suffix for file in theme.files} for theme in themes]
         assert all(len(each) == 1 for each in kinds)
