@@ -1,20 +1,38 @@
-"""Write files so that a reader sees all of one or none."""
+"""Atomic writes: a reader sees the whole of a new file or none of it."""
 
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from simapp.errors import SimappError
 
 
+@contextmanager
+def atomic_write(path: Path, temporary: Path | None = None) -> Iterator[Path]:
+    """Give the block a temporary path to write, and rename that to `path` once the block succeeds.
+
+    After a failure the temporary file is removed, and `path` is as it was. By default its name is random, so that
+    writers need no lock. A sole writer can fix the name with `temporary`, so that killed runs do not pile files up.
+    """
+    if temporary is None:
+        temporary = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
+    else:
+        temporary.unlink(missing_ok=True)
+    try:
+        yield temporary
+        temporary.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            temporary.unlink()
+        raise
+
+
 def write_whole(path: Path, data: bytes) -> None:
-    """Readers see all of it or none."""
-    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
+    """Write bytes to a file atomically, creating its folder if need be. Raises `SimappError` if that fails."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(data)
-        partial.replace(path)
+        with atomic_write(path) as temporary:
+            temporary.write_bytes(data)
     except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
         raise SimappError(f"Cannot write {path}: {error.strerror}.") from error

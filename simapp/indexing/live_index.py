@@ -10,6 +10,7 @@ import numpy as np
 
 from simapp.ann import Load
 from simapp.catalog import Catalog
+from simapp.fs.atomic import atomic_write
 from simapp.jobs.locks import try_job_lock
 from simapp.jobs.progress import Progress
 from simapp.jobs.runner import JobRunner
@@ -90,16 +91,13 @@ class LiveIndex:
 
     def _save(self, index: "InvertedIndex") -> None:
         assert self._path
-        self._saved_size, partial = len(index.ids), self._path.with_suffix(".part")
+        self._saved_size = len(index.ids)
         # Only a cache: if the disk is full, the index serves from memory.
-        with suppress(OSError, RuntimeError), try_job_lock(self._catalog.folder, self._path.name) as free:
-            if free:
-                try:
-                    with partial.open("wb") as file:
-                        index.write(file, self._stamp(index))
-                    partial.replace(self._path)
-                finally:
-                    partial.unlink(missing_ok=True)
+        with suppress(OSError, RuntimeError), try_job_lock(self._catalog.folder, self._path.name) as has_lock:
+            if not has_lock:
+                return
+            with atomic_write(self._path, self._path.with_suffix(".part")) as temporary, temporary.open("wb") as file:
+                index.write(file, self._stamp(index))
 
     def _stamp(self, index: "ExactIndex") -> str:
         """Ids are never used twice, unless an older backup has been restored. Then the last one differs."""
