@@ -11,7 +11,7 @@ from contextlib import contextmanager
 MAX_CLOSE_SECONDS = 1.0
 
 
-class Slot:
+class ConnectionSlot:
     """Holds one thread's connection. Whoever uses or closes the connection holds the lock."""
 
     def __init__(self) -> None:
@@ -19,7 +19,7 @@ class Slot:
         self.connection: sqlite3.Connection | None = None
         self._process_id = os.getpid()
 
-    def close(self, seconds: float, last_use: Callable[[sqlite3.Connection], object] | None = None) -> bool:
+    def close(self, seconds: float, before_closing: Callable[[sqlite3.Connection], object] | None = None) -> bool:
         """Close the connection unless it stays in use for that long, and say whether one was closed."""
         if os.getpid() != self._process_id:  # a forked child must not touch its parent's connection
             return False
@@ -28,8 +28,8 @@ class Slot:
         try:
             if self.connection is None or self.connection.in_transaction:
                 return False
-            if last_use:
-                last_use(self.connection)
+            if before_closing:
+                before_closing(self.connection)
             self.connection.close()
             self.connection = None
             return True
@@ -37,48 +37,53 @@ class Slot:
             self.lock.release()
 
 
-class ThreadMark:
-    """Lives in thread-local storage alone, so it is freed as soon as its thread ends."""
+class ThreadSentinel:
+    """Signals the end of a thread: only thread-local storage refers to it, so it is freed when its thread ends."""
 
-    def __init__(self, slot: Slot) -> None:
+    def __init__(self, slot: ConnectionSlot) -> None:
         self.slot = slot
 
 
-class Connections:
+class ConnectionPool:
     """Gives each thread a connection of its own, which any thread can close safely."""
 
     def __init__(self, connect: Callable[[], sqlite3.Connection]) -> None:
         self._connect = connect
         self._local = threading.local()
-        self._slots: weakref.WeakSet[Slot] = weakref.WeakSet()
+        self._slots: weakref.WeakSet[ConnectionSlot] = weakref.WeakSet()
         self._slots_lock = threading.Lock()
 
     @contextmanager
     def use(self) -> Iterator[sqlite3.Connection]:
-        """This thread's connection, opened if need be. Nothing closes it before the block ends."""
+        """Lend this thread's connection, opened if need be. Nothing closes it before the block ends."""
         slot = self._own_slot()
         with slot.lock:
             if slot.connection is None:
                 slot.connection = self._connect()
             yield slot.connection
 
-    def close(self, last_use: Callable[[sqlite3.Connection], object]) -> bool:
-        """Close every connection that is soon idle, and say whether there was any. One is given to `last_use` first."""
+    def close(self, before_closing: Callable[[sqlite3.Connection], object]) -> bool:
+        """Close every connection that is idle or soon will be, and say whether there was any.
+
+        The first of them is passed to `before_closing`.
+        """
         with self._slots_lock:
             slots = list(self._slots)
         deadline = time.monotonic() + MAX_CLOSE_SECONDS
         closed_any = False
         for slot in slots:
-            closed_any |= slot.close(deadline - time.monotonic(), None if closed_any else last_use)
+            seconds_left = deadline - time.monotonic()
+            if slot.close(seconds_left, None if closed_any else before_closing):
+                closed_any = True
         return closed_any
 
-    def _own_slot(self) -> Slot:
-        if not hasattr(self._local, "mark"):
-            slot = Slot()
-            self._local.mark = ThreadMark(slot)
+    def _own_slot(self) -> ConnectionSlot:
+        if not hasattr(self._local, "sentinel"):
+            slot = ConnectionSlot()
+            self._local.sentinel = ThreadSentinel(slot)
             # A connection is part of a reference cycle, so it would stay open until a full collection.
             # The finalizer also runs when the program exits.
-            weakref.finalize(self._local.mark, slot.close, 0)
+            weakref.finalize(self._local.sentinel, slot.close, 0)
             with self._slots_lock:
                 self._slots.add(slot)
-        return self._local.mark.slot
+        return self._local.sentinel.slot

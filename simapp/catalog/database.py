@@ -1,4 +1,4 @@
-"""Connections, transactions, settings and backups."""
+"""The catalog's SQLite database: queries, transactions, settings and backups."""
 
 import json
 import logging
@@ -11,34 +11,37 @@ from typing import Any
 
 import numpy as np
 
-from simapp.catalog.connections import Connections
+from simapp.catalog.connections import ConnectionPool
 from simapp.catalog.migrations import migrate
-from simapp.catalog.reserve import Reserve, is_disk_full
+from simapp.catalog.reserve import DiskReserve, is_disk_full
 from simapp.catalog.wal import WriteAheadLog, database_size
 from simapp.errors import SimappError
+from simapp.fs.atomic import atomic_write
 from simapp.jobs.disk_reserve import allow_reserve, is_reserve_allowed
 
 log = logging.getLogger(__name__)
-# Any number of ids as one parameter; see `id_list`.
+# For `WHERE id IN {IDS}`: any number of ids as one parameter, which `id_list` makes.
 IDS = "(SELECT value FROM json_each(?))"
+MAX_FAULTS_REPORTED = 5
 
 
 def id_list(ids: Iterable[int]) -> str:
-    return json.dumps([int(each) for each in ids])  # a numpy integer would silently match nothing
+    """Encode ids as the parameter that `IDS` takes."""
+    return json.dumps([int(id_) for id_ in ids])  # a numpy integer would silently match nothing
 
 
 class Database:
-    """The catalog's SQLite file, for any number of threads and processes."""
+    """The catalog's SQLite file, for any number of threads and processes. Opening it creates or upgrades it."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._writing = threading.RLock()
+        self._write_lock = threading.RLock()
         try:
             if not path.exists():
                 _create_private(path)
-            self._reserve = Reserve(path.parent)
+            self._reserve = DiskReserve(path.parent)
             self._wal = WriteAheadLog(path, self._reserve)
-            self._connections = Connections(self._wal.connect)
+            self._connections = ConnectionPool(self._wal.connect)
             with self._connections.use() as connection:
                 self._migrate(connection)
         except (OSError, sqlite3.Error) as error:
@@ -47,35 +50,51 @@ class Database:
         self._reserve.refill()
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
+        """Execute one statement, and return all its rows as tuples. A statement that writes belongs in `writing`."""
         try:
             with self._connections.use() as connection:
                 return connection.execute(sql, parameters).fetchall()
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
         except sqlite3.DatabaseError as error:
-            raise SimappError(f"Cannot use the catalog in {self._path.parent}: {error}.") from error
+            raise self._unusable(error) from error
 
     def value(self, sql: str, *parameters: object) -> Any:
+        """Execute a statement, and return the first column of its first row, or None if it has no rows."""
         rows = self.rows(sql, *parameters)
         return rows[0][0] if rows else None
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
+        """Execute a statement, and return the first column of every row."""
         return [row[0] for row in self.rows(sql, *parameters)]
 
     def numbers(self, sql: str, *parameters: object) -> np.ndarray:
-        """The column called `number`. Joined into one text, a million of them need no million Python objects."""
+        """Return a query's integer column called `number` as an array.
+
+        SQLite joins the values into one text, so a million of them need no million Python objects.
+        """
         text = self.value(f"SELECT group_concat(number) FROM ({sql})", *parameters)
         return np.fromstring(text or "", np.int64, sep=",")
 
     def many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        """Execute one statement for each row of parameters. Call it inside `writing`."""
         with self._connections.use() as connection:
             connection.executemany(sql, rows)
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """One transaction, which nests. On a full disk it fails, except inside `allow_reserve`."""
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """Lend this thread's connection to a library that reads through one."""
         try:
-            with self._writing, self._connections.use() as connection:
+            with self._connections.use() as connection:
+                yield connection
+        except sqlite3.DatabaseError as error:
+            raise self._unusable(error) from error
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Run a block as one transaction, which nests. On a full disk it fails, except inside `allow_reserve`."""
+        try:
+            with self._write_lock, self._connections.use() as connection:
                 if connection.in_transaction:
                     yield
                 else:
@@ -93,44 +112,48 @@ class Database:
 
     def close(self) -> None:
         """Move all data into the main file, and close every thread's connection. A later query opens a new one."""
-        if self._connections.close(last_use=self._checkpoint_to_close):
+        if self._connections.close(before_closing=self._checkpoint_before_closing):
             self._reserve.refill()  # with the room that SQLite's own files took
 
     def setting(self, name: str) -> Any:
+        """Read a value from the table of settings, or None if it is not set."""
         return self.value("SELECT value FROM settings WHERE name = ?", name)
 
     def remember(self, name: str, value: object) -> None:
+        """Store a value in the table of settings."""
         with self.writing():
             self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
 
     def back_up(self, folder: Path) -> None:
-        """A consistent copy, even while others write. It gets its name only once it is whole."""
-        partial = folder / f"{self._path.name}.part"
+        """Write a consistent copy of the database into a folder, even while others write to it."""
         try:
-            partial.unlink(missing_ok=True)
-            _create_private(partial)
-            with closing(sqlite3.connect(partial)) as copy, self._connections.use() as connection:
-                copy.execute("PRAGMA journal_mode = OFF")  # a copy that fails is thrown away
-                connection.backup(copy)
-            partial.replace(folder / self._path.name)
+            with atomic_write(folder / self._path.name, folder / f"{self._path.name}.part") as temporary:
+                _create_private(temporary)
+                with closing(sqlite3.connect(temporary)) as copy, self._connections.use() as connection:
+                    copy.execute("PRAGMA journal_mode = OFF")  # a copy that fails is thrown away
+                    connection.backup(copy)
         except (OSError, sqlite3.Error) as error:
-            if partial.is_file():
-                partial.unlink()
             raise SimappError(f"Cannot back the catalog up to {folder}: {error}.") from error
 
     def faults(self) -> list[str]:
-        """What SQLite finds wrong with the file."""
-        found = [line for line in self.column("PRAGMA integrity_check(5)") if line != "ok"]
-        return found or [f"a row of {row[0]} names a missing one" for row in self.rows("PRAGMA foreign_key_check")[:5]]
+        """Run SQLite's integrity and foreign key checks, and describe the first few faults that they find."""
+        damage = [line for line in self.column(f"PRAGMA integrity_check({MAX_FAULTS_REPORTED})") if line != "ok"]
+        if damage:
+            return damage
+        tables = self.column("PRAGMA foreign_key_check")[:MAX_FAULTS_REPORTED]
+        return [f"a row of {table} names a missing one" for table in tables]
+
+    def _unusable(self, error: sqlite3.DatabaseError) -> SimappError:
+        return SimappError(f"Cannot use the catalog in {self._path.parent}: {error}.")
 
     @contextmanager
     def _transaction(self, connection: sqlite3.Connection) -> Iterator[None]:
-        with ExitStack() as loan:
+        with ExitStack() as borrowed_room:
             try:
                 connection.execute("BEGIN IMMEDIATE")  # or a read before the write could fail as locked
                 # Under the write lock, so that no other process's transaction takes the room that this one borrows.
                 if is_reserve_allowed():
-                    loan.enter_context(self._wal.borrowing_room(connection))
+                    borrowed_room.enter_context(self._wal.borrowing_room(connection))
                 else:
                     self._reserve.refill()
                 yield
@@ -140,38 +163,40 @@ class Database:
                 raise
 
     def _migrate(self, connection: sqlite3.Connection) -> None:
-        """On a full disk the caches make room. If that is not enough, the backup is left out."""
+        """Back up and migrate. On a full disk the caches make room, and if that is not enough, the backup goes."""
         folder = self._path.parent
         was_in_use = database_size(connection) > 0
         backups_made: set[Path] = set()
 
-        def back_up(number: int) -> None:
-            backup = folder / "backups" / f"format-{number}"
-            self.back_up(backup)
-            backups_made.add(backup / self._path.name)
+        def back_up(old_format: int) -> None:
+            backup_folder = folder / "backups" / f"format-{old_format}"
+            self.back_up(backup_folder)
+            backups_made.add(backup_folder / self._path.name)
 
-        if _fits(lambda: migrate(connection, folder, back_up)):
+        if _fits_on_disk(lambda: migrate(connection, folder, back_up)):
             return
+
         self._reserve.release()
         self._reserve.delete_caches(2 * database_size(connection))  # for the backup, and for the migration itself
         self._wal.checkpoint(connection)
-        migrated = _fits(lambda: migrate(connection, folder, back_up))
+        is_migrated = _fits_on_disk(lambda: migrate(connection, folder, back_up))
         self._wal.checkpoint(connection)
-        if migrated and self._reserve.has_room():
+        if is_migrated and self._reserve.has_room():
             return
+
         for path in backups_made:
             path.unlink()
-        migrate(connection, folder, lambda _: None)
+        migrate(connection, folder, back_up=lambda _: None)
         self._wal.checkpoint(connection)
         if was_in_use:
             log.warning("The disk is full, so the catalog in %s was upgraded without a backup.", folder)
 
-    def _checkpoint_to_close(self, connection: sqlite3.Connection) -> None:
+    def _checkpoint_before_closing(self, connection: sqlite3.Connection) -> None:
         self._wal.checkpoint(connection)
         self._reserve.refill()  # or SQLite's own checkpoint on closing could use up what was lent
 
 
-def _fits(step: Callable[[], object]) -> bool:
+def _fits_on_disk(step: Callable[[], object]) -> bool:
     """Run a step, and say whether the disk had room for it."""
     try:
         step()
@@ -183,6 +208,6 @@ def _fits(step: Callable[[], object]) -> bool:
 
 
 def _create_private(path: Path) -> None:
-    """It holds the tokens."""
+    """Create an empty file that only its owner can read, since a database holds the access tokens."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.touch(mode=0o600)

@@ -14,10 +14,10 @@ from io import RawIOBase
 from pathlib import Path
 
 # Enough for SQLite's shared-memory file and a few small transactions.
-STEP_BYTES = 128 << 10
+STEP_BYTES = 128 * 1024
 MIN_RESERVE_BYTES = 4 * STEP_BYTES
 # Twice what SQLite lets its write-ahead log hold between two checkpoints.
-MAX_RESERVE_BYTES = 8 << 20
+MAX_RESERVE_BYTES = 8 * 1024 * 1024
 MAX_SHARE_OF_DISK = 1 / 32
 # In the order in which they are given up.
 CACHE_FOLDERS = ("thumbnails", "indexes", "encoders")
@@ -32,7 +32,7 @@ def is_disk_full(error: BaseException | None) -> bool:
     return error is not None and is_disk_full(error.__cause__)
 
 
-class Reserve:
+class DiskReserve:
     """The space that is set aside in one catalog's folder."""
 
     def __init__(self, folder: Path) -> None:
@@ -45,7 +45,7 @@ class Reserve:
         """Whether that much can be written. It tries, as the reported free space ignores quotas and snapshots."""
         try:
             with tempfile.TemporaryFile(dir=self._folder, buffering=0) as probe:
-                _write_noise(probe, size)
+                _write_random_bytes(probe, size)
         except OSError as error:
             return not is_disk_full(error)
         return True
@@ -78,11 +78,11 @@ class Reserve:
             missing = self._size - self._path.stat().st_size
             if missing > 0:
                 with self._path.open("ab", buffering=0) as file:
-                    _write_noise(file, missing)
+                    _write_random_bytes(file, missing)
 
 
-def _write_noise(file: RawIOBase, size: int) -> None:
-    """Zeros would take no room on a file system that compresses."""
+def _write_random_bytes(file: RawIOBase, size: int) -> None:
+    """Take up that much room. Zeros would take none on a file system that compresses."""
     block = os.urandom(min(size, STEP_BYTES))
     while size > 0:
         size -= file.write(block[:size]) or 0

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from simapp.catalog.reserve import STEP_BYTES, Reserve
+from simapp.catalog.reserve import STEP_BYTES, DiskReserve
 
 MAX_LOCK_WAIT_MS = 60_000
 MAX_CHECKPOINT_WAIT_MS = 100
@@ -20,12 +20,12 @@ def database_size(connection: sqlite3.Connection) -> int:
 class WriteAheadLog:
     """The -wal and -shm files of the database at `path`. SQLite removes them when its last connection closes."""
 
-    def __init__(self, path: Path, reserve: Reserve) -> None:
+    def __init__(self, path: Path, reserve: DiskReserve) -> None:
         self._path = path
         self._reserve = reserve
 
     def connect(self) -> sqlite3.Connection:
-        """A connection that is ready to read, even on a full disk. One thread at a time may use it."""
+        """Open a connection that is ready to read, even on a full disk. One thread at a time may use it."""
         try:
             return self._open()
         except sqlite3.OperationalError:
@@ -75,4 +75,5 @@ class WriteAheadLog:
         return connection
 
     def _pending_growth(self, connection: sqlite3.Connection) -> int:
+        """How many bytes a checkpoint would add to the main file."""
         return max(0, database_size(connection) - self._path.stat().st_size)

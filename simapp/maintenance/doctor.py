@@ -8,6 +8,8 @@ from typing import Literal
 
 import numpy as np
 
+from simapp.catalog import Catalog
+from simapp.catalog.schema_check import check_schema, repair_schema
 from simapp.cleanup.trash import reconcile_trash, trashed_items
 from simapp.config import TRASH_FOLDER
 from simapp.encoders.head import LAYOUT, SEMANTIC_HEADS
@@ -34,7 +36,7 @@ class Diagnosis:
 
 def diagnose(services: Services, progress: Progress) -> list[Diagnosis]:
     checks = {
-        "catalog": _database(services),
+        "catalog": _check_catalog(services.catalog),
         "folders": _folders(services),
         "indexes": _index_files(services, progress),
         "trash": _trash_folders(services),
@@ -52,16 +54,32 @@ def diagnose(services: Services, progress: Progress) -> list[Diagnosis]:
     return found
 
 
-def _database(services: Services) -> Iterator[Remark]:
-    path = services.catalog.folder / "catalog.db"
-    if os.name == "posix" and stat.S_IMODE(path.stat().st_mode) & 0o077:
-        for each in path.parent.glob("catalog.db*"):
-            each.chmod(0o600)
+def _check_catalog(catalog: Catalog) -> Iterator[Remark]:
+    """The database file's permissions, its integrity and its schema."""
+    path = catalog.folder / "catalog.db"
+    if os.name == "posix" and path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        for database_file in path.parent.glob("catalog.db*"):
+            database_file.chmod(0o600)
         yield "repaired", "Other users could read it. Now only you can."
-    if faults := services.catalog.database.faults():
+
+    faults = catalog.database.faults()
+    differences = [] if faults else check_schema(catalog)
+    faults += [
+        str(difference) for difference in differences if not (difference.is_repairable or difference.is_addition)
+    ]
+    if faults:
         yield "problem", f"{path} is damaged ({faults[0]}). Export your labels, and restore a backup."
-    else:
-        yield "ok", f"{path} is sound."
+        return
+
+    repairable = [difference for difference in differences if difference.is_repairable]
+    if repairable:
+        repair_schema(catalog, repairable)
+    for difference in differences:
+        if difference.is_repairable:
+            yield "repaired", f"The {difference.kind} {difference.name} was {difference.state}, and is recreated."
+        else:
+            yield "note", f"The {difference.kind} {difference.name} is not simapp's, and is left as it is."
+    yield "ok", f"{path} is sound."
 
 
 def _folders(services: Services) -> Iterator[Remark]:

@@ -107,10 +107,10 @@ def test_the_first_start_after_an_upgrade(disk, folder, tmp_path, monkeypatch, c
     with Library() as library:
         library.services.catalog.database.remember("ballast", bytes(ballast))
     (disk / "catalog" / "reserve").unlink()
-    old_format = len(migrations.STEPS)
+    old_format = len(migrations.MIGRATION_FILES)
     step = tmp_path / "999_newer.sql"
     step.write_text("CREATE INDEX newer ON contents (details);")
-    monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, step])
+    monkeypatch.setattr(migrations, "MIGRATION_FILES", [*migrations.MIGRATION_FILES, step])
     for _ in range(2):
         fill(disk)
         with Library() as library:
@@ -118,7 +118,7 @@ def test_the_first_start_after_an_upgrade(disk, folder, tmp_path, monkeypatch, c
     fill(disk)
     with Library() as library:
         assert len(library.empty_trash().done) == 80
-    assert rows_in_a_copy(disk, migrations.LEDGER) == old_format + 1
+    assert rows_in_a_copy(disk, migrations.MIGRATIONS_TABLE) == old_format + 1
     assert rows_in_a_copy(disk, "verdicts") == 1
     backups = [path.name for path in (disk / "catalog" / "backups" / f"format-{old_format}").iterdir()]
     assert backups == (["catalog.db"] if is_backed_up else [])

@@ -15,7 +15,7 @@ from photos import copy, pattern, photo, save, scaled, write
 
 from simapp import Library, SimappError
 from simapp.boards.boards import all_boards, board_pictures
-from simapp.catalog.migrations import STEPS
+from simapp.catalog.migrations import MIGRATION_FILES
 from simapp.encoders.backbones import DINO
 from simapp.encoders.head import SEMANTIC
 from simapp.encoders.inspection import downloaded, inspect_weights
@@ -37,7 +37,7 @@ def rows_of(path):
         return {table: connection.execute(f"SELECT {columns[table]} FROM {table}").fetchall() for table in columns}
 
 
-@pytest.mark.parametrize("number", range(1, len(STEPS) + 1))
+@pytest.mark.parametrize("number", range(1, len(MIGRATION_FILES) + 1))
 @pytest.mark.slow
 def test_a_catalog_of_each_format_opens_whole(tmp_path, number):
     """Each archive was written by the release that brought its format, for pictures in /photos. It never changes."""
@@ -46,7 +46,7 @@ def test_a_catalog_of_each_format_opens_whole(tmp_path, number):
     assert all(stored.values())
     with Library() as library:
         assert rows_of(tmp_path / "catalog" / "catalog.db") == stored
-        if number < len(STEPS):
+        if number < len(MIGRATION_FILES):
             assert rows_of(tmp_path / "catalog" / "backups" / f"format-{number}" / "catalog.db") == stored
         library.relocate("/photos", photos)
         assert (library.services.registry.active, folder_rules(library.services.catalog)) == (
@@ -65,7 +65,7 @@ def test_a_catalog_of_each_format_opens_whole(tmp_path, number):
         assert boards == ({"Mood": ["rocket.jpg", "cat.jpg"]} if number > 1 else {})
 
 
-@pytest.mark.parametrize("number", range(1, len(STEPS) + 1))
+@pytest.mark.parametrize("number", range(1, len(MIGRATION_FILES) + 1))
 def test_the_trash_of_each_format_is_checked_and_emptied(tmp_path, number):
     zipfile.ZipFile(CATALOGS / f"format-{number}.zip").extractall(tmp_path)
     with Library() as library:
@@ -78,7 +78,7 @@ def test_the_trash_of_each_format_is_checked_and_emptied(tmp_path, number):
 
 
 def test_a_catalog_from_a_newer_version_is_refused_untouched(tmp_path):
-    zipfile.ZipFile(CATALOGS / f"format-{len(STEPS)}.zip").extractall(tmp_path)
+    zipfile.ZipFile(CATALOGS / f"format-{len(MIGRATION_FILES)}.zip").extractall(tmp_path)
     with closing(sqlite3.connect(tmp_path / "catalog" / "catalog.db")) as connection, connection:
         connection.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('simapp', '999_future')")
     before = (tmp_path / "catalog" / "catalog.db").read_bytes()
