@@ -1,4 +1,4 @@
-"""Exact search, and what every index shares: following a set of ids."""
+"""Exact (brute-force) nearest-neighbour search with FAISS. It is also the base class of the approximate index."""
 
 import threading
 from collections.abc import Iterator
@@ -10,9 +10,14 @@ import numpy as np
 from simapp import ann
 from simapp.ann import Hits, Load, Subset
 
+BITS_PER_BYTE = 8
+
 
 class ExactIndex:
-    """Vectors score by dot product, and hashes by the share of their bits that agree."""
+    """A flat index over a changing set of ids.
+
+    Vectors score by dot product. With `binary`, the rows are hashes, which score by the share of bits that agree.
+    """
 
     kind = "exact"
 
@@ -25,11 +30,13 @@ class ExactIndex:
         self.ids = np.zeros(0, np.int64)  # ascending
 
     def hold(self, wanted: np.ndarray) -> None:
-        """Hold exactly the ids of this mask. Only those that are new are loaded."""
+        """Add and remove entries until the index has exactly the ids of this mask. Only new ones are loaded."""
         size = max(len(wanted), len(self._held))
-        wanted, held = (np.pad(mask, (0, size - len(mask))) for mask in (wanted, self._held))
+        wanted = np.pad(wanted, (0, size - len(wanted)))
+        held = np.pad(self._held, (0, size - len(self._held)))
         self._held = held
-        gone, new = np.flatnonzero(held & ~wanted), np.flatnonzero(wanted & ~held)
+        gone = np.flatnonzero(held & ~wanted)
+        new = np.flatnonzero(wanted & ~held)
         if len(gone):
             with self._lock:
                 self._faiss.remove_ids(gone)
@@ -42,32 +49,42 @@ class ExactIndex:
             self.ids = np.flatnonzero(held)
 
     def search(self, queries: np.ndarray, k: int, among: Subset | None = None) -> list[Hits]:
+        """Find up to `k` nearest entries for each row of `queries`, optionally only among a subset of the ids."""
         if not len(self.ids):
             return [[] for _ in queries]
+        queries = np.ascontiguousarray(queries, None if self._binary else np.float32)
         with self._lock:
-            scores, ids = self._search(
-                np.ascontiguousarray(queries, None if self._binary else np.float32), min(k, len(self.ids)), among
-            )
-        scores = 1 - scores / (8 * queries.shape[1]) if self._binary else scores.clip(-1, 1)
-        rows = zip(ids.tolist(), scores.tolist(), strict=True)
-        return [[hit for hit in zip(*row, strict=True) if hit[0] >= 0] for row in rows]
+            scores, ids = self._search(queries, min(k, len(self.ids)), among)
+        if self._binary:
+            hash_bits = BITS_PER_BYTE * queries.shape[1]
+            scores = 1 - scores / hash_bits  # FAISS gives Hamming distances
+        else:
+            scores = scores.clip(-1, 1)
+        # FAISS fills a short list up with the id -1.
+        return [
+            [hit for hit in zip(query_ids, query_scores, strict=True) if hit[0] >= 0]
+            for query_ids, query_scores in zip(ids.tolist(), scores.tolist(), strict=True)
+        ]
 
     def _add(self, ids: np.ndarray, rows: np.ndarray) -> None:
         if self._faiss is None and self._binary:
-            self._faiss = faiss.IndexBinaryIDMap(faiss.IndexBinaryFlat(8 * rows.shape[1]))
+            self._faiss = faiss.IndexBinaryIDMap(faiss.IndexBinaryFlat(BITS_PER_BYTE * rows.shape[1]))
         elif self._faiss is None:
             self._faiss = faiss.IndexIDMap(faiss.IndexFlatIP(rows.shape[1]))
         self._faiss.add_with_ids(rows, ids)
 
     def _search(self, queries: np.ndarray, k: int, among: Subset | None) -> tuple[np.ndarray, np.ndarray]:
-        return self._faiss.search(queries, k, params=among and faiss.SearchParameters(sel=selector(among)))
+        parameters = faiss.SearchParameters(sel=id_selector(among)) if among else None
+        return self._faiss.search(queries, k, params=parameters)
 
 
-def selector(among: Subset) -> "faiss.IDSelector":
+def id_selector(among: Subset) -> "faiss.IDSelector":
+    """FAISS's filter for a subset. It points into the subset's memory, so the subset must outlive it."""
     return faiss.IDSelectorBitmap(len(among.bits), faiss.swig_ptr(among.bits))
 
 
 def batches(ids: np.ndarray, load: Load) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Load the rows of many ids a batch at a time, to bound memory. Yield the ids and rows of each batch."""
     for start in range(0, len(ids), ann.LOAD_BATCH):
         batch = ids[start : start + ann.LOAD_BATCH]
         yield batch, np.ascontiguousarray(load(batch.tolist()))

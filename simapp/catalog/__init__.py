@@ -1,4 +1,4 @@
-"""The SQLite catalog. It is the truth: indexes and thumbnails are rebuilt from it."""
+"""The catalog: all that simapp stores in SQLite. Search indexes and thumbnails are caches, rebuilt from it."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +23,12 @@ PRIVATE_FOLDERS = ("thumbnails", "queries", "indexes", "encoders", "backups")
 
 
 class Catalog:
+    """One open catalog, with an attribute for each group of tables.
+
+    A *content* is one sequence of bytes, identified by its SHA-256. Any number of *files* may hold it. Nearly all
+    data belongs to a content, so it survives when a file is moved or renamed.
+    """
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.database = Database(folder / "catalog.db")

@@ -1,29 +1,44 @@
-"""The log of changes, through which one process notices what another wrote. Triggers fill it."""
+"""A change log that invalidates in-memory caches, in this process and in others. Triggers fill it."""
 
 from typing import Literal
 
 from simapp.catalog.database import Database
 
-# Where contents are; their features and traits; whose candidates are proved; proofs, verdicts and keeper choices.
-Topic = Literal["files", "measures", "nominations", "links", "verdicts"]
+Topic = Literal[
+    "files",  # which files hold a content, and whether they are online
+    "measures",  # a content's features, palette and flaws
+    "nominations",  # whether a content's candidate copies have been verified
+    "links",  # all that copy groups depend on: proofs, verdicts, chosen keepers, folder rules and symbolic links
+    "verdicts",  # verdicts alone
+]
 
 
 class Changes:
+    """The change log. Each entry has a topic and a content id, where NULL means that any content may have changed."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def position(self) -> int:
+        """The id of the newest entry. A cache keeps it, to pass to `since` later."""
         return self._db.value("SELECT coalesce(max(id), 0) FROM changes")
 
     def since(self, position: int | None, *topics: Topic) -> list[int] | None:
-        """The contents that changed. None if any may have, or if the log no longer reaches back that far."""
+        """The ids of the contents that have changed on these topics after a position.
+
+        None means that any may have, or that the log no longer reaches back that far.
+        """
         if position is None:
             return None
-        select = f"SELECT DISTINCT content_id FROM changes WHERE id > ? AND topic IN ({', '.join('?' * len(topics))})"
+        placeholders = ", ".join("?" * len(topics))
+        select = f"SELECT DISTINCT content_id FROM changes WHERE id > ? AND topic IN ({placeholders})"
         changed = self._db.column(select, position, *topics)
-        is_complete = self._db.value("SELECT coalesce(min(id), 0) FROM changes") <= position + 1
-        return changed if is_complete and None not in changed else None
+        oldest_entry = self._db.value("SELECT coalesce(min(id), 0) FROM changes")
+        if oldest_entry > position + 1 or None in changed:
+            return None
+        return changed
 
     def note_everything(self, *topics: Topic) -> None:
+        """Invalidate all that is cached on these topics, after a change that no trigger reports."""
         with self._db.writing():
             self._db.many("INSERT INTO changes VALUES (NULL, ?, NULL)", [(topic,) for topic in topics])

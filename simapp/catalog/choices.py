@@ -16,10 +16,12 @@ class Choices:
         self.signatures = SignatureStore(database)
 
     def folder_rules(self) -> dict[Path, FolderRule]:
+        """The rule of each protected or preferred folder, in order of path."""
         rows = self._db.rows("SELECT path, rule FROM folder_rules ORDER BY path")
         return {to_path(path): FolderRule(rule) for path, rule in rows}
 
     def set_folder_rule(self, folder: Path, rule: FolderRule | None) -> None:
+        """Give a folder a rule, or clear its rule with None."""
         with self._db.writing():
             self._db.rows("DELETE FROM folder_rules WHERE path = ?", bytes(folder))
             if rule:
@@ -28,17 +30,18 @@ class Choices:
                 self.signatures.remove(folder)
 
     def keepers(self) -> dict[int, tuple[int, Path]]:
-        """By content: how recent the choice is, and the path that was chosen."""
+        """The keepers chosen by hand, by content id: a number that is higher for later choices, and the path."""
         rows = self._db.rows("SELECT content_id, id, path FROM chosen_keepers")
         return {content_id: (order, to_path(path)) for content_id, order, path in rows}
 
     def choose_keeper(self, file: File) -> None:
+        """Record that the user wants to keep this file rather than its copies."""
         with self._db.writing():
             insert = "INSERT OR REPLACE INTO chosen_keepers (content_id, path) VALUES (?, ?)"
             self._db.rows(insert, file.content.id, bytes(file.path))
 
     def pass_on_keeper(self, old: int, new: int, path: Path) -> None:
-        """The file at `path` has gone from the content `old` to `new`. If it was the chosen one, it still is."""
+        """Keep the user's choice of the file at `path` when its content changes from `old` to `new`."""
         update = """UPDATE OR REPLACE chosen_keepers SET content_id = ?2, path = ?3 WHERE content_id = ?1
                     AND (path = ?3 OR path NOT IN (SELECT path FROM files WHERE content_id = ?1))"""
         with self._db.writing():

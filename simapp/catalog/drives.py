@@ -37,14 +37,13 @@ class DriveStore:
 
     def set_online(self, path: Path, online: bool) -> None:
         """Take a drive's files offline, or bring them back except those on an offline drive inside it."""
-        mark = "UPDATE files SET away = ?1 WHERE path >= ?2 AND path < ?3 AND away != ?1"
+        set_away = "UPDATE files SET away = ?1 WHERE path >= ?2 AND path < ?3 AND away != ?1"
         with self._db.writing():
             self._db.rows("UPDATE drives SET online = ? WHERE path = ?", online, bytes(path))
-            self._db.rows(mark, not online, *below(path))
-            for inner in self._db.column(
-                "SELECT path FROM drives WHERE NOT online AND path >= ? AND path < ?", *below(path)
-            ):
-                self._db.rows(mark, True, *below(to_path(inner)))
+            self._db.rows(set_away, not online, *below(path))
+            select_offline = "SELECT path FROM drives WHERE NOT online AND path >= ? AND path < ?"
+            for inner in self._db.column(select_offline, *below(path)):
+                self._db.rows(set_away, True, *below(to_path(inner)))
 
     def dissolve(self, drive: Drive) -> None:
         """Treat a drive's mount point as a plain folder from now on."""
@@ -60,7 +59,7 @@ class DriveStore:
             self._db.rows("DELETE FROM drives WHERE path >= ? AND path < ? OR path = ?", *below(path), bytes(path))
             self._db.rows("DELETE FROM links WHERE path >= ? AND path < ?", *below(path))
 
-    def some_files(self, drive: Drive, count: int) -> list[Path]:
+    def sample_files(self, drive: Drive, count: int) -> list[Path]:
         """A few of a drive's files. While it is offline, those that have since been put in its place are left out."""
         select = "SELECT path FROM files WHERE path >= ? AND path < ? AND (away OR ?) LIMIT ?"
         return list(map(to_path, self._db.column(select, *below(drive.path), drive.online, count)))

@@ -3,21 +3,23 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from simapp.catalog.contents import content_from
+from simapp.catalog.contents import content_from_row
 from simapp.catalog.database import IDS, Database, id_list
 from simapp.catalog.drives import DriveStore
 from simapp.catalog.links import LinkStore
 from simapp.catalog.paths import below, move_paths, to_path
 from simapp.models import File, FileStat, Folder, Skipped
 
-LINES_AT_ONCE = 250_000
+LINES_PER_QUERY = 250_000
+SQLITE_INTEGER_BITS = 64
 # The tables whose rows belong to one of the library's folders.
 FOLDER_TABLES = ("files", "skipped", "links", "drives")
 # The columns that name a file or folder, and that no scan would put right after a move.
-REFERENCES = (
+PATH_REFERENCES = (
     ("folder_rules", "path"),
     ("folder_signatures", "path"),
     ("chosen_keepers", "path"),
@@ -30,19 +32,27 @@ REFERENCES = (
 )
 
 
-def stamped_path(path: str, status: os.stat_result) -> str:
-    """A rescan does little else than compare these, and texts compare fastest."""
+class RootFolder(NamedTuple):
+    """The id and path of one of the library's folders."""
+
+    id: int
+    path: Path
+
+
+def stat_line(path: str, status: os.stat_result) -> str:
+    """A file's size, times and path as one text. A rescan does little but compare these, and texts compare fastest."""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {path}"
 
 
-def unstamped(line: str) -> tuple[str, FileStat]:
-    *stamp, path = line.split(" ", 3)
-    return path, FileStat(*map(int, stamp))
+def parse_stat_line(line: str) -> tuple[str, FileStat]:
+    """Take a `stat_line` apart again."""
+    size, modified_ns, changed_ns, path = line.split(" ", 3)
+    return path, FileStat(int(size), int(modified_ns), int(changed_ns))
 
 
-def _storable(time_ns: int) -> int | bytes:
+def _storable_integer(time_ns: int) -> int | bytes:
     """SQLite's integers span the years 1678 to 2262. Any other time is stored as its digits, which `int` reads."""
-    return time_ns if time_ns.bit_length() < 64 else str(time_ns).encode()
+    return time_ns if time_ns.bit_length() < SQLITE_INTEGER_BITS else str(time_ns).encode()
 
 
 class Files:
@@ -54,18 +64,27 @@ class Files:
         self.links = LinkStore(database)
 
     def folders(self) -> list[Folder]:
+        """The library's folders, online or not, in order of path."""
         rows = self._db.rows("SELECT id, path, online, files FROM folders ORDER BY path")
         return [Folder(id_, to_path(path), bool(online), files) for id_, path, online, files in rows]
 
-    def folder_of(self, path: Path) -> tuple[int, Path] | None:
-        folders = ((id_, to_path(stored)) for id_, stored in self._db.rows("SELECT id, path FROM folders"))
-        return next(((id_, root) for id_, root in folders if path.is_relative_to(root)), None)
+    def folder_of(self, path: Path) -> RootFolder | None:
+        """The library folder that a path is in, or is itself."""
+        for folder_id, stored in self._db.rows("SELECT id, path FROM folders"):
+            root = to_path(stored)
+            if path.is_relative_to(root):
+                return RootFolder(folder_id, root)
+        return None
 
     def add_folder(self, path: Path) -> int:
-        """Folders never nest: one inside another is part of it, and a new outer one takes the inner ones over."""
+        """Add a folder to the library, and return the id of the library folder that now covers it.
+
+        Folders never nest: one inside another is part of it, and a new outer one takes the inner ones over.
+        """
         with self._db.writing():
-            if outer := self.folder_of(path):
-                return outer[0]
+            outer = self.folder_of(path)
+            if outer:
+                return outer.id
             folder_id = self._db.value("INSERT INTO folders (path) VALUES (?) RETURNING id", bytes(path))
             for table in FOLDER_TABLES:
                 self._db.rows(f"UPDATE {table} SET folder_id = ? WHERE path >= ? AND path < ?", folder_id, *below(path))
@@ -79,72 +98,83 @@ class Files:
             return folder_id
 
     def remove_folder(self, folder_id: int) -> None:
+        """Forget a library folder and the files in it. Their contents stay in the catalog."""
         with self._db.writing():
             self._db.rows("DELETE FROM folders WHERE id = ?", folder_id)
 
     def set_online(self, folder_id: int, online: bool) -> None:
+        """Record whether a library folder can be reached. The files of an offline folder are not live."""
         with self._db.writing():
             self._db.rows("UPDATE folders SET online = ? WHERE id = ?", online, folder_id)
 
     def move_folder(self, folder: Folder, new: Path) -> None:
-        """Every stored path inside the folder gets the new beginning."""
+        """Rewrite every stored path inside a library folder, which has moved to `new`."""
         with self._db.writing():
             move_paths(self._db, [(table, "path") for table in (*FOLDER_TABLES, "folders")], folder.path, new)
             self.move_references(folder.path, new)
 
     def move_references(self, old: Path, new: Path) -> None:
         """Point the rules, chosen keepers, verdicts and trash journal inside a folder at the folder's new place."""
-        move_paths(self._db, REFERENCES, old, new)
+        move_paths(self._db, PATH_REFERENCES, old, new)
 
-    def stamped(self, folder: Path) -> set[str]:
-        """What `stamped_path` gives for each file below a folder. SQLite joins them, so other threads run meanwhile."""
-        line = "size || ' ' || modified_ns || ' ' || changed_ns || ' ' || path"
-        present = "path > ? AND path < ? AND NOT away"
-        page = f"SELECT path, {line} AS line FROM files WHERE {present} ORDER BY path LIMIT {LINES_AT_ONCE}"
-        select = f"SELECT max(path), CAST(group_concat(line, char(0)) AS BLOB) FROM ({page})"
-        (last, end), found = below(folder), set()
-        while (row := self._db.rows(select, last, end)[0])[0]:
-            last = row[0]
-            found.update(os.fsdecode(row[1]).split("\0"))
-        return found
+    def stat_lines(self, folder: Path) -> set[str]:
+        """The stored `stat_line` of each file below a folder, except on drives that are away.
 
-    def stamp_at(self, path: Path) -> FileStat | None:
+        SQLite builds and joins the lines, a page at a time, so that other Python threads run meanwhile.
+        """
+        select_page = f"""
+            SELECT max(path), CAST(group_concat(line, char(0)) AS BLOB) FROM (
+                SELECT path, size || ' ' || modified_ns || ' ' || changed_ns || ' ' || path AS line FROM files
+                WHERE path > ? AND path < ? AND NOT away ORDER BY path LIMIT {LINES_PER_QUERY}
+            )"""
+        last_path, end = below(folder)
+        lines: set[str] = set()
+        while True:
+            last_path, page = self._db.rows(select_page, last_path, end)[0]
+            if last_path is None:
+                return lines
+            lines.update(os.fsdecode(page).split("\0"))
+
+    def stat_at(self, path: Path) -> FileStat | None:
+        """The size and times that a file had when it was last scanned, or None if it is not in the catalog."""
         rows = self._db.rows("SELECT size, modified_ns, changed_ns FROM files WHERE path = ?", bytes(path))
         return FileStat(*map(int, rows[0])) if rows else None
 
     def contents_below(self, folder: Path) -> np.ndarray:
+        """The content id of each live file below a folder, so a content may be repeated."""
         return self._db.numbers(
             "SELECT content_id AS number FROM live_files WHERE path >= ? AND path < ?", *below(folder)
         )
 
     def sample(self, folder: Folder, count: int) -> list[tuple[Path, str]]:
-        """Paths with their SHA-256, whether the folder is online or not."""
+        """Some of a library folder's files at random, each with its SHA-256, even if the folder is offline."""
         select = "SELECT path, sha256 FROM files JOIN contents c ON c.id = content_id WHERE folder_id = ?"
         rows = self._db.rows(f"{select} ORDER BY random() LIMIT ?", folder.id, count)
         return [(to_path(path), sha256) for path, sha256 in rows]
 
     def put(self, path: Path, content_id: int, stamp: FileStat) -> int | None:
-        """Record a file, unless its folder has left the library. Give the content that the path had before."""
+        """Record a file, unless its folder has left the library. Return the id of the content that it had before."""
+        upsert = """INSERT INTO files (path, folder_id, content_id, size, modified_ns, changed_ns)
+                    VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+                    ON CONFLICT DO UPDATE SET size = ?4, modified_ns = ?5, changed_ns = ?6, away = 0"""
         with self._db.writing():
-            before = self._db.value("SELECT content_id FROM files WHERE path = ?", bytes(path))
-            if before != content_id:
-                self.forget([path])  # new content gets a new id, so that a stale plan cannot name it
-            if folder := self.folder_of(path):
-                self._db.rows(
-                    """INSERT INTO files (path, folder_id, content_id, size, modified_ns, changed_ns)
-                       VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-                       ON CONFLICT DO UPDATE SET size = ?4, modified_ns = ?5, changed_ns = ?6, away = 0""",
-                    *(bytes(path), folder[0], content_id, *map(_storable, stamp)),
-                )
-            return before
+            former_id = self._db.value("SELECT content_id FROM files WHERE path = ?", bytes(path))
+            if former_id != content_id:
+                self.forget([path])  # new content gets a new file id, so that a stale plan cannot name it
+            root = self.folder_of(path)
+            if root:
+                self._db.rows(upsert, bytes(path), root.id, content_id, *map(_storable_integer, stamp))
+            return former_id
 
     def forget(self, paths: Iterable[Path]) -> None:
-        if rows := [(bytes(path),) for path in paths]:
+        """Remove files from the catalog. Nothing on disk is touched."""
+        rows = [(bytes(path),) for path in paths]
+        if rows:
             with self._db.writing():
                 self._db.many("DELETE FROM files WHERE path = ?", rows)
 
     def forget_missing(self, paths: Iterable[Path]) -> set[int]:
-        """Forget files that a scan did not find, except those that are offline. Give their contents."""
+        """Forget files that a scan did not find, except those that are offline. Return their content ids."""
         delete = "DELETE FROM files WHERE id = (SELECT id FROM live_files WHERE path = ?) RETURNING content_id"
         with self._db.writing():
             return {content_id for path in paths for content_id in self._db.column(delete, bytes(path))}
@@ -162,44 +192,56 @@ class Files:
         return self._select("WHERE content_id = ? ORDER BY path", int(content_id), view="offline_files")
 
     def of_contents(self, ids: Iterable[int]) -> dict[int, list[File]]:
+        """The live files of these contents, by content id and in order of path. One with none is left out."""
         found: dict[int, list[File]] = {}
         for file in self._select(f"WHERE content_id IN {IDS} ORDER BY path", id_list(ids)):
             found.setdefault(file.content.id, []).append(file)
         return found
 
     def paths_of(self, content_id: int) -> list[Path]:
+        """The paths of a content's live files."""
         return list(map(to_path, self._db.column("SELECT path FROM live_files WHERE content_id = ?", content_id)))
 
     def by_ids(self, ids: Iterable[int]) -> dict[int, File]:
+        """The live files among these file ids, by id."""
         return {file.id: file for file in self._select(f"WHERE f.id IN {IDS}", id_list(ids))}
 
     def at(self, path: Path) -> File | None:
-        return next(iter(self._select("WHERE path = ?", bytes(path))), None)
+        """The live file at this path, if there is one."""
+        files = self._select("WHERE path = ?", bytes(path))
+        return files[0] if files else None
 
     def newest(self, offset: int, limit: int) -> list[File]:
+        """One page of the live files, the most recently added first."""
         return self._select("ORDER BY f.id DESC LIMIT ? OFFSET ?", limit, offset)
 
     def directly_in(self, folder: Path) -> int:
+        """Count the live files in a folder, without those in its subfolders."""
         paths = self._db.column("SELECT path FROM live_files WHERE path >= ? AND path < ?", *below(folder))
         return sum(to_path(path).parent == folder for path in paths)
 
     def skipped(self, limit: int = -1) -> list[Skipped]:
+        """The files and folders that scans left out, with the reasons. A negative limit means all."""
         rows = self._db.rows("SELECT path, reason FROM skipped ORDER BY path LIMIT ?", limit)
         return [Skipped(to_path(path), reason) for path, reason in rows]
 
     def count_skipped(self) -> int:
+        """How many files and folders the scans left out."""
         return self._db.value("SELECT count(*) FROM skipped")
 
     def replace_skipped(self, folder: Path, skipped: list[Skipped]) -> None:
+        """Replace the list of what was skipped at or below a path."""
         with self._db.writing():
             self._db.rows("DELETE FROM skipped WHERE path >= ? AND path < ? OR path = ?", *below(folder), bytes(folder))
-            if root := self.folder_of(folder):
-                rows = [(bytes(each.path), root[0], each.reason) for each in skipped]
+            root = self.folder_of(folder)
+            if root:
+                rows = [(bytes(entry.path), root.id, entry.reason) for entry in skipped]
                 self._db.many("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", rows)
 
     def _select(self, clause: str, *parameters: object, view: str = "live_files") -> list[File]:
-        select = f"SELECT f.id, path, modified_ns, c.id, sha256, details FROM {view} f JOIN contents c"
-        rows = self._db.rows(f"{select} ON c.id = content_id {clause}", *parameters)
+        select = f"""SELECT f.id, path, modified_ns, c.id, sha256, details
+                     FROM {view} f JOIN contents c ON c.id = content_id {clause}"""
         return [
-            File(id_, to_path(path), content_from(*content), int(modified)) for id_, path, modified, *content in rows
+            File(file_id, to_path(path), content_from_row(content_id, sha256, details), int(modified_ns))
+            for file_id, path, modified_ns, content_id, sha256, details in self._db.rows(select, *parameters)
         ]

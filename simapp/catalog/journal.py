@@ -4,18 +4,27 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from simapp.catalog.contents import content_from
+from simapp.catalog.contents import content_from_row
 from simapp.catalog.database import Database
 from simapp.catalog.paths import to_path
 from simapp.models import Blocker, BlockerKind, File, Move, Relation, Trashed, TrashState, now
 
+MAX_ITEMS_OF_CONTENT = 8
+
 
 class Journal:
+    """The tables `cleanups`, `trash` and `trash_moves`, from which an interrupted move is finished or undone.
+
+    An item is one trashed picture. Its first move is the picture's own, and the others are its companion files'.
+    """
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def begin_cleanup(self) -> int:
+        """Start a batch of moves that can be undone together, and return its id."""
         with self._db.writing():
             return self._db.value("INSERT INTO cleanups (time) VALUES (?) RETURNING id", now())
 
@@ -33,13 +42,19 @@ class Journal:
             trash_id = self._db.value(
                 """INSERT INTO trash (cleanup_id, content_id, kept_content_id, kept_path, state, relation, accepted)
                    VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id""",
-                *(cleanup_id, file.content.id, kept.content.id, bytes(kept.path), TrashState.MOVING),
-                *(relation, json.dumps(accepted)),
+                cleanup_id,
+                file.content.id,
+                kept.content.id,
+                bytes(kept.path),
+                TrashState.MOVING,
+                relation,
+                json.dumps(accepted),
             )
             self._store_moves(trash_id, moves)
             return self._select("WHERE t.id = ?", trash_id)[0]
 
     def update(self, item: Trashed, state: TrashState, moves: list[Move] | None = None) -> Trashed:
+        """Record an item's new state, and its new moves if any are given. Return the updated item."""
         with self._db.writing():
             self._db.rows("UPDATE trash SET state = ? WHERE id = ?", state, item.id)
             if moves is not None:
@@ -47,34 +62,46 @@ class Journal:
         return replace(item, state=state, moves=moves or item.moves)
 
     def forget(self, item: Trashed) -> None:
+        """Remove an item from the journal, once it is restored or deleted for good."""
         with self._db.writing():
             self._db.rows("DELETE FROM trash WHERE id = ?", item.id)
 
     def items(self) -> list[Trashed]:
-        """The newest first."""
+        """All that is in the trash, the newest first."""
         return self._select("WHERE state = ?", TrashState.TRASHED)
 
     def items_of(self, content_id: int, after: int) -> list[Trashed]:
         """The newest few files with this content that went to the trash later than the item `after`."""
-        newest = "SELECT id FROM trash WHERE content_id = ? AND id > ? AND state = ? ORDER BY id DESC LIMIT 8"
-        return self._select(f"WHERE t.id IN ({newest})", content_id, after, TrashState.TRASHED)
+        newest = "SELECT id FROM trash WHERE content_id = ? AND id > ? AND state = ? ORDER BY id DESC LIMIT ?"
+        return self._select(f"WHERE t.id IN ({newest})", content_id, after, TrashState.TRASHED, MAX_ITEMS_OF_CONTENT)
 
     def pass_on_keeper(self, item: Trashed) -> None:
-        """An item that has no copy is being deleted, so neither have the files that were trashed in its favour."""
-        update = (
-            "UPDATE trash SET relation = ?, kept_content_id = {}, kept_path = {} WHERE id < ? AND kept_content_id = ?"
-        )
-        dependants = item.id, item.content.id, bytes(item.path)
+        """Before an item that has no copy is deleted, give its keeper to the files that were trashed in its favour.
+
+        They then have no copy either. If the item has no keeper, each of them is marked as a last copy.
+        """
+        dependants = "id < ? AND kept_content_id = ? AND kept_path = ?"
+        dependants_parameters = (item.id, item.content.id, bytes(item.path))
         with self._db.writing():
             if item.is_last_copy:
-                own_home = "(SELECT home FROM trash_moves WHERE trash_id = trash.id AND position = 0)"
-                self._db.rows(f"{update.format('content_id', own_home)} AND kept_path = ?", item.relation, *dependants)
+                self._db.rows(
+                    f"""UPDATE trash SET relation = ?, kept_content_id = content_id,
+                        kept_path = (SELECT home FROM trash_moves WHERE trash_id = trash.id AND position = 0)
+                        WHERE {dependants}""",
+                    item.relation,
+                    *dependants_parameters,
+                )
             else:
-                kept = item.kept_content_id, bytes(item.kept_path)
-                self._db.rows(f"{update.format('?', '?')} AND kept_path = ?", item.relation, *kept, *dependants)
+                self._db.rows(
+                    f"UPDATE trash SET relation = ?, kept_content_id = ?, kept_path = ? WHERE {dependants}",
+                    item.relation,
+                    item.kept_content_id,
+                    bytes(item.kept_path),
+                    *dependants_parameters,
+                )
 
     def last_traces(self, item: Trashed) -> list[str]:
-        """The SHA-256 of the item, and of the contents that it had succeeded, where no other file holds them."""
+        """The SHA-256 of the item and of its predecessors, where no other file or item holds them."""
         return self._db.column(
             """WITH RECURSIVE line (id) AS (
                    SELECT ? UNION SELECT content_id FROM successors JOIN line ON successor = line.id
@@ -82,13 +109,16 @@ class Journal:
                SELECT sha256 FROM contents JOIN line USING (id)
                WHERE NOT EXISTS (SELECT 1 FROM files WHERE content_id = line.id)
                AND NOT EXISTS (SELECT 1 FROM trash WHERE content_id = line.id AND trash.id != ?)""",
-            *(item.content.id, item.id),
+            item.content.id,
+            item.id,
         )
 
     def stored_paths(self, content_id: int) -> list[Path]:
+        """Where in the trash the files with this content lie."""
         return [item.moves[0].stored for item in self._select("WHERE content_id = ?", content_id)]
 
     def unfinished(self) -> list[Trashed]:
+        """The items whose move, restore or deletion has begun and not finished."""
         return self._select("WHERE state != ?", TrashState.TRASHED)
 
     def _store_moves(self, trash_id: int, moves: list[Move]) -> None:
@@ -97,38 +127,33 @@ class Journal:
         self._db.many("INSERT INTO trash_moves VALUES (?, ?, ?, ?)", rows)
 
     def _select(self, clause: str, *parameters: object) -> list[Trashed]:
-        items: dict[int, Trashed] = {}
-        for (
-            id_,
-            cleanup_id,
-            time,
-            kept_id,
-            kept_path,
-            state,
-            relation,
-            accepted,
-            home,
-            stored,
-            *content,
-        ) in self._db.rows(
-            f"""SELECT t.id, cleanup_id, time, kept_content_id, kept_path, state, relation, accepted, home, stored,
-                       c.id, sha256, details
+        """The matching items, the newest first. The query gives one row for each of an item's moves."""
+        rows = self._db.rows(
+            f"""SELECT t.id, home, stored,
+                       cleanup_id, time, kept_content_id, kept_path, state, relation, accepted, c.id, sha256, details
                 FROM trash t JOIN cleanups ON cleanups.id = cleanup_id JOIN contents c ON c.id = content_id
                 JOIN trash_moves ON trash_id = t.id {clause} ORDER BY t.id DESC, position""",
             *parameters,
-        ):
-            if id_ not in items:
-                items[id_] = Trashed(
-                    id_,
-                    cleanup_id,
-                    time,
-                    content_from(*content),
-                    kept_id,
-                    to_path(kept_path),
-                    TrashState(state),
-                    moves=[],
-                    relation=relation and Relation(relation),
-                    accepted=tuple(Blocker(BlockerKind(kind), subject) for kind, subject in json.loads(accepted)),
-                )
-            items[id_].moves.append(Move(to_path(home), to_path(stored)))
+        )
+        items: dict[int, Trashed] = {}
+        for trash_id, home, stored, *columns in rows:
+            if trash_id not in items:
+                items[trash_id] = _item_without_moves(trash_id, columns)
+            items[trash_id].moves.append(Move(to_path(home), to_path(stored)))
         return list(items.values())
+
+
+def _item_without_moves(trash_id: int, columns: list[Any]) -> Trashed:
+    cleanup_id, time, kept_content_id, kept_path, state, relation, accepted, content_id, sha256, details = columns
+    return Trashed(
+        trash_id,
+        cleanup_id,
+        time,
+        content_from_row(content_id, sha256, details),
+        kept_content_id,
+        to_path(kept_path),
+        TrashState(state),
+        moves=[],
+        relation=Relation(relation) if relation else None,
+        accepted=tuple(Blocker(BlockerKind(kind), subject) for kind, subject in json.loads(accepted)),
+    )

@@ -13,9 +13,11 @@ def to_path(stored: bytes) -> Path:
 
 
 def below(folder: Path) -> tuple[bytes, bytes]:
-    """The range of stored paths that lie inside a folder."""
-    prefix = bytes(folder).rstrip(os.sep.encode()) + os.sep.encode()
-    return prefix, prefix[:-1] + bytes([prefix[-1] + 1])
+    """The bounds for `path >= ? AND path < ?` that select the paths inside a folder, by an index."""
+    separator = os.sep.encode()
+    byte_after_separator = bytes([separator[0] + 1])
+    stem = bytes(folder).rstrip(separator)
+    return stem + separator, stem + byte_after_separator
 
 
 def move_paths(database: Database, columns: Iterable[tuple[str, str]], old: Path, new: Path) -> None:
@@ -24,5 +26,5 @@ def move_paths(database: Database, columns: Iterable[tuple[str, str]], old: Path
         for table, column in columns:
             select = f"SELECT rowid, {column} FROM {table} WHERE {column} >= ? AND {column} < ? OR {column} = ?"
             rows = database.rows(select, *below(old), bytes(old))
-            moved = [(bytes(new / to_path(path).relative_to(old)), row) for row, path in rows]
+            moved = [(bytes(new / to_path(path).relative_to(old)), rowid) for rowid, path in rows]
             database.many(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE rowid = ?", moved)

@@ -1,4 +1,4 @@
-"""Stored proofs, and which contents have had their candidates proved."""
+"""Stored proofs of how two contents relate, and which contents have had their candidate copies verified."""
 
 import json
 from collections.abc import Iterable
@@ -8,7 +8,8 @@ import numpy as np
 from simapp.catalog.database import IDS, Database, id_list
 from simapp.models import PROOF_VERSION, Edit, Pair, Proof, Relation
 
-LINKS = f"proofs WHERE relation != 'none' AND forms_groups AND version = {PROOF_VERSION}"
+# The proofs that are edges of the copy groups.
+GROUP_EDGES = f"proofs WHERE relation != 'none' AND forms_groups AND version = {PROOF_VERSION}"
 
 
 class Proofs:
@@ -18,7 +19,7 @@ class Proofs:
         self._db = database
 
     def get(self, a: int, b: int, forming_groups: bool = False) -> Proof | None:
-        """How b relates to a. With `forming_groups`, a proof that is only cached does not count."""
+        """The stored proof of how b relates to a. With `forming_groups`, one that is only cached does not count."""
         rows = self._db.rows(
             """SELECT relation, how, transform, source, a_covers_b, b_covers_a FROM proofs
                WHERE a = ? AND b = ? AND version = ? AND forms_groups >= ?""",
@@ -26,16 +27,20 @@ class Proofs:
             PROOF_VERSION,
             forming_groups,
         )
-        for relation, how, transform, source, *covers in rows:
-            edits, matrix = tuple(map(Edit, how.split())), tuple(json.loads(transform) or ()) or None
-            proof = Proof(Relation(relation), edits, matrix, source, *map(bool, covers))
-            return proof if a < b else proof.reversed()
-        return None
+        if not rows:
+            return None
+        relation, how, transform, source, a_covers_b, b_covers_a = rows[0]
+        edits = tuple(Edit(name) for name in how.split())
+        coefficients = json.loads(transform)
+        matrix = tuple(coefficients) if coefficients else None
+        proof = Proof(Relation(relation), edits, matrix, source, bool(a_covers_b), bool(b_covers_a))
+        return proof if a < b else proof.reversed()
 
     def store(self, a: int, b: int, proof: Proof, forms_groups: bool = True) -> None:
         """Store how b relates to a. Without `forms_groups` it is only cached, and joins no two groups."""
         if a > b:
-            a, b, proof = b, a, proof.reversed()
+            a, b = b, a
+            proof = proof.reversed()
         values = proof.relation, " ".join(proof.how), json.dumps(proof.transform), proof.source
         with self._db.writing():
             if forms_groups or not self.get(a, b):
@@ -43,20 +48,21 @@ class Proofs:
                 self._db.rows(insert, a, b, *values, proof.a_covers_b, proof.b_covers_a, PROOF_VERSION, forms_groups)
 
     def copies(self, touching: Iterable[int]) -> list[tuple[int, int, Relation]]:
-        """The links of the copy groups that have an end among these contents."""
-        select, ids = f"SELECT a, b, relation FROM {LINKS}", id_list(touching)
+        """The edges of the copy groups that have an end among these contents."""
+        select = f"SELECT a, b, relation FROM {GROUP_EDGES}"
+        ids = id_list(touching)
         rows = self._db.rows(f"{select} AND a IN {IDS} UNION {select} AND b IN {IDS}", ids, ids)
         return [(a, b, Relation(relation)) for a, b, relation in rows]
 
     def linked(self) -> np.ndarray:
-        """One end of every link."""
-        return self._db.numbers(f"SELECT a AS number FROM {LINKS}")
+        """The lower content id of every edge, which is enough to reach every copy group."""
+        return self._db.numbers(f"SELECT a AS number FROM {GROUP_EDGES}")
 
     def refuted(self, start: int, limit: int) -> list[Pair]:
-        """Pairs that proved to be no copies, from this content on and round to it again."""
-        select = f"SELECT a, b FROM proofs WHERE relation = 'none' AND version = {PROOF_VERSION} AND a"
-        rows = self._db.rows(f"{select} >= ? LIMIT ?", start, limit)
-        return rows + self._db.rows(f"{select} < ? LIMIT ?", start, limit - len(rows))
+        """Some pairs that proved not to be copies, beginning at the content id `start` and wrapping round."""
+        select = f"SELECT a, b FROM proofs WHERE relation = 'none' AND version = {PROOF_VERSION}"
+        rows = self._db.rows(f"{select} AND a >= ? LIMIT ?", start, limit)
+        return rows + self._db.rows(f"{select} AND a < ? LIMIT ?", start, limit - len(rows))
 
     def nomination_key(self, method: str) -> str:
         """The name under which a method's progress is stored. A new version of the proof starts afresh."""

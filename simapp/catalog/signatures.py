@@ -1,4 +1,4 @@
-"""What a folder with a rule is recognised by after it has been renamed or moved."""
+"""Folder signatures, by which a protected or preferred folder is recognised after it is renamed or moved."""
 
 import json
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from simapp.catalog.database import Database
 from simapp.catalog.paths import below, to_path
 
 MAX_SAMPLES = 24
+# Fibonacci hashing in 16 bits. Ordering by it spreads the samples over the subfolders.
+SCRAMBLED_ID = "id * 40503 % 65536"
 
 
 class Sample(NamedTuple):
@@ -37,16 +39,19 @@ class SignatureStore:
         self._db = database
 
     def get(self, folder: Path) -> Signature | None:
-        """None for a rule that an earlier version made, until the next scan."""
+        """A folder's signature. A rule that an earlier release made has none until the next scan."""
         select = "SELECT identity, samples, newest_file_id FROM folder_signatures WHERE path = ?"
-        for identity, samples, newest_file_id in self._db.rows(select, bytes(folder)):
-            return Signature(identity, [Sample(*sample) for sample in json.loads(samples)], newest_file_id)
-        return None
+        rows = self._db.rows(select, bytes(folder))
+        if not rows:
+            return None
+        identity, samples, newest_file_id = rows[0]
+        return Signature(identity, [Sample(*sample) for sample in json.loads(samples)], newest_file_id)
 
     def update(self, folder: Path, identity: str | None) -> Signature:
         """Sample the pictures that the catalog has in a folder. If it has none, the earlier samples are kept."""
         with self._db.writing():
-            earlier, samples = self.get(folder), self._sample(folder)
+            earlier = self.get(folder)
+            samples = self._sample(folder)
             if earlier and earlier.samples:
                 signature = Signature(identity, samples or earlier.samples, earlier.newest_file_id)
             else:
@@ -62,8 +67,7 @@ class SignatureStore:
             self._db.rows("DELETE FROM folder_signatures WHERE path = ?", bytes(folder))
 
     def _sample(self, folder: Path) -> list[Sample]:
-        """A multiplicative hash of the id spreads the samples over the subfolders."""
-        chosen = "SELECT id FROM files WHERE path >= ? AND path < ? ORDER BY id * 40503 % 65536 LIMIT ?"
+        chosen = f"SELECT id FROM files WHERE path >= ? AND path < ? ORDER BY {SCRAMBLED_ID} LIMIT ?"
         select = f"SELECT path, size, modified_ns, content_id FROM files WHERE id IN ({chosen})"
         return [
             Sample(str(to_path(path).relative_to(folder)), size, int(modified_ns), content_id)

@@ -1,4 +1,4 @@
-"""The same picture in new bytes, as when another program has added a keyword to its file."""
+"""Carry the user's work over when a picture gets new bytes, as when another program adds a keyword to its file."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -26,11 +26,11 @@ def supersede(catalog: Catalog, old: int, new: int, path: Path) -> None:
         )
 
 
-def departed_by_look(catalog: Catalog, contents: Iterable[int]) -> dict[bytes, list[int]]:
+def orphans_by_pixel_digest(catalog: Catalog, contents: Iterable[int]) -> dict[bytes, list[int]]:
     """Those of these contents that no file holds any more, by the digest of their pixels."""
     select = f"""SELECT look, id FROM contents c
                  WHERE id IN {IDS} AND NOT EXISTS (SELECT 1 FROM files WHERE content_id = c.id)"""
-    departed: dict[bytes, list[int]] = {}
-    for look, content_id in catalog.database.rows(select, id_list(contents)):
-        departed.setdefault(look, []).append(content_id)
-    return departed
+    orphans: dict[bytes, list[int]] = {}
+    for digest, content_id in catalog.database.rows(select, id_list(contents)):
+        orphans.setdefault(digest, []).append(content_id)
+    return orphans

@@ -11,41 +11,56 @@ COLUMNS = "a, b, level, answer, labeler, time, origin, path_a, path_b"
 
 
 class Verdicts:
+    """The table `verdicts`. Lists come in the order in which the verdicts were given."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def add(self, verdict: Verdict) -> int:
+        """Append a verdict to the log, and return its id. The two contents, and the two paths, are stored sorted."""
+        a, b = sorted((verdict.a, verdict.b))
         paths = sorted(map(bytes, verdict.paths)) if verdict.paths else [None, None]
-        judged = *sorted((verdict.a, verdict.b)), verdict.level, verdict.answer
+        row = (a, b, verdict.level, verdict.answer, verdict.labeler, verdict.time, verdict.origin, *paths)
         with self._db.writing():
             insert = f"INSERT INTO verdicts ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
-            return self._db.value(insert, *judged, verdict.labeler, verdict.time, verdict.origin, *paths)
+            return self._db.value(insert, *row)
 
     def remove(self, verdict_id: int) -> None:
+        """Take a verdict back."""
         with self._db.writing():
             self._db.rows("DELETE FROM verdicts WHERE id = ?", verdict_id)
 
     def all(self) -> list[Verdict]:
+        """Every verdict, including those that later ones outrank."""
         return self._select("")
 
     def get(self, verdict_id: int) -> Verdict | None:
-        return next(iter(self._select("WHERE id = ?", verdict_id)), None)
+        """The verdict with this id, unless it was taken back."""
+        verdicts = self._select("WHERE id = ?", verdict_id)
+        return verdicts[0] if verdicts else None
 
     def touching(self, ids: Iterable[int]) -> list[Verdict]:
+        """The verdicts that have one of these contents on either side."""
         listed = id_list(ids)
         return self._select(f"WHERE a IN {IDS} OR b IN {IDS}", listed, listed)
 
     def inherit(self, old: int, new: int) -> None:
-        """Give a content the verdicts of the one that it replaces."""
+        """Copy the verdicts on the content `old` to the content `new`, which replaces it."""
         present = {replace(verdict, id=0) for verdict in self.touching([new])}
         for verdict in self.touching([old]):
-            a, b = sorted(new if each == old else each for each in (verdict.a, verdict.b))
-            if (a != b or verdict.paths) and (moved := replace(verdict, a=a, b=b, id=0)) not in present:
-                self.add(moved)
+            a, b = sorted(new if content_id == old else content_id for content_id in (verdict.a, verdict.b))
+            if a == b and not verdict.paths:
+                continue  # only a verdict that names two files can be about one content
+            inherited = replace(verdict, a=a, b=b, id=0)
+            if inherited not in present:
+                self.add(inherited)
 
     def _select(self, clause: str, *parameters: object) -> list[Verdict]:
         rows = self._db.rows(f"SELECT id, {COLUMNS} FROM verdicts {clause} ORDER BY time, id", *parameters)
-        return [
-            Verdict(a, b, Level(level), Answer(answer), who, time, x and (to_path(x), to_path(y)), Origin(origin), id_)
-            for id_, a, b, level, answer, who, time, origin, x, y in rows
-        ]
+        verdicts = []
+        for verdict_id, a, b, level, answer, labeler, time, origin, path_a, path_b in rows:
+            paths = (to_path(path_a), to_path(path_b)) if path_a else None
+            verdicts.append(
+                Verdict(a, b, Level(level), Answer(answer), labeler, time, paths, Origin(origin), verdict_id)
+            )
+        return verdicts

@@ -78,7 +78,7 @@ MANAGED_SUFFIXES = (
     ".iconset",
 )
 # What any other package of macOS has inside.
-PACKAGE_MARKS = ("Contents/Info.plist", "Contents/PkgInfo", "Info.plist", "PkgInfo")
+PACKAGE_MARKERS = ("Contents/Info.plist", "Contents/PkgInfo", "Info.plist", "PkgInfo")
 MANAGED_NAMES = frozenset({"program files", "program files (x86)", "programdata", "steamapps", "captureone"})
 # A common name, and the entries that show it to be the system's folder.
 SYSTEM_FOLDERS = {
@@ -107,12 +107,14 @@ def is_managed(folder: Path, child: str) -> bool:
     name = folder.name.lower()
     if is_sealed(name) or name.endswith(MANAGED_SUFFIXES) or name in MANAGED_NAMES:
         return True
-    if (folder.suffix or child == "Contents") and _has_any(folder, PACKAGE_MARKS):
+    if (folder.suffix or child == "Contents") and _has_any(folder, PACKAGE_MARKERS):
         return True
     if name in SYSTEM_FOLDERS:
         return child.lower() not in CLOUD_FOLDERS and _has_any(folder, SYSTEM_FOLDERS[name])
     assets = PAGE_ASSETS.fullmatch(folder.name)
-    return assets is not None and _has_any(folder.parent, tuple(assets["page"] + end for end in PAGE_SUFFIXES))
+    if assets is None:
+        return False
+    return _has_any(folder.parent, tuple(assets["page"] + suffix for suffix in PAGE_SUFFIXES))
 
 
 def is_working_tree(folder: Path) -> bool:

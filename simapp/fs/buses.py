@@ -11,6 +11,11 @@ LINUX_EXTERNAL_BUSES = re.compile(r"usb\d+|mmc\d+|fw\d+")
 IOCTL_STORAGE_QUERY_PROPERTY = 0x2D1400
 BUS_TYPE_OFFSET = 28
 WINDOWS_EXTERNAL_BUSES = (4, 7, 12, 13)
+PROPERTY_QUERY_BYTES = 12
+MAX_ANSWER_BYTES = 1024
+# Arguments of CreateFileW.
+FILE_SHARE_READ_AND_WRITE = 3
+OPEN_EXISTING = 3
 
 
 def is_external(device: str) -> bool:
@@ -38,16 +43,16 @@ if sys.platform == "win32":
     from ctypes import wintypes
 
     def _windows_bus(device: str) -> int | None:
-        """Opened with no access rights, a volume answers this question for any user."""
+        """The number of a volume's bus type. Opened with no access rights, a volume tells it to any user."""
         kernel = ctypes.WinDLL("kernel32")
         kernel.CreateFileW.restype = wintypes.HANDLE
-        share_read_and_write, open_existing = 3, 3
-        opened = kernel.CreateFileW(f"\\\\.\\{device[:2]}", 0, share_read_and_write, None, open_existing, 0, None)
+        volume_path = f"\\\\.\\{device[:2]}"  # for the drive letter and its colon
+        opened = kernel.CreateFileW(volume_path, 0, FILE_SHARE_READ_AND_WRITE, None, OPEN_EXISTING, 0, None)
         handle = wintypes.HANDLE(opened)
         if handle.value == wintypes.HANDLE(-1).value:
             return None
-        query = ctypes.create_string_buffer(12)  # all zeros ask for the device's standard description
-        answer = ctypes.create_string_buffer(1024)
+        query = ctypes.create_string_buffer(PROPERTY_QUERY_BYTES)  # all zeros ask for the device's standard description
+        answer = ctypes.create_string_buffer(MAX_ANSWER_BYTES)
         size = ctypes.byref(wintypes.DWORD())
         done = kernel.DeviceIoControl(
             handle, IOCTL_STORAGE_QUERY_PROPERTY, query, len(query), answer, len(answer), size, None

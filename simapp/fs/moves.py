@@ -1,4 +1,4 @@
-"""The only code that renames or deletes a user's files."""
+"""Check, move and delete files safely. This is the only code that renames or deletes a user's files."""
 
 import errno
 import hashlib
@@ -11,7 +11,9 @@ from simapp.config import TRASH_FOLDER
 from simapp.fs.spelling import is_same_entry, with_long_prefix
 
 WINDOWS = os.name == "nt"
-SHARING_VIOLATION, LOCK_VIOLATION = 32, 33
+# Windows's error codes for a file that another program has open.
+SHARING_VIOLATION = 32
+LOCK_VIOLATION = 33
 
 
 def has_content(path: Path, sha256: str) -> bool:
@@ -23,7 +25,7 @@ def has_content(path: Path, sha256: str) -> bool:
 
 
 def is_unchanged(path: Path, sha256: str) -> bool:
-    """As `has_content`, but a file that is there and cannot be read is an error."""
+    """Whether a file still has that content. Unlike `has_content`, it raises if the file cannot be read."""
     return sha256_at(path) == sha256
 
 
@@ -47,6 +49,7 @@ def size_of(path: Path) -> int:
 
 
 def why_failed(error: OSError) -> str:
+    """Explain a failed file operation to the user, above all when another program has the file open."""
     name = Path(os.fsdecode(error.filename)).name if error.filename else "a file"
     code = getattr(error, "winerror", None)
     if code in (SHARING_VIOLATION, LOCK_VIOLATION) or error.errno in (errno.EBUSY, errno.ETXTBSY):
@@ -57,32 +60,40 @@ def why_failed(error: OSError) -> str:
 
 
 def is_same_file(a: Path, b: Path) -> bool:
+    """Whether two paths name one file on disk, as hard links or two spellings do. Symbolic links are not followed."""
     try:
-        x, y = a.lstat(), b.lstat()
+        status_a = a.lstat()
+        status_b = b.lstat()
     except OSError:
         return False
-    same = os.path.samestat(x, y) if x.st_ino else os.path.realpath(a) == os.path.realpath(b)
-    return same or is_same_entry(a, b)  # a network drive may number each spelling of a name anew
+    has_inodes = status_a.st_ino != 0
+    is_same = os.path.samestat(status_a, status_b) if has_inodes else os.path.realpath(a) == os.path.realpath(b)
+    return is_same or is_same_entry(a, b)  # a network drive may number each spelling of a name anew
 
 
 def trash_place(path: Path, top: Path, batch: str) -> Path:
-    """It is longer than the file's own path, so it may pass Windows's limit where that did not."""
+    """Where a file goes in the trash folder of `top`, as part of the clean-up `batch`.
+
+    That path is longer than the file's own, so it may pass Windows's limit where the file's did not.
+    """
     place = top / TRASH_FOLDER / batch / path.relative_to(top)
     return Path(with_long_prefix(str(place))) if WINDOWS else place
 
 
 def volume_top(path: Path, root: Path) -> Path:
-    """The highest folder of the library that is on the file's own volume."""
+    """The highest folder within the library folder `root` that is on the file's own volume."""
     top = path.parent
-    while (
-        top != root and top != top.parent and not os.path.ismount(top) and top.parent.stat().st_dev == top.stat().st_dev
-    ):
+    while top != root and not _is_top_of_volume(top):
         top = top.parent
     return top
 
 
+def _is_top_of_volume(folder: Path) -> bool:
+    return folder == folder.parent or os.path.ismount(folder) or folder.parent.stat().st_dev != folder.stat().st_dev
+
+
 def move(source: Path, target: Path) -> None:
-    """Never overwrites, never copies. If it is interrupted, the file has one of the two names or both."""
+    """Rename a file without ever overwriting or copying. If interrupted, it has one of the two names or both."""
     target.parent.mkdir(parents=True, exist_ok=True)
     if WINDOWS:  # its rename overwrites nothing, and a second name of an open file could not be taken away again
         source.rename(target)
@@ -100,6 +111,7 @@ def move(source: Path, target: Path) -> None:
 
 
 def _drop_old_name(source: Path, target: Path) -> None:
+    """Finish a move by hard link. If the old name cannot be removed, remove the new one again."""
     try:
         source.unlink()
     except OSError:
@@ -110,6 +122,7 @@ def _drop_old_name(source: Path, target: Path) -> None:
 
 
 def delete_from_trash(stored: Path) -> None:
+    """Delete a file for good. It refuses any path that is not inside a trash folder."""
     if TRASH_FOLDER not in stored.parts:
         raise ValueError(f"{stored} is not in a trash folder")
     if WINDOWS:  # it deletes no read-only file
@@ -119,7 +132,7 @@ def delete_from_trash(stored: Path) -> None:
 
 
 def prune(stored: Path) -> None:
-    """Remove the folders of the trash that are left empty."""
+    """Remove the folders of the trash that are left empty now that the file at `stored` has gone."""
     for folder in stored.parents:
         if TRASH_FOLDER not in folder.parts:
             break

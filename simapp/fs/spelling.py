@@ -6,17 +6,21 @@ from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
-LONG_PREFIX, LONG_SHARE_PREFIX = "\\\\?\\", "\\\\?\\UNC\\"
+LONG_PREFIX = "\\\\?\\"
+SHARE_PREFIX = "\\\\"
+LONG_SHARE_PREFIX = "\\\\?\\UNC\\"
 # Windows makes no longer folder without the prefix, unless it is set to allow long paths.
-LONGEST_PLAIN_PATH = 247
+MAX_PLAIN_PATH_LENGTH = 247
+MAX_CACHED_LISTINGS = 32
 
 
 def fold_name(name: str) -> str:
-    """Equal for any two names that some disk takes for one."""
-    return name.lower() if name.isascii() else _composed(_composed(name).casefold())
+    """Fold case and Unicode form, so that any two names that some disk takes for one become equal."""
+    return name.lower() if name.isascii() else _nfc(_nfc(name).casefold())
 
 
 def fold_path(path: Path) -> Path:
+    """Apply `fold_name` to a whole path, for use as a key or in comparisons."""
     return Path(fold_name(str(path)))
 
 
@@ -34,37 +38,48 @@ def as_on_disk(path: Path) -> Path:
 
 
 def with_long_prefix(windows_path: str) -> str:
-    if len(windows_path) <= LONGEST_PLAIN_PATH or windows_path.startswith(LONG_PREFIX):
+    """Add the extended-length prefix to an absolute Windows path, if it is too long to work without."""
+    if len(windows_path) <= MAX_PLAIN_PATH_LENGTH or windows_path.startswith(LONG_PREFIX):
         return windows_path
-    return LONG_SHARE_PREFIX + windows_path[2:] if windows_path.startswith("\\\\") else LONG_PREFIX + windows_path
+    if windows_path.startswith(SHARE_PREFIX):
+        return LONG_SHARE_PREFIX + windows_path.removeprefix(SHARE_PREFIX)
+    return LONG_PREFIX + windows_path
 
 
 def without_long_prefix(text: str) -> str:
+    """Remove Windows's extended-length prefix from a path, if it has one."""
     if text.startswith(LONG_SHARE_PREFIX):
-        return "\\\\" + text.removeprefix(LONG_SHARE_PREFIX)
+        return SHARE_PREFIX + text.removeprefix(LONG_SHARE_PREFIX)
     return text.removeprefix(LONG_PREFIX)
 
 
-def _composed(name: str) -> str:
+def _nfc(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
 def _listed_name(folder: Path, name: str) -> str:
+    """A name as the folder's listing spells it, or unchanged if the folder has no such entry."""
     exists = os.path.lexists(folder / name)
-    others = {name.swapcase(), _composed(name), unicodedata.normalize("NFD", name)} - {name}
-    if not any(os.path.lexists(folder / other) for other in others) and (exists or name.isascii()):
+    other_spellings = {name.swapcase(), _nfc(name), unicodedata.normalize("NFD", name)} - {name}
+    has_other_spelling = any(os.path.lexists(folder / other) for other in other_spellings)
+    if not has_other_spelling and (exists or name.isascii()):
         return name  # the usual case on Linux, which needs no listing
     try:
-        alike = _listing(folder, folder.stat().st_mtime_ns).get(fold_name(name), [])
+        alike = _names_by_folded(folder, folder.stat().st_mtime_ns).get(fold_name(name), [])
     except OSError:
         return name
     # Nobody can see or type the difference between the two Unicode forms, so it is forgiven on every disk.
-    matches = [each for each in alike if _composed(each) == _composed(name)] or (alike if exists else [])
-    return matches[0] if matches and name not in matches else name
+    matches = [listed for listed in alike if _nfc(listed) == _nfc(name)]
+    if not matches and exists:  # this disk ignores case
+        matches = alike
+    if not matches or name in matches:
+        return name
+    return matches[0]
 
 
-@lru_cache(32)
-def _listing(folder: Path, modified_ns: int) -> dict[str, list[str]]:
+@lru_cache(MAX_CACHED_LISTINGS)
+def _names_by_folded(folder: Path, modified_ns: int) -> dict[str, list[str]]:
+    """A folder's entries, grouped by their folded names. `modified_ns` only keeps the cache fresh."""
     names = defaultdict(list)
     for name in os.listdir(folder):  # noqa: PTH208 (a Path for each name is slow)
         names[fold_name(name)].append(name)

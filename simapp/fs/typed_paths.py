@@ -1,4 +1,4 @@
-"""Paths as people type, paste or drag them."""
+"""Resolve paths as people type, paste or drag them: with quotes, shell escapes, variables, or as file URLs."""
 
 import os
 import re
@@ -16,11 +16,17 @@ QUOTES = "\"'`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
 # Windows's Properties window and some editors put these around what is copied.
 INVISIBLE = "\u200e\u200f\u202a\u202c\ufeff"
 POWERSHELL_DRAG = re.compile(r"^& +(?=['\"])")
-FILE_ADDRESS = re.compile(r"file:(?://(?P<host>[^/]*))?(?P<path>/.*)", re.IGNORECASE | re.DOTALL)
+FILE_URL = re.compile(r"file:(?://(?P<host>[^/]*))?(?P<path>/.*)", re.IGNORECASE | re.DOTALL)
+WINDOWS_PATH_START = re.compile(r"[A-Za-z]:\\|\\\\")
+# A backslash, or the '"' with which a shell puts an apostrophe inside single quotes.
+SHELL_ESCAPE = re.compile(r"""\\|'"'""")
 
 
 def resolve_typed_path(text: PathLike) -> Path:
-    """The most literal reading that exists, so that a quote or a backslash may be part of a name."""
+    """Turn what the user gave into an absolute path without links. Raises `UsageError` if it names none.
+
+    The most literal reading that exists wins, so that a quote or a backslash may be part of a name.
+    """
     typed = os.fspath(text)
     try:
         os.fsencode(typed)
@@ -28,7 +34,8 @@ def resolve_typed_path(text: PathLike) -> Path:
         raise UsageError(f"This system's locale cannot spell {typed}. Use a UTF-8 locale.") from error
     path = None
     for reading in readings(typed, windows=os.name == "nt"):
-        path = _absolute(reading) if reading and "\0" not in reading else None
+        is_valid = reading != "" and "\0" not in reading
+        path = _absolute(reading) if is_valid else None
         if path and os.path.lexists(path):
             break
     if path is None:
@@ -37,38 +44,45 @@ def resolve_typed_path(text: PathLike) -> Path:
 
 
 def readings(typed: str, windows: bool) -> Iterator[str]:
-    """What the text may mean. If none of them exists, the last is the likeliest."""
+    """The paths that a text may mean, the most literal first. If none of them exists, the last is the likeliest."""
     yield without_long_prefix(typed) if windows else typed
-    yield (trimmed := POWERSHELL_DRAG.sub("", typed.strip().strip(INVISIBLE).strip()))
+    trimmed = POWERSHELL_DRAG.sub("", typed.strip().strip(INVISIBLE).strip())
+    yield trimmed
     if trimmed[:1] in QUOTES and trimmed[-1:] in QUOTES:
         yield trimmed[1:-1]  # the name itself may end in a quote or a space
-    yield (bare := trimmed.strip(QUOTES).strip())
-    if address := FILE_ADDRESS.fullmatch(bare):
-        yield _from_address(address["host"] or "", address["path"], windows)
+    bare = trimmed.strip(QUOTES).strip()
+    yield bare
+    url = FILE_URL.fullmatch(bare)
+    if url:
+        yield _path_of_url(url["host"] or "", url["path"], windows)
     elif windows:
         yield without_long_prefix(os.path.expandvars(bare))
     else:
         yield os.path.expandvars(bare)
-        if not re.match(r"[A-Za-z]:\\|\\\\", bare):  # a Windows path's backslashes are no escapes
-            yield from _as_in_a_shell(typed.lstrip(), bare)
+        if not WINDOWS_PATH_START.match(bare):  # a Windows path's backslashes are no escapes
+            yield from _shell_readings(typed.lstrip(), bare)
 
 
-def _as_in_a_shell(typed: str, bare: str) -> Iterator[str]:
+def _shell_readings(typed: str, bare: str) -> Iterator[str]:
     if "\\" in bare:
         yield re.sub(r"\\(.)", r"\1", bare)
     with suppress(ValueError):
-        if len(words := shlex.split(typed)) == 1 and re.search(r"""\\|'"'""", typed):
+        words = shlex.split(typed)
+        if len(words) == 1 and SHELL_ESCAPE.search(typed):
             yield words[0]
 
 
-def _from_address(host: str, quoted: str, windows: bool) -> str:
-    spelt = unquote_to_bytes(os.fsencode(quoted))
-    path = spelt.decode(errors="replace") if windows else os.fsdecode(spelt)
+def _path_of_url(host: str, quoted: str, windows: bool) -> str:
+    unquoted = unquote_to_bytes(os.fsencode(quoted))
+    path = unquoted.decode(errors="replace") if windows else os.fsdecode(unquoted)
     if re.fullmatch("[A-Za-z]:", host):
         path = host + path
     elif host.lower() not in ("", "localhost"):
         path = f"//{host}{path}"
-    return re.sub("^/(?=[A-Za-z]:)", "", path).replace("/", "\\") if windows else path
+    if windows:
+        path = re.sub("^/(?=[A-Za-z]:)", "", path)  # the slash before a drive letter
+        return path.replace("/", "\\")
+    return path
 
 
 def _absolute(reading: str) -> Path:

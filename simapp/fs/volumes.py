@@ -6,15 +6,18 @@ A test fakes a card by replacing `volume_of`, and a mount point by replacing `de
 import os
 import re
 import sys
-import time
+import threading
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from cachetools import TTLCache
 
 from simapp.fs import buses
 from simapp.models import PathLike
 
 SECONDS_CACHED = 5
+MAX_CACHED_VOLUMES = 256
 # Where desktops mount the drives that are plugged in.
 PLUGGED_IN_FOLDERS = (Path("/media"), Path("/run/media"), Path("/Volumes"))
 NETWORK_FILE_SYSTEMS = re.compile(r"nfs\d?|cifs|smb.*|afpfs|webdav|davfs|9p|ceph|fuse\.(sshfs|rclone|glusterfs)")
@@ -38,7 +41,7 @@ class Volume:
     @cached_property
     def is_removable(self) -> bool:
         """Whether this is a card or a plugged-in drive. The system's own volume and network shares are not."""
-        if self._is_the_systems() or "remote" in self.options or NETWORK_FILE_SYSTEMS.fullmatch(self.file_system):
+        if self._is_system_volume() or "remote" in self.options or NETWORK_FILE_SYSTEMS.fullmatch(self.file_system):
             return False
         return (
             "removable" in self.options
@@ -48,7 +51,7 @@ class Volume:
             or self._is_camera_card()
         )
 
-    def _is_the_systems(self) -> bool:
+    def _is_system_volume(self) -> bool:
         system = os.environ.get("SYSTEMDRIVE", "C:") + "\\" if sys.platform == "win32" else "/"
         return self.top == Path(system) or Path.home().is_relative_to(self.top)
 
@@ -63,8 +66,9 @@ class Volume:
         return "dcim" in folders and (is_fat or all(map(CARD_FOLDERS.fullmatch, folders)))
 
 
-# By device number: when the entry expires, and the volume.
-_recent: dict[int, tuple[float, Volume]] = {}
+# By device number. Entries expire, since the next drive inherits the number of an unplugged one.
+_recent_volumes: TTLCache[int, Volume] = TTLCache(MAX_CACHED_VOLUMES, SECONDS_CACHED)
+_recent_volumes_lock = threading.Lock()
 
 
 def is_removable(path: Path) -> bool:
@@ -78,14 +82,21 @@ def volume_of(path: Path) -> Volume | None:
     device = device_of(path)
     if device is None:
         return None
-    expiry, volume = _recent.get(device, (0.0, None))
-    if volume is None or time.monotonic() > expiry or not path.is_relative_to(volume.top):
-        # Of two mounts at one place, the later hides the earlier.
-        holding = [volume for volume in reversed(mounted_volumes()) if path.is_relative_to(volume.top)]
-        share = Volume(Path(path.anchor), options=("remote",))  # Windows lists no share that lacks a letter
-        volume = max(holding, key=lambda volume: len(volume.top.parts), default=share)
-        _recent[device] = time.monotonic() + SECONDS_CACHED, volume
+    with _recent_volumes_lock:
+        volume = _recent_volumes.get(device)
+    if volume is None or not path.is_relative_to(volume.top):
+        volume = _innermost_volume(path)
+        with _recent_volumes_lock:
+            _recent_volumes[device] = volume
     return volume
+
+
+def _innermost_volume(path: Path) -> Volume:
+    # Of two mounts at one place, the later hides the earlier.
+    holding = [volume for volume in reversed(mounted_volumes()) if path.is_relative_to(volume.top)]
+    if not holding:  # Windows lists no network share that lacks a drive letter
+        return Volume(Path(path.anchor), options=("remote",))
+    return max(holding, key=lambda volume: len(volume.top.parts))
 
 
 def mounted_volumes() -> list[Volume]:

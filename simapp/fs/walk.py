@@ -1,4 +1,4 @@
-"""Find the pictures below a folder."""
+"""Walk a folder tree and find the pictures in it, leaving out hidden files and other programs' libraries."""
 
 import os
 import re
@@ -14,7 +14,8 @@ from simapp.formats import SUFFIXES
 from simapp.fs.bundles import is_managed, is_sealed, is_working_tree
 from simapp.models import Skipped
 
-CLUTTER = frozenset(
+# Recycle bins, snapshots and thumbnails of operating systems and network drives.
+SYSTEM_FOLDERS = frozenset(
     {
         "@eadir",
         "#recycle",
@@ -26,8 +27,10 @@ CLUTTER = frozenset(
         "lost+found",
     }
 )
-SYSTEM_NAMES = re.compile(r"\._.*|\.(spotlight-v100|fseventsd|temporaryitems|thumbnails|simapp-trash)", re.IGNORECASE)
-BY_DESCRIPTOR = os.scandir in os.supports_fd
+HIDDEN_SYSTEM_NAMES = re.compile(
+    r"\._.*|\.(spotlight-v100|fseventsd|temporaryitems|thumbnails|simapp-trash)", re.IGNORECASE
+)
+CAN_LIST_BY_DESCRIPTOR = os.scandir in os.supports_fd
 
 
 @dataclass
@@ -39,14 +42,14 @@ class Layout:
     hidden: list[str] = field(default_factory=list)  # hidden pictures and folders that may be a person's own
 
 
-def is_clutter(name: str) -> bool:
-    """Hidden names cover our own trash, other trashes, caches, and macOS's `._` files."""
-    return name.startswith(".") or name.lower() in CLUTTER
+def is_ignored(name: str) -> bool:
+    """Whether a scan passes this name over. Hidden names cover our own trash, other trashes, and macOS's `._` files."""
+    return name.startswith(".") or name.lower() in SYSTEM_FOLDERS
 
 
-def is_systems_own(name: str) -> bool:
+def _is_made_by_system(name: str) -> bool:
     """Whether a system or simapp itself made this entry, so that it holds nothing that a person would miss."""
-    return name.lower() in CLUTTER or SYSTEM_NAMES.fullmatch(name) is not None
+    return name.lower() in SYSTEM_FOLDERS or HIDDEN_SYSTEM_NAMES.fullmatch(name) is not None
 
 
 def in_bundle(path: Path, library_folder: Path | None = None) -> bool:
@@ -55,13 +58,14 @@ def in_bundle(path: Path, library_folder: Path | None = None) -> bool:
     With the file's `library_folder`, a project under version control counts too, if it lies deeper than that folder.
     """
     temporary = _temporary_folder()
+    is_inside_library = library_folder is not None
     child = path.name
     for folder in path.parents:
         if folder == temporary:  # on Windows it lies in AppData
             return False
         if folder == library_folder:
-            library_folder = None
-        if is_managed(folder, child) or (library_folder and is_working_tree(folder)):
+            is_inside_library = False
+        if is_managed(folder, child) or (is_inside_library and is_working_tree(folder)):
             return True
         child = folder.name
     return False
@@ -84,28 +88,30 @@ def walk(
     Links are never followed, so no file is seen twice and no loop is entered. `on_other` is given the suffix of each
     file that is no picture, and `layout` is filled in on the way.
     """
-    layout = layout or Layout()
+    if layout is None:
+        layout = Layout()
     folders = [str(top)]
     while folders:
         folder = folders.pop()
         prefix = os.path.join(folder, "")  # noqa: PTH118 (a rescan does little else, and Path is slow)
         with ExitStack() as stack:
             try:
-                entries = sorted(stack.enter_context(_listing(folder)), key=attrgetter("name"))
+                entries = sorted(stack.enter_context(_open_listing(folder)), key=attrgetter("name"))
             except OSError as error:
                 yield Skipped(Path(folder), f"the folder cannot be read: {error.strerror}")
                 continue
             layout.folders.append(folder)
             for entry in entries:
                 name = entry.name
-                path, suffix = prefix + name, name[name.rfind(".") :].lower()
+                path = prefix + name
+                suffix = name[name.rfind(".") :].lower()
                 try:
                     if suffix in SUFFIXES and name[0] != "." and entry.is_file(follow_symlinks=False):
                         yield path, entry.stat()
                     elif entry.is_symlink():
                         yield from _note_link(path, library, layout)
-                    elif is_clutter(name):
-                        if not is_systems_own(name) and (suffix in SUFFIXES or entry.is_dir()):
+                    elif is_ignored(name):
+                        if not _is_made_by_system(name) and (suffix in SUFFIXES or entry.is_dir()):
                             layout.hidden.append(path)
                     elif not entry.is_dir():
                         on_other(suffix)
@@ -119,20 +125,29 @@ def walk(
 
 def _note_link(path: str, library: list[Path], layout: Layout) -> Iterator[Skipped]:
     """Record a link to a file, whatever its name, and report one that hides pictures from the library."""
-    link, target = Path(path), Path(os.path.realpath(path))
+    link = Path(path)
+    target = Path(os.path.realpath(path))
     leads_to_folder = os.path.isdir(target)  # noqa: PTH112 (Path's raises for a target that may not be read)
     if not leads_to_folder:
         layout.links[link] = target
-    may_hold_pictures = (leads_to_folder or link.suffix.lower() in SUFFIXES) and not is_clutter(link.name)
+    may_hold_pictures = (leads_to_folder or link.suffix.lower() in SUFFIXES) and not is_ignored(link.name)
     if may_hold_pictures and not any(map(target.is_relative_to, library)):
         yield Skipped(link, f"a link to {target}, which is outside the library")
 
 
 @contextmanager
-def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
-    """Through an open folder, the system need not look each file's whole path up again. Windows lists stamps anyway."""
-    with ExitStack() as stack:
-        opened: str | int = folder
-        if BY_DESCRIPTOR:
-            stack.callback(os.close, opened := os.open(folder, os.O_RDONLY | os.O_DIRECTORY))
-        yield stack.enter_context(os.scandir(opened))
+def _open_listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """List a folder through a descriptor, so that `stat` need not look up each entry's whole path again.
+
+    Windows has no such listing, and needs none, as its entries come with their size and times.
+    """
+    if not CAN_LIST_BY_DESCRIPTOR:
+        with os.scandir(folder) as entries:
+            yield entries
+        return
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        with os.scandir(descriptor) as entries:
+            yield entries
+    finally:
+        os.close(descriptor)

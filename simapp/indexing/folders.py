@@ -1,4 +1,4 @@
-"""The folders that make up the library."""
+"""Add, remove and list the library's folders, and the rules that protect or prefer a folder."""
 
 import os
 from contextlib import suppress
@@ -10,8 +10,8 @@ from simapp.config import TRASH_FOLDER
 from simapp.errors import UsageError
 from simapp.fs.spelling import is_same_entry
 from simapp.fs.typed_paths import resolve_typed_path
-from simapp.fs.walk import is_clutter
-from simapp.indexing.drives import notice_drives, offline_places
+from simapp.fs.walk import is_ignored
+from simapp.indexing.drives import offline_places, update_online_states
 from simapp.indexing.moved_folders import is_in_place, update_signature
 from simapp.jobs.disk_reserve import allow_reserve
 from simapp.models import Folder, FolderRule, PathLike
@@ -36,61 +36,63 @@ def folder_statuses(catalog: Catalog) -> list[FolderStatus]:
 
     The rules of a folder that was removed from the library wait for its return, and are left out.
     """
-    roots, offline, rules = (
-        [folder.path for folder in library_folders(catalog)],
-        offline_folders(catalog),
-        folder_rules(catalog),
-    )
-    paths = sorted({*roots, *offline, *(path for path in rules if not _was_removed(catalog, path, roots))})
+    roots = [folder.path for folder in library_folders(catalog)]
+    offline = offline_folders(catalog)
+    rules = folder_rules(catalog)
+    with_rule = [path for path in rules if not _was_removed(catalog, path, roots)]
+    paths = sorted(set(roots + offline + with_rule))
     return [FolderStatus(path, rules.get(path), path not in offline and is_in_place(path)) for path in paths]
 
 
 def existing_folder(catalog: Catalog, typed: PathLike) -> Path:
     """The folder that the user means, which must exist unless it is known to be offline."""
-    path = _as_listed(catalog, typed)
+    path = _resolve_folder(catalog, typed)
     if path in [folder.path for folder in library_folders(catalog)] or path in offline_folders(catalog):
         return path  # it may be offline, which a scan notes
-    if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
-        raise UsageError(f"{path} is a file, not a folder." if os.path.lexists(path) else f"There is no folder {path}.")
+    if not os.path.lexists(path):
+        raise UsageError(f"There is no folder {path}.")
+    if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a folder that may not be read)
+        raise UsageError(f"{path} is a file, not a folder.")
     if TRASH_FOLDER in path.parts or path.is_relative_to(catalog.folder):
         raise UsageError(f"{path} is one of simapp's own folders.")
     return path
 
 
 def add_folder(catalog: Catalog, typed: PathLike) -> Path:
-    """Add a folder to the library, without scanning it. Give its path."""
+    """Add a folder to the library, without scanning it. Return its path."""
     path = existing_folder(catalog, typed)
     for inner in library_folders(catalog):
         # The catalog lets a folder take over those inside it, but it compares bytes.
-        if not inner.path.is_relative_to(path) and any(is_same_entry(path, each) for each in inner.path.parents):
+        if not inner.path.is_relative_to(path) and any(is_same_entry(path, parent) for parent in inner.path.parents):
             remove_folder_by_id(catalog, inner.id)
     catalog.files.add_folder(path)
     return path
 
 
 def remove_folder_by_id(catalog: Catalog, folder_id: int) -> None:
-    """No file is touched, and features and verdicts stay for the day it is added again."""
+    """Remove a folder from the library. No file is touched, and features and verdicts stay in case it returns."""
     catalog.files.remove_folder(folder_id)
 
 
 def remove_folder(catalog: Catalog, typed: PathLike) -> None:
     """Remove a library folder, or an offline drive inside one, by its path."""
-    path = _as_listed(catalog, typed)
+    path = _resolve_folder(catalog, typed)
     folder = next((folder for folder in library_folders(catalog) if folder.path == path), None)
     if folder:
         remove_folder_by_id(catalog, folder.id)
     elif path in offline_folders(catalog):
         catalog.files.drives.remove(path)
-    elif outer := catalog.files.folder_of(path):
-        raise UsageError(f"{path} is part of {outer[1]}, which can only be removed whole.")
     else:
+        outer = catalog.files.folder_of(path)
+        if outer:
+            raise UsageError(f"{path} is part of {outer.path}, which can only be removed whole.")
         raise UsageError(f"{path} is not one of the library's folders.")
 
 
 def refresh_drives(catalog: Catalog) -> None:
     """Bring the catalog in line with which drives are connected."""
     with allow_reserve():  # the trash must open on a full disk
-        notice_drives(catalog.files)
+        update_online_states(catalog.files)
 
 
 def offline_folders(catalog: Catalog) -> list[Path]:
@@ -113,24 +115,25 @@ def lost_rules(catalog: Catalog) -> list[Path]:
 
 def set_folder_rule(catalog: Catalog, typed: PathLike, rule: FolderRule | None) -> None:
     """Protect or prefer a folder, or clear its rule with None."""
-    path = existing_folder(catalog, typed) if rule else _as_listed(catalog, typed)
-    formers = [former for former in folder_rules(catalog) if is_same_entry(former, path)]
-    if rule is None and not formers:
+    path = existing_folder(catalog, typed) if rule else _resolve_folder(catalog, typed)
+    spellings = [stored for stored in folder_rules(catalog) if is_same_entry(stored, path)]
+    if rule is None and not spellings:
         existing_folder(catalog, path)  # a mistyped name must not pass for a rule that was cleared
-    for former in set(formers) - {path}:
-        catalog.choices.set_folder_rule(former, None)
+    for other_spelling in set(spellings) - {path}:
+        catalog.choices.set_folder_rule(other_spelling, None)
     catalog.choices.set_folder_rule(path, rule)
     if rule:
         update_signature(catalog, path)
 
 
 def browse_folder(catalog: Catalog, typed: PathLike) -> tuple[Path, list[Path]]:
-    """A folder and its subfolders, for browsing."""
-    folder, found = resolve_typed_path(typed), []
+    """Resolve a folder and list its visible subfolders by name, for a folder picker."""
+    folder = resolve_typed_path(typed)
+    found = []
     try:
         for path in folder.iterdir():
             with suppress(OSError):
-                if not is_clutter(path.name) and path.is_dir():
+                if not is_ignored(path.name) and path.is_dir():
                     found.append(path)
     except OSError as error:
         raise UsageError(f"Cannot open {folder}: {error.strerror}.") from error
@@ -145,13 +148,15 @@ def _was_removed(catalog: Catalog, ruled: Path, roots: list[Path]) -> bool:
     return signature is not None and bool(signature.samples)
 
 
-def _as_listed(catalog: Catalog, typed: PathLike) -> Path:
-    """A path that the catalog holds is taken as it is, since the disk may no longer know it."""
-    known = [*(folder.path for folder in library_folders(catalog)), *folder_rules(catalog)]
-    return Path(typed) if Path(typed) in known else _as_in_library(catalog, resolve_typed_path(typed))
+def _resolve_folder(catalog: Catalog, typed: PathLike) -> Path:
+    """Resolve a typed path. One that the catalog holds is taken as it is, since the disk may no longer know it."""
+    path = Path(typed)
+    if path in [folder.path for folder in library_folders(catalog)] or path in folder_rules(catalog):
+        return path
+    return _with_library_spelling(catalog, resolve_typed_path(typed))
 
 
-def _as_in_library(catalog: Catalog, path: Path) -> Path:
+def _with_library_spelling(catalog: Catalog, path: Path) -> Path:
     """A folder keeps the spelling that it was added in, for as long as the disk accepts that."""
     for folder in library_folders(catalog):
         depth = len(folder.path.parts)

@@ -1,7 +1,5 @@
 """Look for the library's symbolic links afresh, before a decision that must not leave one dangling."""
 
-from collections import deque
-
 from simapp.catalog import Catalog
 from simapp.fs.walk import Layout, walk
 
@@ -9,8 +7,10 @@ from simapp.fs.walk import Layout, walk
 def refresh_links(catalog: Catalog) -> None:
     """Record the links that were made since the last scan. This lists every folder, and reads no file."""
     folders = catalog.files.folders()
+    roots = [folder.path for folder in folders]
     for folder in folders:
         if folder.online:
             layout = Layout()
-            deque(walk(folder.path, [other.path for other in folders], catalog.folder, layout=layout), maxlen=0)
+            for _ in walk(folder.path, roots, catalog.folder, layout=layout):
+                pass  # only the layout is wanted
             catalog.files.links.replace(folder.id, folder.path, layout.links)

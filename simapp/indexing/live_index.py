@@ -1,10 +1,10 @@
-"""One index, kept in step with the catalog. It is exact while that is quick, and then chooses inverted lists."""
+"""One search index, kept in step with the catalog. It is exact for a small library, and approximate for a large one."""
 
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -20,46 +20,66 @@ if TYPE_CHECKING:
     from simapp.ann.inverted import InvertedIndex
 
 EXACT_BELOW = 100_000
-REBUILT_AT_GROWTH = 2
-SAVED_AT_CHANGE = 0.02
+# An approximate index is trained anew in the background once the library has grown by this factor.
+REBUILD_AT_GROWTH = 2
+# A command ends before a rebuild in the background would. From this factor on it waits for one, so that the file does
+# not stay far behind for ever.
+WAIT_FOR_REBUILD_AT_GROWTH = REBUILD_AT_GROWTH**2
+# The file is written again once the index has grown by this share.
+SAVE_AT_GROWTH_SHARE = 0.02
 
 
 class LiveIndex:
+    """Loads, updates, rebuilds and saves one index.
+
+    `members` gives a mask of the ids that it should hold, and `load` their rows. Without a `path` it holds hashes,
+    whose exact search is quick at any size.
+    """
+
     def __init__(
         self, catalog: Catalog, jobs: JobRunner, members: Callable[[], np.ndarray], load: Load, path: Path | None
     ) -> None:
-        """Without a `path` it holds hashes, whose exact search is quick at any size."""
         self._catalog = catalog
         self._jobs = jobs
         self._members = members
         self._load = load
         self._path = path
         self._lock = threading.Lock()
-        self._position: int | None = None
-        self._built_for = self._saved_size = 0
+        self._position: int | None = None  # in the change log, at the last update
+        self._built_for = 0  # the size that the approximate index was trained for, or 0 while it is exact
+        self._saved_size = 0
         self.index: ExactIndex | None = None
 
     def current(self, progress: Progress | None = None) -> "ExactIndex":
+        """The index, opened if need be and updated with what has changed in the catalog."""
         with self._lock:
-            if (position := self._catalog.changes.position()) != self._position or self.index is None:
-                members = self._members()
-                self.index = self.index or self._opened(members, progress or Progress())
-                self.index.hold(members)
-                self._position, size = position, len(self.index.ids)
-                if self._path and size >= max(EXACT_BELOW, REBUILT_AT_GROWTH * self._built_for):
-                    self._jobs.start(self._path.name, self._rebuild)
-                elif self._built_for and size > (1 + SAVED_AT_CHANGE) * self._saved_size:
-                    self._save(self.index)  # type: ignore[arg-type]
+            position = self._catalog.changes.position()
+            if self.index is not None and position == self._position:
+                return self.index
+            members = self._members()
+            if self.index is None:
+                self.index = self._open(members, progress or Progress())
+            self.index.hold(members)
+            self._position = position
+
+            size = len(self.index.ids)
+            if self._path and size >= max(EXACT_BELOW, REBUILD_AT_GROWTH * self._built_for):
+                self._jobs.start(self._path.name, self._rebuild)
+            elif self._built_for and size > (1 + SAVE_AT_GROWTH_SHARE) * self._saved_size:
+                self._save(cast("InvertedIndex", self.index))
             return self.index
 
     def stored(self) -> "InvertedIndex | None":
-        """What the file holds, unless it is missing, damaged, or from a catalog whose ids name other pictures."""
+        """Read the index file. None if it is missing, damaged, or from a catalog whose ids name other pictures."""
         from simapp.ann.inverted import InvertedIndex
 
-        found = self._path and InvertedIndex.read(self._path, self._load)
-        return found[0] if found and found[1] == self._stamp(found[0]) else None
+        found = InvertedIndex.read(self._path, self._load) if self._path else None
+        if found is None:
+            return None
+        index, stamp = found
+        return index if stamp == self._stamp(index) else None
 
-    def _opened(self, members: np.ndarray, progress: Progress) -> "ExactIndex":
+    def _open(self, members: np.ndarray, progress: Progress) -> "ExactIndex":
         from simapp.ann.exact import ExactIndex
 
         size = np.count_nonzero(members)
@@ -67,20 +87,21 @@ class LiveIndex:
             return ExactIndex(self._load, binary=self._path is None)
         progress.begin("Opening the index")
         index = self.stored()
-        # A command ends before a rebuild in the background would, so it must not leave a file far behind for ever.
-        if index is None or size >= REBUILT_AT_GROWTH**2 * index.probing.built_for:
-            index = self._built(progress)
-        self._built_for, self._saved_size = index.probing.built_for, len(index.ids)
+        if index is None or size >= WAIT_FOR_REBUILD_AT_GROWTH * index.probing.built_for:
+            index = self._build_and_save(progress)
+        self._built_for = index.probing.built_for
+        self._saved_size = len(index.ids)
         return index
 
     def _rebuild(self, progress: Progress) -> None:
-        """The old index serves until the new one has caught up with it."""
-        index = self._built(progress)
+        """Train a new index as a background job. The old one serves until the new one has caught up with it."""
+        index = self._build_and_save(progress)
         with self._lock:
             index.hold(self._members())
-            self.index, self._built_for = index, index.probing.built_for
+            self.index = index
+            self._built_for = index.probing.built_for
 
-    def _built(self, progress: Progress) -> "InvertedIndex":
+    def _build_and_save(self, progress: Progress) -> "InvertedIndex":
         from simapp.ann.inverted import InvertedIndex
 
         ids = np.flatnonzero(self._members())
@@ -100,5 +121,8 @@ class LiveIndex:
                 index.write(file, self._stamp(index))
 
     def _stamp(self, index: "ExactIndex") -> str:
-        """Ids are never used twice, unless an older backup has been restored. Then the last one differs."""
+        """The SHA-256 of the last content in the index, which ties an index file to its catalog.
+
+        Ids are never used twice, unless an older backup has been restored. Then the last one differs.
+        """
         return self._catalog.contents.sha256_of(int(index.ids.max(initial=0))) or ""

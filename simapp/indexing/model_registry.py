@@ -1,4 +1,4 @@
-"""The versions of the instance encoder. Version 0 is the untuned one."""
+"""Store and load the fine-tuned versions of the instance encoder. Version 0 is the untuned one."""
 
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -14,9 +14,13 @@ from simapp.fs.atomic import write_whole
 from simapp.indexing.pictures import sha256_of
 from simapp.models import Loss, Pair, TrainingSource
 
+DIGEST_LENGTH = 12
+
 
 @dataclass(frozen=True)
 class EncoderVersion:
+    """How one version was trained, and its metrics before and after. The catalog stores these fields by name."""
+
     source: TrainingSource
     loss: Loss
     steps: int
@@ -33,6 +37,8 @@ class EncoderVersion:
 
 @dataclass(frozen=True)
 class TunedEncoder:
+    """A loaded version: its head, and the examples that it was trained on."""
+
     head: Head
     examples: Examples
     # For the judged pairs that it was trained on, their cosines from the folds that had not seen them.
@@ -40,6 +46,8 @@ class TunedEncoder:
 
 
 class ModelRegistry:
+    """One catalog's encoder versions. Each is read from the catalog once, and then kept in memory."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._learning = catalog.learning
         self._folder = catalog.folder / "encoders"
@@ -47,50 +55,77 @@ class ModelRegistry:
 
     @property
     def active(self) -> int:
+        """The number of the version in use."""
         return self._learning.active_version()
 
     def all(self) -> list[EncoderVersion]:
+        """The description of every trained version, the oldest first."""
         stored = [EncoderVersion(**facts) for facts in self._learning.versions()]
-        return [replace(each, source=TrainingSource(each.source), loss=Loss(each.loss)) for each in stored]
+        return [replace(version, source=TrainingSource(version.source), loss=Loss(version.loss)) for version in stored]
 
     def active_head(self) -> Head:
+        """The head of the version in use."""
         return self.head(self.active)
 
     def head(self, number: int) -> Head:
-        return self.load(number)[1].head if number else UNTUNED
+        """The head of a version, where 0 gives the untuned one. Raises `NotFound` for an unknown number."""
+        if number == 0:
+            return UNTUNED
+        _, encoder = self.load(number)
+        return encoder.head
 
     def of_head(self, head: Head) -> tuple[EncoderVersion, TunedEncoder] | None:
-        return next((each for each in self._loaded.values() if each[1].head is head), None)
+        """The trained version that a head belongs to, or None for an untuned head."""
+        for version, encoder in self._loaded.values():
+            if encoder.head is head:
+                return version, encoder
+        return None
 
     def add(self, version: EncoderVersion, fitted: Fitted, examples: Examples, held_out: dict[Pair, float]) -> int:
+        """Store a newly trained version, without putting it into use. Return its number."""
         arrays: dict[str, Any] = {name: values.astype(np.float16) for name, values in vars(fitted.tuning).items()}
-        arrays |= {name: np.array(value, np.int64) for name, value in asdict(examples).items() if value is not None}
-        arrays |= {"pairs": np.array([*held_out], np.int64), "cosines": np.array([*held_out.values()], np.float32)}
-        digest = sha256_of(fitted.backbone_weights)[:12] if fitted.backbone_weights else None
+        for name, value in asdict(examples).items():
+            if value is not None:
+                arrays[name] = np.array(value, np.int64)
+        arrays["pairs"] = np.array(list(held_out), np.int64)
+        arrays["cosines"] = np.array(list(held_out.values()), np.float32)
+        digest = sha256_of(fitted.backbone_weights)[:DIGEST_LENGTH] if fitted.backbone_weights else None
         return self._learning.add_version(asdict(replace(version, backbone=digest)), arrays, fitted.backbone_weights)
 
     def load(self, number: int) -> tuple[EncoderVersion, TunedEncoder]:
+        """A trained version's description and encoder. Raises `NotFound` if there is none of that number."""
         if number not in self._loaded:
-            version = next((each for each in self.all() if each.number == number), None)
+            version = next((version for version in self.all() if version.number == number), None)
             if version is None:
                 raise NotFound(f"There is no encoder version {number}.")
-            arrays = self._learning.arrays(number)
-            tuning = Tuning(*(arrays[name].astype(np.float32) for name in ("centre", "scale", "down", "up")))
-            head = Head(f"instance-{number}", self._parts(version), tuning)
-            different = _pairs(arrays["different"]) if "different" in arrays else None
-            examples = Examples(arrays["contents"], arrays["items"], different, _pairs(arrays["disputed"]))
-            held_out = dict(zip(_pairs(arrays["pairs"]), arrays["cosines"].tolist(), strict=True))
-            self._loaded.setdefault(number, (version, TunedEncoder(head, examples, held_out)))
+            # If two threads read it at once, both must get the same head.
+            self._loaded.setdefault(number, (version, self._read_encoder(version)))
         return self._loaded[number]
 
-    def _parts(self, version: EncoderVersion) -> dict[Any, float]:
+    def _read_encoder(self, version: EncoderVersion) -> TunedEncoder:
+        arrays = self._learning.arrays(version.number)
+        tuning = Tuning(**{name: arrays[name].astype(np.float32) for name in ("centre", "scale", "down", "up")})
+        head = Head(f"instance-{version.number}", self._part_weights(version), tuning)
+        different = _pairs(arrays["different"]) if "different" in arrays else None
+        examples = Examples(arrays["contents"], arrays["items"], different, _pairs(arrays["disputed"]))
+        held_out = dict(zip(_pairs(arrays["pairs"]), arrays["cosines"].tolist(), strict=True))
+        return TunedEncoder(head, examples, held_out)
+
+    def _part_weights(self, version: EncoderVersion) -> dict[Any, float]:
+        """The features that a version's head combines, with the tuned CLIP in CLIP's place after deep training."""
         if version.backbone is None:
             return dict(TRAINABLE.weights)
         path = self._folder / f"{version.backbone}.safetensors"  # a cache, for the encoder process to read
         if not path.exists():
             write_whole(path, self._learning.backbone(version.number))
         tuned = replace(CLIP, id=f"{CLIP.id}+{version.backbone}", tuned_weights=str(path))
-        return {replace(p, backbone=tuned) if p.backbone == CLIP else p: w for p, w in TRAINABLE.weights.items()}
+        weights = {}
+        for part, weight in TRAINABLE.weights.items():
+            if part.backbone == CLIP:
+                weights[replace(part, backbone=tuned)] = weight
+            else:
+                weights[part] = weight
+        return weights
 
 
 def _pairs(stored: np.ndarray) -> list[Pair]:

@@ -1,4 +1,4 @@
-"""Get at a content's bytes and its thumbnail, wherever they are."""
+"""Read a content's bytes from wherever they are, and keep the cache of thumbnails."""
 
 import base64
 import hashlib
@@ -15,76 +15,97 @@ from simapp.media.fingerprint import fingerprint
 from simapp.models import Content, File
 
 INLINE_SIDE = 160
+JPEG_END_MARKER = b"\xff\xd9"
 
 
 def sha256_of(data: bytes) -> str:
+    """The SHA-256 of some bytes in hexadecimal, as the catalog stores it."""
     return hashlib.sha256(data).hexdigest()
 
 
-def _seniority(file: File) -> tuple[int, int]:
+def _oldest_first(file: File) -> tuple[int, int]:
     return file.modified_ns, len(str(file.path))
 
 
 class Pictures:
+    """Access to pictures by content. One may lie in the library, among the kept queries, or in the trash."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         # Where contents that are not in the library were read from, for training and evaluation.
         self.outside: dict[int, Path] = {}
 
     def find(self, sha256: str) -> Content:
-        if content := self._catalog.contents.by_sha256(sha256):
-            return content
-        raise NotFound("That picture is not in the catalog.")
+        """The content with this SHA-256. Raises `NotFound` if the catalog has none."""
+        content = self._catalog.contents.by_sha256(sha256)
+        if content is None:
+            raise NotFound("That picture is not in the catalog.")
+        return content
 
     def shown(self, ids: Collection[int]) -> dict[int, File | Content]:
-        """For each content, its oldest file, or the bare content if the library has none."""
+        """What to show for each content id: its oldest file, or the bare content if the library has none."""
         files = self._catalog.files.of_contents(ids)
-        return {
-            each: min(files[each], key=_seniority) if each in files else self._catalog.contents.get(each)
-            for each in ids
-        }
+        shown: dict[int, File | Content] = {}
+        for content_id in ids:
+            if content_id in files:
+                shown[content_id] = min(files[content_id], key=_oldest_first)
+            else:
+                shown[content_id] = self._catalog.contents.get(content_id)
+        return shown
 
     def path_of(self, shown: File | Content) -> Path | None:
-        return shown.path if isinstance(shown, File) else next(filter(Path.exists, self._places(shown)), None)
+        """A file's path, or for a bare content, any existing path that should hold it."""
+        if isinstance(shown, File):
+            return shown.path
+        return next((path for path in self._possible_paths(shown) if path.exists()), None)
 
     def read(self, content: Content) -> bytes:
-        """Checked against the SHA-256, so that nothing is ever stored about the wrong picture."""
-        for path in self._places(content):
+        """A content's bytes. Raises `Unreadable` if no file holds them now.
+
+        They are checked against the SHA-256, so that nothing is ever stored about the wrong picture.
+        """
+        for path in self._possible_paths(content):
             with suppress(Unreadable):
-                if sha256_of(data := read_file(path)) == content.sha256:
+                data = read_file(path)
+                if sha256_of(data) == content.sha256:
                     return data
         raise Unreadable("the file has moved or changed since the last scan")
 
     def thumbnail(self, content: Content) -> bytes:
+        """A content's JPEG thumbnail, made again if the cached one is missing or cut short."""
         with suppress(OSError):
-            if (cached := self._thumbnail_path(content.sha256).read_bytes()).endswith(b"\xff\xd9"):
+            cached = self._thumbnail_path(content.sha256).read_bytes()
+            if cached.endswith(JPEG_END_MARKER):
                 return cached
-        _, made = fingerprint(self.read(content))
-        self.store_thumbnail(content.sha256, made)
-        return made
+        _, thumbnail = fingerprint(self.read(content))
+        self.store_thumbnail(content.sha256, thumbnail)
+        return thumbnail
 
     def store_thumbnail(self, sha256: str, thumbnail: bytes) -> None:
+        """Cache a thumbnail, if the disk has room."""
         with suppress(SimappError):  # only a cache
             write_whole(self._thumbnail_path(sha256), thumbnail)
 
     def delete_thumbnail(self, sha256: str) -> None:
+        """Remove a thumbnail from the cache, so that no trace of a deleted picture is left."""
         with suppress(OSError):
             self._thumbnail_path(sha256).unlink()
 
     def kept_query_path(self, sha256: str) -> Path:
+        """Where the catalog keeps a query picture from outside the library."""
         return self._catalog.folder / "queries" / sha256
 
     @staticmethod
     def enlarged(data: bytes, full: bool = False) -> bytes:
-        """A JPEG for the browser, which may not know the file's own format."""
+        """A large JPEG of a picture for the browser, which may not know the file's own format."""
         return views.preview(data, views.LARGEST_SIDE if full else views.PREVIEW_SIDE)
 
     @staticmethod
     def inline(thumbnail: bytes) -> str:
-        """A small copy as a data address, for a picture that the server does not keep."""
+        """A small copy of a thumbnail as a data URL, for a picture that the server does not keep."""
         return f"data:image/jpeg;base64,{base64.b64encode(views.preview(thumbnail, INLINE_SIDE)).decode()}"
 
-    def _places(self, content: Content) -> Iterator[Path]:
+    def _possible_paths(self, content: Content) -> Iterator[Path]:
         yield from self._catalog.files.paths_of(content.id)
         if content.id in self.outside:
             yield self.outside[content.id]

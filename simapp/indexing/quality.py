@@ -1,4 +1,4 @@
-"""Palettes and flaws. They are measured on thumbnails when first needed, and stored."""
+"""The quality stage: measure each picture's colour palette and flaws on its thumbnail, when first needed."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -17,74 +17,92 @@ from simapp.media.palette import palette
 from simapp.models import File, Flaw
 
 CHUNK = 64
-PLACES = np.array([10, 5, 0])
+# A stored colour has 5 bits each of red, green and blue.
+CHANNEL_SHIFTS = np.array([10, 5, 0])
+MAX_CHANNEL = 0b11111
 MIN_SHOWN_SHARE = 0.02
 Flawed = tuple[File, list[Flaw]]
 
 
 def unpacked(colours: np.ndarray) -> np.ndarray:
-    """From 15 bits to rows of RGB."""
-    return ((colours[..., None] >> PLACES) & 31) * 255 // 31
+    """Convert stored 15-bit colours to 8-bit RGB, which becomes the last axis."""
+    return ((colours[..., None] >> CHANNEL_SHIFTS) & MAX_CHANNEL) * 255 // MAX_CHANNEL
 
 
 def main_colours(thumbnail: bytes) -> list[tuple[str, float]]:
-    """Colours like #a1b2c3, each with its share of the picture."""
-    found = zip(*palette(opened(thumbnail)), strict=True)
-    return [(f"#{rgb.tobytes().hex()}", round(float(share), 3)) for rgb, share in found if share >= MIN_SHOWN_SHARE]
+    """A picture's main colours, like #a1b2c3, each with its share of the picture."""
+    colours, shares = palette(opened(thumbnail))
+    return [
+        (f"#{rgb.tobytes().hex()}", round(float(share), 3))
+        for rgb, share in zip(colours, shares, strict=True)
+        if share >= MIN_SHOWN_SHARE
+    ]
 
 
 def unmeasured_contents(services: IndexingServices) -> np.ndarray:
+    """The ids of the library's contents whose palette and flaws are not stored yet."""
     columns = services.catalog.columns
     return np.flatnonzero(without(columns.live(), columns.traits()["known"]))
 
 
 def measure_quality(services: IndexingServices, budget: TimeBudget) -> None:
-    if len(ids := unmeasured_contents(services)):
+    """Measure the contents that are not measured yet, the newest first, until the time budget is spent."""
+    ids = unmeasured_contents(services)
+    if len(ids):
         budget.progress.begin("Measuring colours and quality", len(ids))
         _measure(services, ids[::-1], budget)
 
 
 def flaws_of(services: IndexingServices, ids: list[int], budget: TimeBudget) -> dict[int, list[Flaw]]:
-    """Of those that there was time to measure."""
+    """The flaws of these contents, measured now if need be. Those that there was no time for are left out."""
     found = services.catalog.contents.flaws(ids)
-    found |= _measure(services, np.array([each for each in ids if each not in found]), budget)
+    unmeasured = np.array([content_id for content_id in ids if content_id not in found])
+    found |= _measure(services, unmeasured, budget)
     return {content_id: Flaw.among(bits) if bits else [] for content_id, bits in found.items()}
 
 
 def flawed_pictures(
     services: IndexingServices, wanted: Iterable[Flaw], offset: int = 0, limit: int | None = None
 ) -> tuple[list[Flawed], int]:
-    """Of the measured pictures, the newest first, and how many there are."""
+    """One page of the measured pictures that have any of these flaws, the newest first, and how many there are."""
     columns = services.catalog.columns
-    bits = columns.traits()["flaws"]
-    ids = np.flatnonzero(both(bits & sum({flaw.bit for flaw in wanted}) > 0, columns.live()))[::-1]
-    files = services.catalog.files.of_contents(shown := ids[offset:][:limit].tolist())
-    return [(file, Flaw.among(int(bits[each]))) for each in shown for file in files.get(each, [])], len(ids)
+    flaw_bits = columns.traits()["flaws"]
+    wanted_bits = sum({flaw.bit for flaw in wanted})
+    has_wanted_flaw = (flaw_bits & wanted_bits) > 0
+    ids = np.flatnonzero(both(has_wanted_flaw, columns.live()))[::-1]
+    page_ids = ids[offset:][:limit].tolist()
+    files = services.catalog.files.of_contents(page_ids)
+    page = [
+        (file, Flaw.among(int(flaw_bits[content_id]))) for content_id in page_ids for file in files.get(content_id, [])
+    ]
+    return page, len(ids)
 
 
 def _measure(services: IndexingServices, ids: np.ndarray, budget: TimeBudget) -> dict[int, int]:
+    """Measure and store as many of these contents as there is time for. Return the bits of their flaws."""
     found: dict[int, int] = {}
     for start in range(0, len(ids), CHUNK):
         if not budget.allows_more():
             break
         chunk = ids[start : start + CHUNK].tolist()
-        rows = [row for row in parallel_map(partial(_row, services), chunk) if row]
+        rows = [row for row in parallel_map(partial(_measure_one, services), chunk) if row]
         services.catalog.contents.store_traits(rows)
         found |= {content_id: bits for content_id, _, bits in rows}
         budget.progress.advance(len(chunk))
     return found
 
 
-def _row(services: IndexingServices, content_id: int) -> tuple[int, bytes, int] | None:
+def _measure_one(services: IndexingServices, content_id: int) -> tuple[int, bytes, int] | None:
+    """The row for `store_traits`, or None if the picture cannot be read."""
     content = services.catalog.contents.get(content_id)
     try:
-        small = opened(services.pictures.thumbnail(content))
+        thumbnail = opened(services.pictures.thumbnail(content))
     except Unreadable:
         return None
-    return content_id, _packed_palette(small), sum(flaw.bit for flaw in flaws(small, content.details))
+    return content_id, _packed_palette(thumbnail), sum(flaw.bit for flaw in flaws(thumbnail, content.details))
 
 
-def _packed_palette(small: Image.Image) -> bytes:
-    rgb, shares = palette(small)
-    colours = ((rgb / 255 * 31).round().astype(int) << PLACES).sum(axis=1)
+def _packed_palette(thumbnail: Image.Image) -> bytes:
+    rgb, shares = palette(thumbnail)
+    colours = ((rgb / 255 * MAX_CHANNEL).round().astype(int) << CHANNEL_SHIFTS).sum(axis=1)
     return np.array([(colours, (255 * shares).round())], PALETTE).tobytes()

@@ -25,7 +25,8 @@ def reread_outdated(catalog: Catalog, decoders: DecoderPool, progress: Progress)
                     catalog.files.replace_skipped(path, [Skipped(path, str(error))])
                 continue
             if decoded and sha256 == expected:
-                catalog.contents.add(sha256, decoded[0])
+                fingerprint, _ = decoded
+                catalog.contents.add(sha256, fingerprint)
                 return
 
     outdated = catalog.contents.outdated()

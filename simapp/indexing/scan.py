@@ -1,33 +1,35 @@
-"""The pixel pass: bring the catalog in line with what is on disk."""
+"""The scan stage: bring the catalog in line with the files on disk.
+
+It finds what has changed (`folder_diff`), reads those files (`read_files`), and enters them in the catalog.
+"""
 
 import os
 import time
-from collections.abc import Callable, Collection, Generator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from simapp.catalog.files import stamped_path, unstamped
-from simapp.catalog.succession import departed_by_look, supersede
-from simapp.errors import Unreadable
-from simapp.fs.walk import Layout, walk
+from simapp.catalog import Catalog
+from simapp.catalog.succession import orphans_by_pixel_digest, supersede
+from simapp.fs.walk import walk
 from simapp.indexing.drives import offline_places, record_drives
+from simapp.indexing.folder_diff import FolderDiff, diff_folder
 from simapp.indexing.moved_folders import RuleFollower, update_scanned_signatures
+from simapp.indexing.read_files import FileReader, FoundFile, ReadResults, ScannedFile, read_files
 from simapp.indexing.services import IndexingServices
-from simapp.jobs.parallel import parallel_map
 from simapp.jobs.progress import Progress
 from simapp.models import FileStat, Fingerprint, Skipped
 
 SECONDS_PER_COMMIT = 0.5
-FILES_PER_TICK = 512
 
 
 @dataclass
 class ScanReport:
+    """What a scan did: how many files it indexed or found unchanged, and what it could not reach or read."""
+
     indexed: int = 0
     unchanged: int = 0
     skipped: list[Skipped] = field(default_factory=list)
@@ -36,208 +38,191 @@ class ScanReport:
     models_problem: str | None = None
 
 
-@dataclass(frozen=True)
-class ScannedFile:
-    path: Path
-    stamp: FileStat
-    sha256: str
-    content: int | Fingerprint  # the id of a known content, or all that is needed to add a new one
-    features: dict[str, np.ndarray] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Survey:
-    """How one folder on disk differs from what the catalog holds."""
-
-    top: Path
-    layout: Layout
-    changed: list[tuple[str, FileStat]]  # new files too
-    gone: list[Path]
-
-
-# Reads files, in any order.
-Reader = Callable[[list[tuple[str, FileStat]]], Generator[ScannedFile | Skipped, None, None]]
-
-
 def scan_folders(
     services: IndexingServices,
     tops: list[Path],
     progress: Progress,
     on_new: Callable[[], object],
-    read: Reader | None = None,
+    read: FileReader | None = None,
     again: Collection[Path] = (),
 ) -> ScanReport:
     """Scan folders of the library. `on_new` is called once, at the first picture that the catalog has never seen.
 
-    The files in `again` are read even if they have not changed.
+    `read` takes the place of reading on this machine. The files in `again` are read even if they have not changed.
     """
+    catalog = services.catalog
     report = ScanReport()
-    tops = sorted(top for top in set(tops) if not any(other in tops for other in top.parents))
-    files = services.catalog.files
-    offline = offline_places(files)
-    reachable = [top for top in tops if not any(map(top.is_relative_to, offline))]
+    tops = _outermost(tops)
+    offline = offline_places(catalog.files)
+    reachable = [top for top in tops if not _is_inside_any(top, offline)]
 
     progress.begin("Looking for pictures")
-    surveys = [_survey(services, top, again, report, progress) for top in reachable]
-    changed = [found for survey in surveys for found in survey.changed]
-    departed = _settle_places(services, surveys, changed, progress)
-    report.offline = _offline_among(tops, offline_places(files))
+    diffs = [diff_folder(catalog, top, again, progress) for top in reachable]
+    changed: list[FoundFile] = []
+    for diff in diffs:
+        changed += diff.changed
+        report.skipped += diff.skipped
+        report.unchanged += diff.unchanged
+    _record_layouts(catalog, diffs, changed, progress)
+    gone = [path for diff in diffs for path in diff.gone]
+    orphans = orphans_by_pixel_digest(catalog, catalog.files.forget_missing(gone))
+    report.offline = _offline_among(tops, offline_places(catalog.files))
 
     progress.begin("Reading pictures", len(changed))
-    batch: list[ScannedFile] = []
-    arrived: set[int] = set()
-    committed, all_known = time.monotonic(), True
+    writer = _BatchWriter(catalog, orphans, report)
     try:
-        with closing((read or partial(_read_all, services))(changed)) as results:
-            for result in results:
-                if isinstance(result, Skipped):
-                    report.skipped.append(result)
-                else:
-                    batch.append(result)
-                    if all_known and isinstance(result.content, Fingerprint):
-                        all_known = False
-                        on_new()
-                if time.monotonic() - committed > SECONDS_PER_COMMIT:
-                    ready, batch, committed = batch, [], time.monotonic()
-                    arrived |= _store(services, ready, departed, report)
-                progress.advance()
-    finally:
-        arrived |= _store(services, batch, departed, report)
-        services.catalog.files.forget(each.path for each in report.skipped)
-        _forget_former_places(services, arrived)
-        if changed or any(survey.gone for survey in surveys):
-            update_scanned_signatures(services.catalog, reachable)
+        results = read(changed) if read else read_files(services, changed)
+        _take_results(results, writer, report, on_new, progress)
+    finally:  # an interrupted scan keeps what it has read
+        writer.commit()
+        catalog.files.forget(skipped.path for skipped in report.skipped)
+        _forget_former_paths(catalog, writer.known_contents)
+        if changed or gone:
+            update_scanned_signatures(catalog, reachable)
     for top in reachable:
-        files.replace_skipped(top, [s for s in report.skipped if s.path.is_relative_to(top)])
+        catalog.files.replace_skipped(top, [skipped for skipped in report.skipped if skipped.path.is_relative_to(top)])
     return report
 
 
 def read_outside_library(
     services: IndexingServices, top: Path, progress: Progress
 ) -> tuple[dict[Path, int], list[Skipped]]:
-    """Give the contents of a folder's pictures, without adding the folder to the library."""
-    found = list(walk(top, [top], services.catalog.folder))
-    skipped, contents = [each for each in found if isinstance(each, Skipped)], {}
-    progress.begin("Reading pictures", len(found) - len(skipped))
-    for each in _read_all(
-        services, [(each[0], FileStat.of(each[1])) for each in found if not isinstance(each, Skipped)]
-    ):
-        if isinstance(each, Skipped):
-            skipped.append(each)
+    """Enter the contents of a folder's pictures in the catalog, without adding the folder to the library.
+
+    Return the content id of each path, and what was skipped.
+    """
+    files: list[FoundFile] = []
+    skipped: list[Skipped] = []
+    for found in walk(top, [top], services.catalog.folder):
+        if isinstance(found, Skipped):
+            skipped.append(found)
         else:
-            contents[each.path] = _content_id(services, each)
-            services.pictures.outside[contents[each.path]] = each.path
+            path, status = found
+            files.append((path, FileStat.of(status)))
+
+    progress.begin("Reading pictures", len(files))
+    content_ids: dict[Path, int] = {}
+    for result in read_files(services, files):
+        if isinstance(result, Skipped):
+            skipped.append(result)
+        else:
+            content_id = _store_content(services.catalog, result)
+            content_ids[result.path] = content_id
+            services.pictures.outside[content_id] = result.path
         progress.advance()
-    return dict(sorted(contents.items())), skipped
+    return dict(sorted(content_ids.items())), skipped
 
 
-def _content_id(services: IndexingServices, reading: ScannedFile) -> int:
-    if isinstance(reading.content, int):
-        return reading.content
-    return services.catalog.contents.add(reading.sha256, reading.content)
+class _BatchWriter:
+    """Enters scanned files in the catalog, many to a transaction, and counts them in the report.
+
+    `orphans` are the contents whose last file this scan found gone, by the digest of their pixels.
+    """
+
+    def __init__(self, catalog: Catalog, orphans: dict[bytes, list[int]], report: ScanReport) -> None:
+        self._catalog = catalog
+        self._orphans = orphans
+        self._report = report
+        self._batch: list[ScannedFile] = []
+        self._last_commit = time.monotonic()
+        # The contents that the catalog had before, and that have turned up at a path.
+        self.known_contents: set[int] = set()
+
+    def add(self, file: ScannedFile) -> None:
+        self._batch.append(file)
+
+    def commit_if_due(self) -> None:
+        if time.monotonic() - self._last_commit > SECONDS_PER_COMMIT:
+            self.commit()
+
+    def commit(self) -> None:
+        batch = self._batch
+        self._batch = []  # first, so that a batch that fails is not tried again
+        self._last_commit = time.monotonic()
+        with self._catalog.database.writing():
+            for file in batch:
+                self._store(file)
+        self.known_contents |= {file.content for file in batch if isinstance(file.content, int)}
+
+    def _store(self, file: ScannedFile) -> None:
+        new_id = _store_content(self._catalog, file)
+        if file.features:
+            as_batch = {backbone_id: vector[np.newaxis] for backbone_id, vector in file.features.items()}
+            self._catalog.contents.store_features([new_id], as_batch)
+        old_id = self._catalog.files.put(file.path, new_id, file.stat)
+        if old_id == new_id:
+            self._report.unchanged += 1
+            return
+        self._report.indexed += 1
+        for predecessor in self._predecessors(file, old_id, new_id):
+            supersede(self._catalog, predecessor, new_id, file.path)
+
+    def _predecessors(self, file: ScannedFile, old_id: int | None, new_id: int) -> list[int]:
+        """What a file was before its metadata changed: at the same path, or under a name that has just gone."""
+        if old_id is not None and self._catalog.contents.have_same_pixels(old_id, new_id):
+            return [old_id]
+        if isinstance(file.content, Fingerprint):
+            return [orphan for orphan in self._orphans.pop(file.content.look, []) if orphan != new_id]
+        return []
 
 
-def _survey(
-    services: IndexingServices, top: Path, again: Collection[Path], report: ScanReport, progress: Progress
-) -> Survey:
-    library = [folder.path for folder in services.catalog.files.folders()]
-    layout = Layout()
-    seen: list[str] = []
-    with ThreadPoolExecutor(1) as meanwhile:
-        stored = meanwhile.submit(services.catalog.files.stamped, top)
-        for found in walk(top, library, services.catalog.folder, layout=layout):
-            if isinstance(found, Skipped):
-                report.skipped.append(found)
+def _take_results(
+    results: ReadResults, writer: _BatchWriter, report: ScanReport, on_new: Callable[[], object], progress: Progress
+) -> None:
+    has_seen_new = False
+    with closing(results):
+        for result in results:
+            if isinstance(result, Skipped):
+                report.skipped.append(result)
             else:
-                seen.append(stamped_path(*found))
-                if len(seen) % FILES_PER_TICK == 0:
-                    progress.advance(FILES_PER_TICK)
-    known = stored.result()
-    if again:
-        known -= {line for line in seen if Path(unstamped(line)[0]) in again}
-    changed = [unstamped(line) for line in seen if line not in known]
-    report.unchanged += len(seen) - len(changed)
-    gone: set[str] = set()
-    if len(known) > len(seen) - len(changed):
-        gone = {unstamped(line)[0] for line in known.difference(seen)} - {path for path, _ in changed}
-    return Survey(top, layout, changed, list(map(Path, gone)))
+                writer.add(result)
+                if not has_seen_new and isinstance(result.content, Fingerprint):
+                    has_seen_new = True
+                    on_new()
+            writer.commit_if_due()
+            progress.advance()
 
 
-def _settle_places(
-    services: IndexingServices, surveys: list[Survey], changed: list[tuple[str, FileStat]], progress: Progress
-) -> dict[bytes, list[int]]:
-    """Record drives, links and moved rules, and forget what is gone. Give the contents that left, by look."""
-    files = services.catalog.files
-    placed = [(survey, root) for survey in surveys if (root := files.folder_of(survey.top))]
-    for survey, root in placed:
-        record_drives(files, root, survey.layout.folders, survey.gone)
-    walked = [folder for survey in surveys for folder in survey.layout.folders]
-    RuleFollower(services.catalog, walked, changed).follow(progress)
-    for survey, (folder_id, _) in placed:
-        files.links.replace(folder_id, survey.top, survey.layout.links)
-    forgotten = files.forget_missing(path for survey in surveys for path in survey.gone)
-    return departed_by_look(services.catalog, forgotten)
+def _store_content(catalog: Catalog, file: ScannedFile) -> int:
+    """The id of a file's content, which is added to the catalog if it is new."""
+    if isinstance(file.content, int):
+        return file.content
+    return catalog.contents.add(file.sha256, file.content)
 
 
-def _read_all(
-    services: IndexingServices, files: list[tuple[str, FileStat]]
-) -> Generator[ScannedFile | Skipped, None, None]:
-    try:
-        yield from parallel_map(partial(_read, services), files, interrupt=services.decoders.interrupt)
-    finally:
-        services.decoders.rest()
+def _record_layouts(catalog: Catalog, diffs: list[FolderDiff], changed: list[FoundFile], progress: Progress) -> None:
+    """Record the drives, moved folders and symbolic links that the walks met, before gone files are forgotten."""
+    in_library = []
+    for diff in diffs:
+        root = catalog.files.folder_of(diff.top)
+        if root:
+            in_library.append((diff, root))
+    for diff, root in in_library:
+        record_drives(catalog.files, root, diff.layout.folders, diff.gone)
+    walked = [folder for diff in diffs for folder in diff.layout.folders]
+    RuleFollower(catalog, walked, changed).follow(progress)
+    for diff, root in in_library:
+        catalog.files.links.replace(root.id, diff.top, diff.layout.links)
 
 
-def _read(services: IndexingServices, found: tuple[str, FileStat]) -> ScannedFile | Skipped:
-    path, stamp = Path(found[0]), found[1]
-    try:
-        sha256, decoded = services.decoders.decode(path, is_known=services.catalog.contents.is_current)
-    except Unreadable as error:
-        return Skipped(path, str(error))
-    if decoded is None:
-        return ScannedFile(path, stamp, sha256, services.pictures.find(sha256).id)
-    services.pictures.store_thumbnail(sha256, decoded[1])
-    return ScannedFile(path, stamp, sha256, decoded[0])
-
-
-def _store(
-    services: IndexingServices, batch: list[ScannedFile], departed: dict[bytes, list[int]], report: ScanReport
-) -> set[int]:
-    """Enter files in the catalog. Give the contents that were known before and have turned up at a path."""
-    catalog = services.catalog
-    with catalog.database.writing():
-        for reading in batch:
-            new = _content_id(services, reading)
-            if reading.features:
-                catalog.contents.store_features([new], {name: row[None] for name, row in reading.features.items()})
-            old = catalog.files.put(reading.path, new, reading.stamp)
-            if old == new:
-                report.unchanged += 1
-                continue
-            report.indexed += 1
-            for former in _former_contents(services, reading, old, new, departed):
-                supersede(catalog, former, new, reading.path)
-    return {reading.content for reading in batch if isinstance(reading.content, int)}
-
-
-def _former_contents(
-    services: IndexingServices, reading: ScannedFile, old: int | None, new: int, departed: dict[bytes, list[int]]
-) -> list[int]:
-    """What a file was before its metadata changed: at the same path, or under a name that has just gone."""
-    if old is not None and services.catalog.contents.look_alike(old, new):
-        return [old]
-    if isinstance(reading.content, Fingerprint):
-        return [former for former in departed.pop(reading.content.look, []) if former != new]
-    return []
-
-
-def _forget_former_places(services: IndexingServices, contents: set[int]) -> None:
+def _forget_former_paths(catalog: Catalog, content_ids: set[int]) -> None:
     """A file that moved here from a folder that was not rescanned must not pass for its own copy."""
-    paths = [path for content_id in contents for path in services.catalog.files.paths_of(content_id)]
-    services.catalog.files.forget(path for path in paths if not os.path.lexists(path))
+    paths = [path for content_id in content_ids for path in catalog.files.paths_of(content_id)]
+    catalog.files.forget(path for path in paths if not os.path.lexists(path))
+
+
+def _outermost(folders: list[Path]) -> list[Path]:
+    """The folders that lie inside none of the others, in order."""
+    unique = set(folders)
+    return sorted(folder for folder in unique if unique.isdisjoint(folder.parents))
+
+
+def _is_inside_any(path: Path, folders: list[Path]) -> bool:
+    return any(path.is_relative_to(folder) for folder in folders)
 
 
 def _offline_among(tops: list[Path], offline: list[Path]) -> list[Path]:
     """The scanned folders that are offline, and the offline drives inside the others."""
-    whole = {top for top in tops if any(map(top.is_relative_to, offline))}
-    return sorted(whole | {place for place in offline if any(map(place.is_relative_to, tops))})
+    offline_tops = {top for top in tops if _is_inside_any(top, offline)}
+    offline_inside = {place for place in offline if _is_inside_any(place, tops)}
+    return sorted(offline_tops | offline_inside)

@@ -10,20 +10,27 @@ from simapp.models import SemanticModel
 
 
 def active_semantic_model(services: IndexingServices) -> SemanticModel:
+    """The model that answers semantic searches now."""
     return services.catalog.learning.semantic_model()
 
 
 def wanted_semantic_model(services: IndexingServices) -> SemanticModel:
+    """The model that the user chose, which is not the active one until the switch has finished."""
     return services.catalog.learning.wanted_model()
 
 
 def choose_semantic_model(services: IndexingServices, model: SemanticModel) -> None:
+    """Record the user's choice of model. `finish_model_switch` does the work."""
     services.catalog.learning.want_model(model)
 
 
 def finish_model_switch(services: IndexingServices, progress: Progress) -> None:
-    """The old features stay stored, so switching back costs only the pictures added since."""
-    old, new = active_semantic_model(services), wanted_semantic_model(services)
+    """Embed and index the library with the chosen model, if it is not the active one, and then put it into use.
+
+    The old features stay stored, so switching back costs only the pictures added since.
+    """
+    old = active_semantic_model(services)
+    new = wanted_semantic_model(services)
     if old is new:
         return
     head = SEMANTIC_HEADS[new]

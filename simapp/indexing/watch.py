@@ -11,18 +11,25 @@ from simapp.catalog import Catalog
 from simapp.errors import SimappError
 from simapp.formats import SUFFIXES
 from simapp.fs.bundles import is_sealed
-from simapp.fs.walk import is_clutter
+from simapp.fs.walk import is_ignored
 from simapp.indexing.folders import library_folders, refresh_drives
 from simapp.models import FileStat
 
 # A card that is being copied is scanned when it pauses this long, or at the latest after the longer time.
-QUIET_MS, LONGEST_MS = 700, 20_000
+QUIET_MS = 700
+MAX_DEBOUNCE_MS = 20_000
+# How often it looks whether folders or drives have come or gone.
 ROOTS_EVERY_MS = 3000
+MAX_STOP_SECONDS = 2
+
 logging.getLogger("watchfiles").setLevel(logging.ERROR)
 
 
 class Watcher:
-    """Calls `scan` with the folders in which something has changed."""
+    """Watches the library's folders in a thread, and calls `scan` with those in which something has changed.
+
+    `problem` holds a message for the user while watching does not work.
+    """
 
     def __init__(self, catalog: Catalog, scan: Callable[[Iterable[Path]], None]) -> None:
         self._catalog = catalog
@@ -32,12 +39,14 @@ class Watcher:
         self.problem: str | None = None
 
     def start(self) -> None:
+        """Begin to watch, in the background."""
         self._thread.start()
 
     def stop(self) -> None:
+        """Stop watching, and wait briefly for the thread to end."""
         self._stopped.set()
         if self._thread.is_alive():
-            self._thread.join(2)
+            self._thread.join(MAX_STOP_SECONDS)
 
     def _roots(self) -> set[Path]:
         """What to watch. A drive inside a folder is named too, since a watch does not survive its unplugging."""
@@ -52,7 +61,8 @@ class Watcher:
                     self._watch(roots)
                 else:
                     self._stopped.wait(ROOTS_EVERY_MS / 1000)
-                before, roots = roots, self._roots()
+                before = roots
+                roots = self._roots()
                 if roots != before:
                     self.problem = None
                     self._scan(roots - before)
@@ -61,43 +71,47 @@ class Watcher:
                 self._stopped.wait(ROOTS_EVERY_MS / 1000)
 
     def _watch(self, roots: set[Path]) -> None:
-        """Until the library's folders are others."""
+        """Watch these folders, until the watcher is stopped or the set of folders changes."""
         for changes in watchfiles.watch(
             *roots,
             watch_filter=None,
             step=QUIET_MS,
-            debounce=LONGEST_MS,
+            debounce=MAX_DEBOUNCE_MS,
             rust_timeout=ROOTS_EVERY_MS,
             yield_on_timeout=True,
             stop_event=self._stopped,
             ignore_permission_denied=True,
         ):
-            news = (Path(path) for change, path in changes if self._is_news(change, Path(path)))
-            if tops := {top for path in news if (top := self._folder_to_scan(path, roots))}:
+            changed_paths = [Path(path) for change, path in changes if self._needs_scan(change, Path(path))]
+            folders = {self._folder_to_scan(path, roots) for path in changed_paths}
+            tops = {folder for folder in folders if folder is not None}
+            if tops:
                 self._scan(tops)
             if self._roots() != roots:
                 return
 
-    def _is_news(self, change: watchfiles.Change, path: Path) -> bool:
-        """Not what a clean-up or a scan has entered in the catalog already."""
+    def _needs_scan(self, change: watchfiles.Change, path: Path) -> bool:
+        """Whether an event is news. One that a clean-up or a scan has entered in the catalog already is not."""
         if path.is_symlink() or self._catalog.files.links.any_at(path):
             return True
         if path.is_dir():
             return change is not watchfiles.Change.modified
         try:
-            is_picture = path.suffix.lower() in SUFFIXES and not is_clutter(path.name)
-            return is_picture and FileStat.of(path.stat()) != self._catalog.files.stamp_at(path)
-        except OSError:
-            return bool(self._catalog.files.stamp_at(path) or len(self._catalog.files.contents_below(path)))
+            is_picture = path.suffix.lower() in SUFFIXES and not is_ignored(path.name)
+            return is_picture and FileStat.of(path.stat()) != self._catalog.files.stat_at(path)
+        except OSError:  # it has gone, which matters if the catalog has files there
+            return self._catalog.files.stat_at(path) is not None or len(self._catalog.files.contents_below(path)) > 0
 
     def _folder_to_scan(self, path: Path, roots: set[Path]) -> Path | None:
-        """Only where a walk from the root would go."""
+        """The nearest existing folder at or above a changed path, if a walk from its root would go there."""
         root = next(filter(path.is_relative_to, roots), None)
         if root is None or path.is_relative_to(self._catalog.folder):
             return None
         if path != root and (path.is_symlink() or not path.is_dir()):
             path = path.parent
-        if any(is_clutter(name) or is_sealed(name) for name in path.relative_to(root).parts):
+        if any(is_ignored(name) or is_sealed(name) for name in path.relative_to(root).parts):
             return None
-        top = next((each for each in (path, *path.parents) if each.is_relative_to(root) and each.is_dir()), None)
-        return top if top and top.resolve() == top else None
+        for folder in (path, *path.parents):
+            if folder.is_relative_to(root) and folder.is_dir():
+                return folder if folder.resolve() == folder else None
+        return None

@@ -1,4 +1,4 @@
-"""Back the catalog up."""
+"""Make a backup of the catalog that can itself be opened as a catalog."""
 
 import shutil
 from datetime import datetime
@@ -11,12 +11,15 @@ from simapp.models import PathLike
 
 
 def back_up(catalog: Catalog, typed: PathLike | None) -> Path:
-    """The backup is a catalog's folder of its own, without what can be rebuilt."""
-    folder = (
-        resolve_typed_path(typed)
-        if typed
-        else catalog.folder / "backups" / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
-    )
+    """Copy the database and the kept query pictures into a folder, and return its path.
+
+    By default that is a new folder in the catalog's `backups`. What can be rebuilt is left out.
+    """
+    if typed:
+        folder = resolve_typed_path(typed)
+    else:
+        timestamp = datetime.now().isoformat(sep=" ", timespec="milliseconds")
+        folder = catalog.folder / "backups" / timestamp.replace(":", ".")  # Windows allows no colon in a name
     if (folder / "catalog.db").exists():
         raise UsageError(f"{folder} holds a catalog already. Name a new folder.")
     if folder.is_relative_to(catalog.folder / "queries"):

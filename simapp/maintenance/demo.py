@@ -28,45 +28,55 @@ PHOTOS = {
 
 def _signed(image: Image.Image) -> Image.Image:
     signed = image.copy()
-    place, font = (image.width * 0.06, image.height * 0.84), ImageFont.load_default(image.width // 14)
-    ImageDraw.Draw(signed).text(place, "sample", "white", font, stroke_width=1, stroke_fill="black")
+    bottom_left = (image.width * 0.06, image.height * 0.84)
+    font = ImageFont.load_default(image.width // 14)
+    ImageDraw.Draw(signed).text(bottom_left, "sample", "white", font, stroke_width=1, stroke_fill="black")
     return signed
 
 
+def _cropped(image: Image.Image) -> Image.Image:
+    margin_x = image.width // 5
+    margin_y = image.height // 8
+    return ImageOps.crop(image, (margin_x, margin_y, margin_x, margin_y))
+
+
 EDITS: dict[str, Callable[[Image.Image], Image.Image]] = {
-    "cropped": lambda image: ImageOps.crop(image, (image.width // 5, image.height // 8) * 2),
+    "cropped": _cropped,
     "grey": ImageOps.grayscale,
     "mirrored": ImageOps.mirror,
     "brighter": lambda image: ImageEnhance.Brightness(image).enhance(1.3),
     "framed": lambda image: ImageOps.expand(image, image.width // 12, "white"),
     "signed": _signed,
 }
-EDITED = {
+EDITS_BY_PHOTO = {
     "cat": ["cropped", "grey", "signed"],
     "coffee": ["mirrored", "framed"],
     "astronaut": ["cropped"],
     "rocket": ["brighter"],
 }
-SHOT_AT = 1_600_000_000
+ORIGINALS_MODIFIED_AT = 1_600_000_000  # seconds since 1970, so that the originals are older than their copies
 
 
 def make_demo_library(folder: Path) -> Path:
-    """Made once, so that a clean-up of it lasts."""
+    """Fill a new folder with the demo pictures, and return it. An existing one is left, so that a clean-up lasts."""
     if folder.exists():
         return folder
-    partial = folder.with_name(f"{folder.name}.part")
-    camera, edits, shared, backup = places = [partial / name for name in ("Camera", "Edits", "Shared", "Backup")]
-    for place in places:
-        place.mkdir(parents=True, exist_ok=True)
+    unfinished = folder.with_name(f"{folder.name}.part")
+    camera = unfinished / "Camera"
+    edits = unfinished / "Edits"
+    shared = unfinished / "Shared"
+    backup = unfinished / "Backup"
+    for subfolder in (camera, edits, shared, backup):
+        subfolder.mkdir(parents=True, exist_ok=True)
     for name, source in PHOTOS.items():
         with (files("skimage") / "data" / source).open("rb") as file:
             photo = Image.open(file).convert("RGB")
         original = camera / f"{name}.jpg"
         photo.save(original, quality=95)
-        os.utime(original, (SHOT_AT, SHOT_AT))
-        for edit in EDITED.get(name, []):
+        os.utime(original, (ORIGINALS_MODIFIED_AT, ORIGINALS_MODIFIED_AT))
+        for edit in EDITS_BY_PHOTO.get(name, []):
             EDITS[edit](photo).save(edits / f"{name} {edit}.jpg", quality=90)
-        if name in EDITED:
+        if name in EDITS_BY_PHOTO:
             ImageOps.scale(photo, 0.6).save(shared / f"{name} small.jpg", quality=75)
             shutil.copy(original, backup)
-    return partial.rename(folder)
+    return unfinished.rename(folder)

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -24,37 +25,40 @@ from simapp.models import Level
 from simapp.services import Services
 
 State = Literal["ok", "note", "repaired", "problem"]
-Remark = tuple[State, str]
+Finding = tuple[State, str]
 
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """One line of the doctor's report: the part that was checked, its state, and a sentence for the user."""
+
     part: str
     state: State
     detail: str
 
 
 def diagnose(services: Services, progress: Progress) -> list[Diagnosis]:
+    """Run every check and its repairs, and return the report. A check that fails is reported as a problem."""
     checks = {
         "catalog": _check_catalog(services.catalog),
-        "folders": _folders(services),
-        "indexes": _index_files(services, progress),
-        "trash": _trash_folders(services),
-        "models": _models(services),
-        "device": _device(services),
+        "folders": _check_folders(services),
+        "indexes": _check_indexes(services, progress),
+        "trash": _check_trash(services),
+        "models": _check_models(services),
+        "device": _check_device(services),
     }
-    found = []
-    for part, remarks in checks.items():
+    report = []
+    for part, findings in checks.items():  # each check is a generator, so it runs only here
         progress.begin(f"Checking the {part}")
         try:
-            for remark in remarks:
-                found.append(Diagnosis(part, *remark))
+            for state, detail in findings:
+                report.append(Diagnosis(part, state, detail))
         except (SimappError, OSError) as error:
-            found.append(Diagnosis(part, "problem", str(error)))
-    return found
+            report.append(Diagnosis(part, "problem", str(error)))
+    return report
 
 
-def _check_catalog(catalog: Catalog) -> Iterator[Remark]:
+def _check_catalog(catalog: Catalog) -> Iterator[Finding]:
     """The database file's permissions, its integrity and its schema."""
     path = catalog.folder / "catalog.db"
     if os.name == "posix" and path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
@@ -64,9 +68,9 @@ def _check_catalog(catalog: Catalog) -> Iterator[Remark]:
 
     faults = catalog.database.faults()
     differences = [] if faults else check_schema(catalog)
-    faults += [
-        str(difference) for difference in differences if not (difference.is_repairable or difference.is_addition)
-    ]
+    for difference in differences:
+        if not difference.is_repairable and not difference.is_addition:
+            faults.append(str(difference))
     if faults:
         yield "problem", f"{path} is damaged ({faults[0]}). Export your labels, and restore a backup."
         return
@@ -82,7 +86,8 @@ def _check_catalog(catalog: Catalog) -> Iterator[Remark]:
     yield "ok", f"{path} is sound."
 
 
-def _folders(services: Services) -> Iterator[Remark]:
+def _check_folders(services: Services) -> Iterator[Finding]:
+    """Offline folders and drives, rules that have lost their folder, and pictures that are not fully indexed."""
     for folder in services.catalog.files.folders():
         if folder.online:
             yield "ok", f"{folder.path} has {folder.files:,} pictures."
@@ -97,71 +102,81 @@ def _folders(services: Services) -> Iterator[Remark]:
         yield "note", f"{path} has a rule, but cannot be found. {advice}"
     total = services.indexes.ready(Level.PIXEL)
     for level in Level:
-        if lacking := total - services.indexes.ready(level):
+        lacking = total - services.indexes.ready(level)
+        if lacking:
             yield "note", f"{lacking:,} pictures lack the {level} level. `simapp scan` adds it."
 
 
-def _index_files(services: Services, progress: Progress) -> Iterator[Remark]:
-    heads = [services.indexes.head(Level.INSTANCE), services.indexes.head(Level.SEMANTIC), LAYOUT]
-    large = [head for head in heads if services.indexes.members(head).sum() >= live_index.EXACT_BELOW]
-    for head in large:
-        if services.indexes.kept(head).stored():
-            yield "ok", f"{services.indexes.path(head).name} is sound."
+def _check_indexes(services: Services, progress: Progress) -> Iterator[Finding]:
+    """Rebuild the index files that are needed and unusable, and remove those that are not needed."""
+    indexes = services.indexes
+    heads = [indexes.head(Level.INSTANCE), indexes.head(Level.SEMANTIC), LAYOUT]
+    heads_with_file = [head for head in heads if indexes.members(head).sum() >= live_index.EXACT_BELOW]
+    for head in heads_with_file:
+        if indexes.kept(head).stored():
+            yield "ok", f"{indexes.path(head).name} is sound."
         else:
-            services.indexes.of_vectors(head, progress)
-            yield "repaired", f"{services.indexes.path(head).name} was missing, stale or damaged, and is rebuilt."
-    if not large:
+            indexes.of_vectors(head, progress)
+            yield "repaired", f"{indexes.path(head).name} was missing, stale or damaged, and is rebuilt."
+    if not heads_with_file:
         yield "ok", "They are exact, and are built from the catalog when needed."
-    for path in set(services.indexes.folder.iterdir()) - {*map(services.indexes.path, heads)}:
-        with try_job_lock(services.catalog.folder, path.with_suffix(".index").name) as free:
-            if free and path.suffix in (".index", ".part") and path.stem not in _awaited(services):
+
+    paths_in_use = {indexes.path(head) for head in heads}
+    for path in set(indexes.folder.iterdir()) - paths_in_use:
+        with try_job_lock(services.catalog.folder, path.with_suffix(".index").name) as has_lock:
+            if has_lock and path.suffix in (".index", ".part") and not _is_for_next_model(services.catalog, path):
                 path.unlink()
                 yield "repaired", f"{path.name} was left over, and is removed."
 
 
-def _awaited(services: Services) -> list[str]:
-    """The index of a semantic model that is about to serve."""
-    learning = services.catalog.learning
-    return [SEMANTIC_HEADS[learning.wanted_model()].id] * (learning.wanted_model() != learning.semantic_model())
+def _is_for_next_model(catalog: Catalog, index_file: Path) -> bool:
+    """Whether an index file belongs to the semantic model that a switch is about to put into use."""
+    wanted = catalog.learning.wanted_model()
+    return wanted != catalog.learning.semantic_model() and index_file.stem == SEMANTIC_HEADS[wanted].id
 
 
-def _trash_folders(services: Services) -> Iterator[Remark]:
+def _check_trash(services: Services) -> Iterator[Finding]:
+    """Finish interrupted moves, and compare the journal with the trash folders."""
     reconcile_trash(services)
-    items, unfinished = trashed_items(services), services.catalog.journal.unfinished()
+    items = trashed_items(services)
+    unfinished = services.catalog.journal.unfinished()
     for item in unfinished:
         yield "problem", f"A move of {item.path} is unfinished. Connect its drive, and run this again."
-    stored = {move.stored for item in items + unfinished for move in item.moves}
-    if missing := sum(not os.path.lexists(item.moves[0].stored) for item in items):
+    missing = sum(not os.path.lexists(item.moves[0].stored) for item in items)
+    if missing:
         yield "note", f"{missing:,} trashed files are gone, or their drive is not connected."
+    journalled = {move.stored for item in items + unfinished for move in item.moves}
     for folder in services.catalog.files.folders():
-        inside = (folder.path / TRASH_FOLDER).rglob("*")
-        if strays := sum(path.is_file() and path not in stored for path in inside):
-            yield (
-                "note",
-                f"{folder.path / TRASH_FOLDER} holds {strays:,} files that this catalog did not put there.",
-            )
+        trash_folder = folder.path / TRASH_FOLDER
+        strays = sum(path.is_file() and path not in journalled for path in trash_folder.rglob("*"))
+        if strays:
+            yield "note", f"{trash_folder} holds {strays:,} files that this catalog did not put there."
     yield "ok", f"It holds {len(items):,} files."
 
 
-def _models(services: Services) -> Iterator[Remark]:
-    heads = map(services.indexes.head, (Level.INSTANCE, Level.SEMANTIC))
-    for backbone in dict.fromkeys(each.pretrained for head in heads for each in head.backbones):
-        answers: dict[str, Remark] = {
+def _check_models(services: Services) -> Iterator[Finding]:
+    """Verify the downloaded weights, and remove those that are damaged."""
+    heads = [services.indexes.head(Level.INSTANCE), services.indexes.head(Level.SEMANTIC)]
+    pretrained = dict.fromkeys(backbone.pretrained for head in heads for backbone in head.backbones)
+    for backbone in pretrained:
+        findings: dict[str, Finding] = {
             "sound": ("ok", f"{backbone.title} is downloaded and whole."),
             "absent": ("note", f"{backbone.title} is not downloaded yet. The next scan fetches it."),
             "removed": ("repaired", f"{backbone.title} was damaged, and is removed. The next scan fetches it."),
         }
-        yield answers[inspect_weights(backbone)]
+        yield findings[inspect_weights(backbone)]
 
 
-def _device(services: Services) -> Iterator[Remark]:
+def _check_device(services: Services) -> Iterator[Finding]:
+    """Encode one image of noise, to see that the models give finite numbers on this device."""
     backbones = services.indexes.head(Level.INSTANCE).backbones
     if not all(map(downloaded, backbones)):
         yield "note", "It cannot be tried without the models."
         return
     services.encoders.load(backbones, lambda _: None)
     noise = np.random.default_rng(0).integers(0, 256, (1, MODEL_SIDE, MODEL_SIDE, 3), np.uint8)
-    if all(np.isfinite(rows).all() for rows in services.encoders.encode_images(backbones, noise).values()):
+    features = services.encoders.encode_images(backbones, noise)
+    if all(np.isfinite(vectors).all() for vectors in features.values()):
         yield "ok", f"The models run on {services.encoders.device}."
     else:
         yield "problem", f"The models give no numbers on {services.encoders.device}. Try SIMAPP_BACKEND=onnx."

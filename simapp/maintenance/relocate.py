@@ -10,26 +10,26 @@ from simapp.indexing.folders import existing_folder, library_folders, refresh_dr
 from simapp.indexing.moved_folders import RuleFollower
 from simapp.jobs.locks import job_lock
 from simapp.jobs.progress import Progress
-from simapp.models import PathLike
+from simapp.models import Folder, PathLike
 
-FILES_TRIED = 20
+SAMPLE_SIZE = 20
+MIN_SHARE_FOUND = 0.5
 
 
 def relocate(catalog: Catalog, old: PathLike, new: PathLike, progress: Progress) -> Path:
-    """Rules, chosen keepers, verdicts on paths and the trash all follow."""
-    source, target = resolve_typed_path(old), existing_folder(catalog, new)
-    moved = next((folder for folder in library_folders(catalog) if folder.path == source), None)
+    """Tell the catalog that the library folder `old` is now at `new`, and return that path.
+
+    Rules, chosen keepers, verdicts on paths and the trash all follow. No file is moved.
+    """
+    source = resolve_typed_path(old)
+    target = existing_folder(catalog, new)
+    folders = library_folders(catalog)
+    moved = next((folder for folder in folders if folder.path == source), None)
     if moved is None:
         raise UsageError(f"{source} is not one of the library's folders.")
-    if target == source:
-        raise UsageError(f"The library has {target} in that place already.")
-    others = [folder for folder in library_folders(catalog) if folder.id != moved.id]
-    for other in others:
-        if other.path != target and (target.is_relative_to(other.path) or other.path.is_relative_to(target)):
-            raise UsageError(f"{target} overlaps {other.path}. Remove that from the library first.")
-    sample = catalog.files.sample(moved, FILES_TRIED)
-    if 2 * sum(has_content(target / path.relative_to(source), sha256) for path, sha256 in sample) < len(sample):
-        raise UsageError(f"{target} does not hold the pictures that were in {source}.")
+    others = [folder for folder in folders if folder.id != moved.id]
+    _check_target(catalog, moved, target, others)
+
     with job_lock(catalog.folder, "scan", progress):
         with job_lock(catalog.folder, "clean-up", progress), catalog.database.writing():
             for other in others:
@@ -37,5 +37,19 @@ def relocate(catalog: Catalog, old: PathLike, new: PathLike, progress: Progress)
                     remove_folder_by_id(catalog, other.id)
             catalog.files.move_folder(moved, target)
         refresh_drives(catalog)
-        RuleFollower(catalog, list(map(str, target.parents)), []).follow(progress)  # rules on the folders above
+        folders_above = [str(parent) for parent in target.parents]  # they may have rules too
+        RuleFollower(catalog, walked=folders_above, new_files=[]).follow(progress)
     return target
+
+
+def _check_target(catalog: Catalog, moved: Folder, target: Path, others: list[Folder]) -> None:
+    """Raise `UsageError` unless `target` can be where the library folder has gone."""
+    if target == moved.path:
+        raise UsageError(f"The library has {target} in that place already.")
+    for other in others:
+        if other.path != target and (target.is_relative_to(other.path) or other.path.is_relative_to(target)):
+            raise UsageError(f"{target} overlaps {other.path}. Remove that from the library first.")
+    sample = catalog.files.sample(moved, SAMPLE_SIZE)
+    found = sum(has_content(target / path.relative_to(moved.path), sha256) for path, sha256 in sample)
+    if found < MIN_SHARE_FOUND * len(sample):
+        raise UsageError(f"{target} does not hold the pictures that were in {moved.path}.")

@@ -131,7 +131,8 @@ def test_a_rename_that_changes_only_case_makes_no_copy_and_lifts_no_protection(l
     picture = picture.rename(folder / "P.PNG")
     (folder / "archive").rename(folder / "Archive")
     scan(library, folder)
-    assert (library_folders(library.services.catalog)[0].files, file_at(library, picture).content) == (3, content)
+    assert library_folders(library.services.catalog)[0].files == 3
+    assert file_at(library, picture).content == content
     assert list(plan(library)) == [picture]
 
 
@@ -161,7 +162,8 @@ def test_the_longest_name_returns_with_its_sidecar_though_the_name_is_taken(libr
     library.clean(apply=True)
     write(spare, b"a new file")
     (restored,) = library.undo().done
-    assert (restored.read_bytes(), spare.read_bytes()) == (kept.read_bytes(), b"a new file")
+    assert restored.read_bytes() == kept.read_bytes()
+    assert spare.read_bytes() == b"a new file"
     assert restored.with_name(restored.name + ".xmp").read_bytes() == b"edits"
 
 
@@ -200,15 +202,19 @@ def test_a_file_that_is_held_open_leaves_everything_as_it_was(library, folder, s
     with pytest.MonkeyPatch.context() as patch:
         hold_open(patch, folder / name, windows)
         assert [each.reason for each in library.clean(apply=True).refused] == [reason]
-    assert (on_disk(folder), trashed(folder), library.services.catalog.journal.unfinished()) == (before, [], [])
+    assert on_disk(folder) == before
+    assert trashed(folder) == []
+    assert library.services.catalog.journal.unfinished() == []
 
     library.clean(apply=True)
     cleaned = on_disk(folder)
     with pytest.MonkeyPatch.context() as patch:
         hold_open(patch, next(folder.glob(f".simapp-trash/*/{name}")), windows)
         assert [each.reason for each in library.undo().refused] == [reason]
-    assert (on_disk(folder), trashed(folder)) == (cleaned, ["spare.png", "spare.xmp"])
-    assert (library.undo().done, on_disk(folder)) == ([spare], before)
+    assert on_disk(folder) == cleaned
+    assert trashed(folder) == ["spare.png", "spare.xmp"]
+    assert library.undo().done == [spare]
+    assert on_disk(folder) == before
 
 
 def test_a_move_that_takes_the_kept_file_with_it_is_taken_back(library, folder, spare, monkeypatch):
@@ -221,4 +227,5 @@ def test_a_move_that_takes_the_kept_file_with_it_is_taken_back(library, folder, 
 
     monkeypatch.setattr(moves, "move", moving_both_names)
     assert [each.reason for each in library.clean(apply=True).refused] == ["it is the kept file under another name"]
-    assert (spare.exists(), trashed(folder)) == (True, [])
+    assert spare.exists()
+    assert trashed(folder) == []

@@ -53,7 +53,7 @@ def test_a_cards_copy_in_an_ordinary_folder_is_not_removable(folder, monkeypatch
 def test_the_mounts_are_read_once_and_the_innermost_counts(folder, monkeypatch):
     mounts = iter([[Volume(Path(folder.anchor)), Volume(folder, options=("removable",))]])
     monkeypatch.setattr(volumes, "mounted_volumes", lambda: next(mounts))
-    monkeypatch.setattr(volumes, "_recent", {})
+    monkeypatch.setattr(volumes, "_recent_volumes", {})
     assert all(is_removable(write(folder / str(number) / "p.jpg", b"")) for number in range(3))
 
 

@@ -43,14 +43,18 @@ def test_a_drive_inside_a_folder_goes_offline_and_comes_back_whole(library, driv
     drive.unplug(mount_point_stays)
     assert scan(library).offline == offline_folders(library.services.catalog) == [drive.top]
     assert scan(library, drive.top).offline == [drive.top]
-    assert (live(library), groups(library)) == (1, [])
+    assert live(library) == 1
+    assert groups(library) == []
     assert set(files.offline_contents()) == {file.content.id for file in known}
     assert files.offline_files(known[0].content.id) == known[:1]
 
     drive.plug_in()
     report = scan(library)
-    assert (report.indexed, report.unchanged, report.offline) == (0, 3, [])
-    assert (groups(library), len(files.offline_contents())) == ([["a.jpg", "small.jpg"]], 0)
+    assert report.indexed == 0
+    assert report.unchanged == 3
+    assert report.offline == []
+    assert groups(library) == [["a.jpg", "small.jpg"]]
+    assert len(files.offline_contents()) == 0
 
 
 def test_the_files_of_an_offline_library_folder_are_offline_files(library, folder, drive, tmp_path):
@@ -100,14 +104,16 @@ def test_a_file_written_to_the_bare_mount_point_leaves_the_drive_offline(library
     save(pattern(2), drive.top / "stray.png")
     for _ in range(2):
         assert scan(library).offline == [drive.top]
-        assert (live(library), len(library.services.catalog.files.offline_contents())) == (2, 2)
+        assert live(library) == 2
+        assert len(library.services.catalog.files.offline_contents()) == 2
 
 
 def test_a_drive_that_was_copied_to_its_own_place_becomes_a_folder(library, drive):
     drive.unplug(mount_point_stays=False)
     scan(library)
     shutil.copytree(drive.shelf, drive.top)
-    assert (scan(library).offline, live(library)) == ([], 3)
+    assert scan(library).offline == []
+    assert live(library) == 3
 
 
 def test_an_inner_drive_stays_offline_when_the_outer_returns(library, drive, tmp_path, monkeypatch):
@@ -118,7 +124,8 @@ def test_an_inner_drive_stays_offline_when_the_outer_returns(library, drive, tmp
     drive.unplug()
     scan(library)
     drive.plug_in()
-    assert (scan(library).offline, live(library)) == ([inner.top], 3)
+    assert scan(library).offline == [inner.top]
+    assert live(library) == 3
     assert len(library.services.catalog.files.offline_contents()) == 1
 
 
@@ -130,10 +137,8 @@ def test_a_drive_that_will_not_return_is_listed_and_can_be_removed(run, library,
         {"path": str(drive.top), "rule": None, "online": False},
     ]
     assert run("folders", "remove", drive.top).stdout == f"{folder}\n"
-    assert (
-        library_folders(library.services.catalog)[0].files,
-        len(library.services.catalog.files.offline_contents()),
-    ) == (1, 0)
+    assert library_folders(library.services.catalog)[0].files == 1
+    assert len(library.services.catalog.files.offline_contents()) == 0
 
 
 @pytest.fixture

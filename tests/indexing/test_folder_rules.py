@@ -141,7 +141,8 @@ def test_a_rule_given_to_the_new_name_stands(library, keep):
 def test_a_link_left_in_the_old_place_leads_to_the_folder(library, folder, keep):
     keep.symlink_to(keep.rename(folder / "moved"))
     scan(library)
-    assert (folder_rules(library.services.catalog), plan(library)) == ({folder / "moved": PROTECT}, {})
+    assert folder_rules(library.services.catalog) == {folder / "moved": PROTECT}
+    assert plan(library) == {}
 
 
 def test_a_slow_move_that_a_scan_saw_halfway_is_followed(library, folder, keep):
@@ -160,7 +161,8 @@ def test_a_folder_that_left_the_library_is_not_found_until_it_is_added(run, libr
     assert lost_rules(library.services.catalog) == [keep]
     assert f"{keep}  (not found; it was protected)" in run("folders", "list").stdout
     scan(library, outside)
-    assert (folder_rules(library.services.catalog), plan(library)) == ({outside: PROTECT}, {})
+    assert folder_rules(library.services.catalog) == {outside: PROTECT}
+    assert plan(library) == {}
 
 
 def test_a_deleted_folders_rule_goes_to_no_other_folder(library, folder, keep, monkeypatch):
@@ -233,7 +235,8 @@ def test_the_commands_set_rules_and_print_the_list(run, library, folder, keep):
     assert plan(library) == {}
     assert listed("remove", folder) == []
     assert listed("prefer", folder / "empty") == [(str(folder / "empty"), "prefer", True)]
-    assert (library_folders(library.services.catalog), (keep / "a.png").exists()) == ([], True)
+    assert library_folders(library.services.catalog) == []
+    assert (keep / "a.png").exists()
     scan(library, folder)
     assert plan(library) == {}
 
@@ -252,6 +255,7 @@ def test_the_commands_set_rules_and_print_the_list(run, library, folder, keep):
 def test_a_wrong_call_changes_nothing(run, library, folder, keep, command, name, message):
     before = folder_statuses(library.services.catalog)
     done = run("folders", command, folder / name, "--json")
-    assert (done.returncode, done.stdout) == (2, "")
+    assert done.returncode == 2
+    assert done.stdout == ""
     assert message in done.stderr
     assert folder_statuses(library.services.catalog) == before

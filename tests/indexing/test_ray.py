@@ -35,7 +35,8 @@ def test_an_address_where_nothing_listens_is_one_clear_line(run, folder):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         finished = run("scan", folder, "--ray", f"127.0.0.1:{unused.getsockname()[1]}")
-    assert (finished.returncode, finished.stderr.splitlines()[-1][:24]) == (1, "simapp: Cannot reach Ray")
+    assert finished.returncode == 1
+    assert finished.stderr.splitlines()[-1][:24] == "simapp: Cannot reach Ray"
 
 
 @pytest.mark.models
@@ -56,7 +57,10 @@ def test_ray_gives_what_a_local_scan_does_even_with_a_worker_killed(library, fol
     with psutil.Popen(command, stdout=subprocess.PIPE) as process:
         until(busy_workers)[0].kill()
         report = json.loads(process.stdout.read())
-    assert (process.returncode, report["indexed"], report["unchanged"], len(report["skipped"])) == (0, 70, 1, 1)
+    assert process.returncode == 0
+    assert report["indexed"] == 70
+    assert report["unchanged"] == 1
+    assert len(report["skipped"]) == 1
 
     with Library(tmp_path / "local") as local:
         local.scan(folder)

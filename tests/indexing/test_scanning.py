@@ -142,7 +142,8 @@ def test_an_unplugged_drive_is_offline_and_comes_back_whole(library, folder, tmp
 def test_verdicts_follow_a_renamed_file_and_a_renamed_root(library, folder, tmp_path, rejected):
     rejected[0].rename(folder / "renamed.jpg")
     scan(library, folder.rename(tmp_path / "moved"))
-    assert (library.services.indexes.ready(Level.PIXEL), groups(library)) == (2, [])
+    assert library.services.indexes.ready(Level.PIXEL) == 2
+    assert groups(library) == []
 
 
 def test_a_file_moved_between_folders_is_not_its_own_copy(library, folder):
@@ -211,8 +212,8 @@ def test_a_time_of_any_year_is_stored_exactly(library, folder, year):
     scan(library, folder)
     files, time_ns = library.services.catalog.files, (year - 1970) * 31_556_952 * 10**9 + 1
     files.put(picture, file_at(library, picture).content.id, FileStat(5, time_ns, time_ns))
-    assert files.stamp_at(picture) == FileStat(5, time_ns, time_ns)
-    assert files.stamped(folder) == {f"5 {time_ns} {time_ns} {picture}"}
+    assert files.stat_at(picture) == FileStat(5, time_ns, time_ns)
+    assert files.stat_lines(folder) == {f"5 {time_ns} {time_ns} {picture}"}
     assert file_at(library, picture).modified_ns == time_ns
 
 

@@ -49,12 +49,11 @@ def test_a_catalog_of_each_format_opens_whole(tmp_path, number):
         if number < len(MIGRATION_FILES):
             assert rows_of(tmp_path / "catalog" / "backups" / f"format-{number}" / "catalog.db") == stored
         library.relocate("/photos", photos)
-        assert (library.services.registry.active, folder_rules(library.services.catalog)) == (
-            1,
-            {photos / "best": "protect"},
-        )
+        assert library.services.registry.active == 1
+        assert folder_rules(library.services.catalog) == {photos / "best": "protect"}
         assert library.undo().done == [photos / "cat small.jpg"]
-        assert (library.scan().indexed, library.services.indexes.ready(Level.INSTANCE)) == (0, 4)
+        assert library.scan().indexed == 0
+        assert library.services.indexes.ready(Level.INSTANCE) == 4
         assert plan(library) == {photos / "cat small.jpg": photos / "cat.jpg"}
         assert library.search(text="a rocket", k=1)[0].path == photos / "best" / "rocket.jpg"
         assert library.export_labels(tmp_path / "labels.csv") == 2
@@ -124,11 +123,10 @@ def test_a_moved_folder_keeps_its_rules_choices_and_trash(run, library, folder, 
     with pytest.raises(UsageError, match="does not hold the pictures"):
         library.relocate(folder, save(pattern(2), tmp_path / "other" / "b.png").parent)
     assert run("relocate", folder, moved).returncode == 0
-    assert (library.undo().done, scan(library).indexed) == ([moved / "small.jpg"], 0)
-    assert (plan(library), list(folder_rules(library.services.catalog))) == (
-        {moved / "small.jpg": moved / "best" / "a.jpg"},
-        [moved / "best"],
-    )
+    assert library.undo().done == [moved / "small.jpg"]
+    assert scan(library).indexed == 0
+    assert plan(library) == {moved / "small.jpg": moved / "best" / "a.jpg"}
+    assert list(folder_rules(library.services.catalog)) == [moved / "best"]
 
 
 def test_the_doctor_finds_a_sound_library_sound(run, own_album):
@@ -147,7 +145,8 @@ def test_the_doctor_repairs_what_can_be_rebuilt(library, folder, monkeypatch):
     stray = write(folder / ".simapp-trash" / "7" / "lost.jpg", b"someone's picture")
     (library.services.catalog.folder / "catalog.db").chmod(0o644)
     first, second = ([(each.part, each.state) for each in diagnose(library.services, Progress())] for _ in range(2))
-    assert (first.count(("indexes", "repaired")), ("catalog", "repaired") in first) == (4, True)
+    assert first.count(("indexes", "repaired")) == 4
+    assert ("catalog", "repaired") in first
     assert ("trash", "note") in first and stray.exists()
     assert not {"repaired", "problem"} & {state for _, state in second}
 
@@ -160,7 +159,9 @@ def test_the_doctor_names_a_damaged_catalog(run, folder, tmp_path, no_models):
     data = path.read_bytes()
     path.write_bytes(data[: len(data) // 2] + b"\xff" * 40_000 + data[len(data) // 2 + 40_000 :])
     finished = run("doctor", "--catalog", path.parent)
-    assert (finished.returncode, "problem" in finished.stdout, "Traceback" in finished.stderr) == (1, True, False)
+    assert finished.returncode == 1
+    assert "problem" in finished.stdout
+    assert "Traceback" not in finished.stderr
 
 
 def test_damaged_weights_are_removed(tmp_path, monkeypatch):
@@ -172,4 +173,5 @@ def test_damaged_weights_are_removed(tmp_path, monkeypatch):
     (repository / "snapshots" / "1" / DINO.filename).symlink_to(blob)
     assert inspect_weights(DINO) == "sound"
     blob.write_bytes(b"weigh")
-    assert (inspect_weights(DINO), downloaded(DINO)) == ("removed", None)
+    assert inspect_weights(DINO) == "removed"
+    assert downloaded(DINO) is None
