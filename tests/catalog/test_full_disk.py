@@ -20,6 +20,9 @@ from simapp.cleanup.trash import empty_trash, trashed_items
 from simapp.indexing.folders import library_folders
 from simapp.jobs.progress import Progress
 
+# A busy machine makes a command slow enough to print these.
+PROGRESS_LINE = re.compile(r"^(Looking for|Reading) pictures.*\n", re.MULTILINE)
+
 
 @pytest.fixture
 def disk(tmp_path, monkeypatch):
@@ -140,7 +143,8 @@ def test_other_commands_give_one_line_and_lose_nothing(run, disk, folder):
     ):
         finished = run(*command)
         assert finished.returncode == 1
-        assert re.fullmatch(r"simapp: .*(disk is full|No space left).*\n", finished.stderr), finished.stderr
+        complaint = PROGRESS_LINE.sub("", finished.stderr)
+        assert re.fullmatch(r"simapp: .*(disk is full|No space left).*\n", complaint), finished.stderr
     assert on_disk(folder) == before
     assert rows_in_a_copy(disk, "verdicts") == 1
     with Library() as library:
