@@ -4,7 +4,7 @@ import re
 
 from PIL import UnidentifiedImageError
 
-from simapp.media.pillow_settings import configure_pillow
+from simapp.media.limits import configure_pillow
 from simapp.media.readers.source import ImageSource
 
 TIFF_MARKS = (b"II*\0", b"MM\0*")

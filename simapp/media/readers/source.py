@@ -9,11 +9,10 @@ from functools import cached_property
 from PIL import Image, ImageFile
 
 from simapp.media import colour
-from simapp.media.limits import check_size
+from simapp.media.limits import check_size, configure_pillow
 from simapp.media.metadata import names
 from simapp.media.metadata.facts import Fact
 from simapp.media.metadata.tags import Tags, bit_depth, frame_count, orientation, tags_of
-from simapp.media.pillow_settings import configure_pillow
 from simapp.media.reduction import STRIP_PIXELS, Reduction, Size, strip_rows
 from simapp.media.spaces import Space
 
