@@ -1,5 +1,6 @@
 """Keep the library's copy groups current. One background worker forms again those that a change touches."""
 
+import threading
 import time
 from collections.abc import Iterable
 from functools import partial
@@ -25,8 +26,11 @@ BATCH = 200
 # With more contents than this to regroup, a page waits only for the latest change, or for the very first groups.
 MAX_AWAITED_CONTENTS = 2000
 MAX_WAIT_SECONDS = 2
-# While a page may be waiting, the worker first publishes a batch with the proofs that fit in this time.
+# While a page may be waiting, the worker first publishes a draft of each batch, with the proofs that fit in this time.
+# So a file that was just moved leaves the page soon, even if its group now needs slow proofs.
 DRAFT_SECONDS = 1
+# A page whose time is up still sees out a draft that is under way. One with thousands of files takes seconds.
+MAX_DRAFT_WAIT_SECONDS = 60
 POLL_SECONDS = 0.01
 
 
@@ -47,6 +51,8 @@ class CopyGroups:
         self._store = GroupStore()
         self._queue = RegroupQueue(catalog.changes, self._all_groupable)
         self._companions = Companions()  # shared by the batches of one run, or each would list the same folders
+        self._no_draft_under_way = threading.Event()
+        self._no_draft_under_way.set()
 
     def snapshot(self) -> Snapshot:
         """The groups as they were last formed. This starts no work and never waits for the worker."""
@@ -68,8 +74,11 @@ class CopyGroups:
         deadline = time.monotonic() + MAX_WAIT_SECONDS
         while self.is_forming():
             worker = self._jobs.start(WORKER_NAME, self._work_through_queue)
-            if time.monotonic() >= deadline or not self._is_worth_waiting():
+            if not self._is_worth_waiting():
                 return False
+            if time.monotonic() >= deadline:
+                self._no_draft_under_way.wait(MAX_DRAFT_WAIT_SECONDS)
+                return not self.is_forming()
             worker.wait(POLL_SECONDS)
             worker.raise_if_failed()
         return True
@@ -134,14 +143,23 @@ class CopyGroups:
         self._companions = Companions()
         while batch := self._queue.next_batch(BATCH):
             progress.check()
-            contents, links = self._connected_to(batch, None)
-            # A file that was just moved must leave the page soon, even if its group now needs slow proofs.
-            budget = TimeBudget.within(DRAFT_SECONDS if self._is_worth_waiting() else None, progress)
-            self._store.replace(contents, self._form_groups(contents, links, budget, self._companions))
-            if not budget.complete:
-                budget = TimeBudget.within(None, progress)
-                self._store.replace(contents, self._form_groups(contents, links, budget, self._companions))
+            is_done = False
+            if self._is_worth_waiting():
+                self._no_draft_under_way.clear()
+                try:
+                    is_done = self._regroup(batch, TimeBudget.within(DRAFT_SECONDS, progress))
+                finally:
+                    self._no_draft_under_way.set()
+            if not is_done:
+                self._regroup(batch, TimeBudget.within(None, progress))
+
+    def _regroup(self, batch: list[int], budget: TimeBudget) -> bool:
+        """Form and store the groups around these contents, and say whether the budget allowed every proof."""
+        contents, links = self._connected_to(batch, None)
+        self._store.replace(contents, self._form_groups(contents, links, budget, self._companions))
+        if budget.complete:
             self._queue.mark_done(contents)
+        return budget.complete
 
     def _all_groupable(self) -> set[int]:
         """Contents from which every group can be reached: each that there should be, and each that is stored."""

@@ -35,6 +35,7 @@ class Gate:
     def __init__(self, monkeypatch):
         self.reached = threading.Event()
         self.opened = threading.Event()
+        monkeypatch.setattr("simapp.dedup.copy_groups.MAX_DRAFT_WAIT_SECONDS", 0)
         monkeypatch.setattr("simapp.dedup.copy_groups.build_groups", self.build_groups)
 
     def build_groups(self, **arguments):
@@ -70,6 +71,19 @@ def test_a_page_stops_waiting_and_a_change_during_the_batch_is_not_lost(library,
     gate.opened.set()
     library.services.jobs.wait()
     assert sizes(library.services.copy_groups.snapshot().groups) == [2]
+
+
+def test_a_page_whose_time_is_up_sees_out_the_draft_under_way(library, folder, monkeypatch):
+    add_pairs(folder, 2)
+    scan(library, folder)
+    monkeypatch.setattr("simapp.dedup.copy_groups.MAX_WAIT_SECONDS", 0)
+    gate = Gate(monkeypatch)
+    page(library)
+    assert gate.reached.wait(120)
+
+    monkeypatch.setattr("simapp.dedup.copy_groups.MAX_DRAFT_WAIT_SECONDS", 120)
+    threading.Timer(0.2, gate.opened.set).start()
+    assert page(library) == ([2, 2], True)
 
 
 def test_invalidating_during_a_batch_has_its_groups_formed_again(library, folder, monkeypatch):
