@@ -6,8 +6,11 @@ from statistics import mean
 
 from common import images_in, parser, report, scratch, search_all, simapp
 
+OBJECT_PHOTOS = 400
+
 
 def words_to_photo(data: Path, catalog: Path) -> None:
+    """Measure how often a caption finds its photo first."""
     simapp(catalog, "scan", data / "captioned" / "images", "--level", "semantic")
     with (data / "captioned" / "captions.csv").open() as file:
         rows = list(csv.DictReader(file))
@@ -17,31 +20,38 @@ def words_to_photo(data: Path, catalog: Path) -> None:
 
 
 def scan_and_prove(folder: Path, catalog: Path) -> None:
+    """Scan a folder, and compare the time for proving copies with the time for encoding."""
     simapp(catalog, "scan", folder, "--level", "pixel")
-    encoding, proving = simapp(catalog, "scan", folder), simapp(catalog, "dupes")
+    encoding = simapp(catalog, "scan", folder)
+    proving = simapp(catalog, "dupes")
     times = f"{proving.seconds:.1f} s / {encoding.seconds:.1f} s"
     report(f"{folder.name}: proving against encoding ({times})", proving.seconds / encoding.seconds)
     report(f"{folder.name}: copy groups", len(proving.json["groups"]))
 
 
+def average_precision(photo: Path, results: list[dict]) -> float:
+    """Score one photo's results, of which those from its own folder are right."""
+    others = [Path(result["path"]) for result in results if result["path"] != str(photo)]
+    ranks = [rank for rank, path in enumerate(others, 1) if path.parent == photo.parent]
+    precisions = [right / rank for right, rank in enumerate(ranks, 1)]
+    return sum(precisions) / (len(images_in(photo.parent)) - 1)
+
+
 def objects(data: Path, catalog: Path) -> None:
+    """Measure instance search among unlike objects, and check that a photo finds itself at every level."""
     scan_and_prove(data / "objects", catalog)
     photos = images_in(data / "objects")
-    precisions = []
-    for photo, found in zip(
-        photos, search_all(catalog, [{"image": str(p)} for p in photos], "instance", 400), strict=True
-    ):
-        others = [Path(each["path"]) for each in found if each["path"] != str(photo)]
-        ranks = [rank for rank, path in enumerate(others, 1) if path.parent == photo.parent]
-        precisions.append(sum(n / rank for n, rank in enumerate(ranks, 1)) / (len(images_in(photo.parent)) - 1))
-    report("objects, mAP", mean(precisions))
+    queries = [{"image": str(photo)} for photo in photos]
+    answers = search_all(catalog, queries, "instance", OBJECT_PHOTOS)
+    report("objects, mAP", mean(map(average_precision, photos, answers)))
     for level in ("pixel", "instance", "semantic"):
-        answers = search_all(catalog, [{"image": str(photo)} for photo in photos], level, 1)
+        answers = search_all(catalog, queries, level, 1)
         own = [str(photo) in (first["path"], *first["copies"]) for photo, (first,) in zip(photos, answers, strict=True)]
         report(f"a library photo finds its own group first, {level}", f"{sum(own)} of {len(own)}")
 
 
 def products(data: Path, catalog: Path) -> None:
+    """Measure instance search among look-alike cartons."""
     scan_and_prove(data / "products" / "train", catalog)
     photos = images_in(data / "products" / "test")
     answers = search_all(catalog, [{"image": str(photo)} for photo in photos], "instance", 1)

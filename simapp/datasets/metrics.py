@@ -1,21 +1,38 @@
-"""Measures of retrieval quality: recall, precision and mean average precision."""
+"""Metrics of retrieval quality: Recall@K, precision and mean average precision."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-
-def average_precisions(hits: np.ndarray) -> np.ndarray:
-    """`hits` has a row for each query, which says for each rank whether it holds the right item."""
-    precision = hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1)
-    return (precision * hits).sum(axis=1) / np.maximum(1, hits.sum(axis=1))
-
-
-def measures(hits: np.ndarray, ks: Iterable[int] = ()) -> dict[str, np.ndarray]:
-    """Each measure, for each query."""
-    recalls = {f"recall@{k}": hits[:, :k].any(axis=1) for k in sorted({1, 10, *ks})}
-    return {**recalls, "precision@10": hits[:, :10].sum(axis=1) / 10, "map": average_precisions(hits)}
+DEFAULT_RECALL_KS = (1, 10)
+PRECISION_K = 10
+DECIMALS = 4
+# Each metric by its name, with a value for each query.
+QueryMetrics = dict[str, np.ndarray]
 
 
-def means(parts: list[dict[str, np.ndarray]]) -> dict[str, float]:
-    return {name: round(float(np.concatenate([part[name] for part in parts]).mean()), 4) for name in parts[0]}
+def query_metrics(relevant: np.ndarray, ks: Iterable[int] = ()) -> QueryMetrics:
+    """Compute every metric for each query, with Recall@K for these K besides the usual ones.
+
+    `relevant` has a row for each query, which says for each rank whether the result there shows the query's item.
+    """
+    metrics: QueryMetrics = {}
+    for k in sorted({*DEFAULT_RECALL_KS, *ks}):
+        metrics[f"recall@{k}"] = relevant[:, :k].sum(axis=1) > 0
+    metrics[f"precision@{PRECISION_K}"] = relevant[:, :PRECISION_K].sum(axis=1) / PRECISION_K
+    metrics["map"] = _average_precisions(relevant)
+    return metrics
+
+
+def mean_metrics(batches: list[QueryMetrics]) -> dict[str, float]:
+    """Average each metric over all the queries of these batches."""
+    means = {}
+    for name in batches[0]:
+        values = np.concatenate([batch[name] for batch in batches])
+        means[name] = round(float(values.mean()), DECIMALS)
+    return means
+
+
+def _average_precisions(relevant: np.ndarray) -> np.ndarray:
+    precision_at_rank = relevant.cumsum(axis=1) / np.arange(1, relevant.shape[1] + 1)
+    return (precision_at_rank * relevant).sum(axis=1) / np.maximum(1, relevant.sum(axis=1))

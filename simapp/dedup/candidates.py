@@ -1,9 +1,13 @@
-"""Hashes and vectors propose pairs, and each proposal goes to the prover."""
+"""Find copies in two steps: hashes and vectors propose candidates, and a proof verifies them, the nearest first.
+
+`find_copies` does that for one picture. `CandidateFinder` takes the same two steps for the whole library, in batches.
+"""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -12,134 +16,223 @@ from simapp.catalog import Catalog
 from simapp.catalog.column_cache import both, mask_of, without
 from simapp.dedup.verifier import Verifier
 from simapp.encoders.head import LAYOUT, SEMANTIC_HEADS, Head
-from simapp.errors import Unreadable
+from simapp.errors import ModelsUnavailable, Unreadable
+from simapp.indexing.gallery import Gallery, LibraryGallery
 from simapp.indexing.indexes import Indexes
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.matching.alignment import outline_match
-from simapp.models import Relation
+from simapp.models import Proof, Relation
 
-HASHES = "phash"
+HASH_METHOD = "phash"
 MIN_HASH_MATCH = 52 / 64
-# A semantic model nominates only for a library that was scanned without DINOv2.
+# In order of preference. A semantic model proposes only for pictures that were scanned without DINOv2.
 MIN_COSINE = {LAYOUT: 0.5} | dict.fromkeys(SEMANTIC_HEADS.values(), 0.8)
-CANDIDATES = 32
-# A picture's copies rank above its look-alikes, so its search ends after this many proofs that join nothing.
+MAX_CANDIDATES = 32
+# A picture's copies rank above its look-alikes, so its search ends after this many proofs that find nothing.
 MAX_MISSES = 4
-CHUNK, HURRIED_CHUNK = 2000, 32
+# How many contents are searched for at once, without a deadline and with one.
+CHUNK = 2000
+HURRIED_CHUNK = 32
 
 
-class Links:
+@dataclass(frozen=True)
+class CopyQuery:
+    """What the search for copies needs of a picture."""
+
+    hashes: np.ndarray  # one for each orientation
+    vector: Callable[[Head], np.ndarray]
+    prove: Callable[[int], Proof | None]  # how a content of the gallery relates to it; None if that is unknown
+
+
+def find_copies(query: CopyQuery, gallery: Gallery, max_misses: int = MAX_MISSES) -> dict[int, Proof]:
+    """Find the copies of one picture in a gallery, and give the proof for each."""
+    copies = {}
+
+    def is_copy(content_id: int) -> bool:
+        proof = query.prove(content_id)
+        if proof is None or not proof.is_copy:
+            return False
+        copies[content_id] = proof
+        return True
+
+    (hits,) = gallery.search_hashes(query.hashes, MAX_CANDIDATES)
+    _verify(_candidates(hits, None), is_copy, max_misses)
+    _verify(_crop_candidates(query, gallery), is_copy, max_misses)
+    return copies
+
+
+def _crop_candidates(query: CopyQuery, gallery: Gallery) -> list[int]:
+    """Propose by vector, which finds the crops and heavy edits that hashes miss."""
+    head = _proposing_head(gallery)
+    if head is None:
+        return []
+    try:
+        vector = query.vector(head)
+    except ModelsUnavailable:  # hashes still propose
+        return []
+    (hits,) = gallery.search_vectors(head, vector[None], MAX_CANDIDATES)
+    return _candidates(hits, head)
+
+
+def _proposing_head(gallery: Gallery) -> Head | None:
+    return next((head for head in MIN_COSINE if gallery.members(head).any()), None)
+
+
+def _candidates(hits: Hits, head: Head | None) -> list[int]:
+    """Keep the hits that are near enough to be worth a proof."""
+    min_score = MIN_HASH_MATCH if head is None else MIN_COSINE[head]
+    return [content_id for content_id, score in hits if score >= min_score]
+
+
+def _verify(candidates: Iterable[int], succeeds: Callable[[int], bool], max_misses: int) -> None:
+    """Try the candidates in order, until `max_misses` of them have failed."""
+    misses = 0
+    for candidate in candidates:
+        if not succeeds(candidate):
+            misses += 1
+        if misses >= max_misses:
+            return
+
+
+class _Components:
     """What the proofs so far connect. A pair that is connected already needs no proof to be found."""
 
-    def __init__(self, known: Iterable[tuple[int, int, Relation]]) -> None:
+    def __init__(self, links: Iterable[tuple[int, int, Relation]]) -> None:
         from scipy.cluster.hierarchy import DisjointSet  # slow to import, and a scan does not need it
 
-        self._copies, self._versions = DisjointSet(), DisjointSet()
+        self._copies = DisjointSet()
+        self._resaves = DisjointSet()
         self._lock = threading.Lock()
-        for link in known:
-            self.add(*link)
+        for a, b, relation in links:
+            self.add(a, b, relation)
 
     def add(self, a: int, b: int, relation: Relation) -> bool:
-        """Whether this joined anything."""
-        sets = {Relation.RESAVED: [self._copies, self._versions], Relation.EDITED: [self._copies]}.get(relation, [])
+        """Record a proof, and say whether it joined anything."""
+        if relation is Relation.RESAVED:
+            partitions = [self._copies, self._resaves]
+        elif relation is Relation.EDITED:
+            partitions = [self._copies]
+        else:
+            return False
+        has_joined = False
         with self._lock:
-            for each in sets:
-                each.add(a)
-                each.add(b)
-            return sum(each.merge(a, b) for each in sets) > 0
+            for partition in partitions:
+                partition.add(a)
+                partition.add(b)
+                has_joined |= partition.merge(a, b)
+        return has_joined
 
-    def connect(self, a: int, b: int, as_resaves: bool) -> bool:
-        sets = self._versions if as_resaves else self._copies
+    def are_connected(self, a: int, b: int, as_resaves: bool) -> bool:
+        """Say whether a chain of copies, or of re-saves alone, leads from a to b."""
+        partition = self._resaves if as_resaves else self._copies
         with self._lock:
-            return a in sets and b in sets and sets.connected(a, b)
+            return a in partition and b in partition and partition.connected(a, b)
 
 
 class CandidateFinder:
+    """Finds the links of the library's copy groups, and remembers which contents it has searched for."""
+
     def __init__(self, catalog: Catalog, indexes: Indexes, verifier: Verifier) -> None:
         self._catalog = catalog
-        self._indexes = indexes
+        self._gallery = LibraryGallery(catalog, indexes)
         self._verifier = verifier
 
     def nominating_head(self) -> Head | None:
-        return next((head for head in MIN_COSINE if self._indexes.members(head).any()), None)
+        """Give the head whose vectors propose candidates in the library, or None if only hashes do."""
+        return _proposing_head(self._gallery)
 
     def count_waiting(self) -> int:
-        by_hash, *by_vector = self._waiting().values()
-        return int(np.count_nonzero(by_hash) + sum(np.count_nonzero(without(each, by_hash)) for each in by_vector))
+        """Count the contents whose candidates are not proved yet."""
+        waiting = self._waiting()
+        by_hash = waiting.pop(None)
+        only_by_vector = sum(np.count_nonzero(without(mask, by_hash)) for mask in waiting.values())
+        return int(np.count_nonzero(by_hash) + only_by_vector)
 
     def prove_candidates(self, budget: TimeBudget, ids: set[int] | None = None) -> None:
+        """Prove the candidates of all waiting contents, or of those among `ids`, as far as the budget allows."""
+        chunk_size = CHUNK if budget.deadline == float("inf") else HURRIED_CHUNK
         for head, mask in self._waiting().items():
-            waiting = np.flatnonzero(mask if ids is None else both(mask_of(ids), mask)).tolist()
+            if ids is not None:
+                mask = both(mask_of(ids), mask)
+            waiting = np.flatnonzero(mask).tolist()
             if waiting and ids is None:
                 budget.progress.begin("Looking for crops" if head else "Proving copies", len(waiting))
-            size = CHUNK if budget.deadline == float("inf") else HURRIED_CHUNK
-            for start in range(0, len(waiting), size):
+            for start in range(0, len(waiting), chunk_size):
                 if budget.allows_more():
-                    self._prove_chunk(head, waiting[start : start + size], budget)
+                    self._prove_chunk(head, waiting[start : start + chunk_size], budget)
 
     def _waiting(self) -> dict[Head | None, np.ndarray]:
-        """Masks of the contents whose candidates are not proved yet, by the head that nominates; None for hashes."""
-        heads = dict.fromkeys([None, self.nominating_head()])
-        keys = {head: self._catalog.proofs.nomination_key(_method(head)) for head in heads}
-        return {
-            head: without(self._indexes.members(head), self._catalog.columns.nominated(keys[head])) for head in heads
-        }
+        """Give masks of the contents whose candidates are not proved yet, by the proposing head; None for hashes."""
+        waiting = {}
+        for head in dict.fromkeys([None, self.nominating_head()]):
+            key = self._catalog.proofs.nomination_key(_method_name(head))
+            waiting[head] = without(self._gallery.members(head), self._catalog.columns.nominated(key))
+        return waiting
 
     def _prove_chunk(self, head: Head | None, ids: list[int], budget: TimeBudget) -> None:
-        candidates = {
-            content_id: [other for other, score in hits if other != content_id and score >= least_score(head)]
-            for content_id, hits in zip(ids, self._search(head, ids), strict=True)
-        }
-        links = Links(self._catalog.proofs.copies({*ids, *(each for found in candidates.values() for each in found)}))
-        order, finished = _neighbours_together(candidates), []
+        candidates = {}
+        for content_id, hits in zip(ids, self._gallery.search_contents(head, ids, MAX_CANDIDATES), strict=True):
+            candidates[content_id] = [other for other in _candidates(hits, head) if other != content_id]
+        involved = set(ids).union(chain.from_iterable(candidates.values()))
+        components = _Components(self._catalog.proofs.copies(involved))
+
+        def prove(content_id: int) -> bool:
+            return self._prove_content(content_id, candidates[content_id], components, head is None, budget)
+
+        order = _neighbours_together(candidates)
+        finished = []
         try:
-            work = partial(self._prove_one, candidates=candidates, links=links, by_hash=head is None, budget=budget)
             with single_threaded_blas():
-                for content_id, settled in zip(order, parallel_map(work, order), strict=True):
-                    finished += [content_id] * settled
+                for content_id, is_finished in zip(order, parallel_map(prove, order), strict=True):
+                    if is_finished:
+                        finished.append(content_id)
                     budget.progress.advance()
         finally:
-            self._catalog.proofs.mark_nominated(_method(head), finished)
+            self._catalog.proofs.mark_nominated(_method_name(head), finished)
 
-    def _search(self, head: Head | None, ids: list[int]) -> list[Hits]:
-        if head is None:
-            return self._indexes.near_hashes(self._catalog.contents.hashes(ids), CANDIDATES)
-        return self._indexes.of_vectors(head).search(self._indexes.vectors(head, ids), CANDIDATES)
-
-    def _prove_one(
-        self, a: int, candidates: dict[int, list[int]], links: Links, by_hash: bool, budget: TimeBudget
+    def _prove_content(
+        self, content_id: int, candidates: list[int], components: _Components, by_hash: bool, budget: TimeBudget
     ) -> bool:
-        """Whether all that was needed could be proved."""
-        others = [b for b in candidates[a] if not links.connect(a, b, as_resaves=by_hash)]
+        """Prove one content's candidates, and say whether every proof that it needed could be made."""
+        unproved = []
+
+        def needs_proof(other: int) -> bool:
+            return not components.are_connected(content_id, other, as_resaves=by_hash)
+
+        def joins_groups(other: int) -> bool:
+            proof = self._verifier.relate(content_id, other, budget, forms_groups=True)
+            if proof is None:
+                unproved.append(other)
+                return False
+            return components.add(content_id, other, proof.relation)
+
+        others = list(filter(needs_proof, candidates))
         if by_hash and len(others) > MAX_MISSES and budget.allows_more():
-            with suppress(Unreadable):  # pages of one template share a hash, but not an outline
-                others.sort(
-                    key=lambda b: -outline_match(self._verifier.match_image(a), self._verifier.match_image(b))[0]
-                )
-        misses, settled = 0, True
-        for b in others:
-            if misses < MAX_MISSES and not links.connect(a, b, as_resaves=by_hash):
-                proof = self._verifier.relate(a, b, budget, forms_groups=True)
-                settled &= proof is not None
-                misses += not (proof and links.add(a, b, proof.relation))
-        return settled
+            self._sort_by_outline(content_id, others)
+        # The filter is asked again at each candidate's turn, since any proof may have connected it meanwhile.
+        _verify(filter(needs_proof, others), joins_groups, MAX_MISSES)
+        return not unproved
+
+    def _sort_by_outline(self, content_id: int, others: list[int]) -> None:
+        """Put the likeliest copies first: pages of one template share a hash, but not an outline."""
+        match_image = self._verifier.match_image
+        with suppress(Unreadable):
+            others.sort(key=lambda other: -outline_match(match_image(content_id), match_image(other))[0])
 
 
-def least_score(head: Head | None) -> float:
-    return MIN_COSINE[head] if head else MIN_HASH_MATCH
-
-
-def _method(head: Head | None) -> str:
-    return head.id if head else HASHES
+def _method_name(head: Head | None) -> str:
+    """Give the name under which the catalog stores the progress of a way to propose."""
+    return head.id if head else HASH_METHOD
 
 
 def _neighbours_together(candidates: dict[int, list[int]]) -> list[int]:
-    """An order in which a picture is still decoded when its neighbours' turn comes."""
+    """Order the contents depth first, so that a picture is still decoded when its neighbours' turn comes."""
     order: dict[int, None] = {}
     stack = list(reversed(candidates))
     while stack:
-        if (current := stack.pop()) in candidates and current not in order:
+        current = stack.pop()
+        if current in candidates and current not in order:
             order[current] = None
             stack += reversed(candidates[current][:MAX_MISSES])
     return list(order)

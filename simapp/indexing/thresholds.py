@@ -8,18 +8,22 @@ from simapp.indexing.services import IndexingServices
 from simapp.models import Level
 
 
-def scorer_of(level: Level, head: Head) -> str:
+def calibration_key(level: Level, head: Head) -> str:
+    """Give the name under which a calibration is stored: that of whatever makes the level's scores."""
     return level if level is Level.PIXEL else head.id
 
 
-def default_threshold(services: IndexingServices, level: Level, head: Head) -> float:
-    tuned = services.registry.of_head(head) if level is Level.INSTANCE else None
-    return tuned[0].threshold if tuned else SCALES[level].threshold
-
-
 def score_scale(services: IndexingServices, level: Level, head: Head) -> Scale:
-    calibration = services.catalog.learning.calibration(scorer_of(level, head))
-    threshold = calibration["threshold"] if calibration else default_threshold(services, level, head)
+    """Give a level's scale for a picture as the query, with the calibrated threshold if there is one."""
+    default = SCALES[level]
+    calibration = services.catalog.learning.calibration(calibration_key(level, head))
     if level is Level.PIXEL:  # its bands say what was proved, which no threshold changes
-        return replace(SCALES[level], threshold=threshold, lowest=min(threshold, SCALES[level].lowest))
-    return SCALES[level].measured_at(threshold) if calibration or head.tuning else SCALES[level]
+        threshold = calibration["threshold"] if calibration else default.threshold
+        return replace(default, threshold=threshold, lowest=min(threshold, default.lowest))
+    if calibration:
+        return default.measured_at(calibration["threshold"])
+    tuned = services.registry.of_head(head)
+    if tuned is None:
+        return default
+    version, _ = tuned
+    return default.measured_at(version.threshold)

@@ -6,13 +6,14 @@ from enum import StrEnum
 from pathlib import Path
 
 from simapp.fs.spreadsheet import to_csv
-from simapp.models import File, PathLike, Proof, Relation, Skipped
+from simapp.models import UNRELATED, File, PathLike, Proof, Skipped
 
 COLUMNS = ["path", "status", "match", "relation", "how", "score", "evidence"]
+SCORE_DECIMALS = 4
 
 
 class Status(StrEnum):
-    """Only a file that is `present` can be erased with nothing lost."""
+    """How far the library has an incoming file. Only one that is `present` can be erased with nothing lost."""
 
     PRESENT = "present"
     UNKNOWN = "unknown"  # its match is on a drive that is away, or may be the uploaded file itself
@@ -33,10 +34,17 @@ class Finding:
     evidence: str = ""
 
     def row(self, path: PathLike) -> dict[str, object]:
-        relation, how = (self.proof.relation, self.proof.how) if self.proof else (Relation.NONE, ())
-        score = self.score and round(self.score, 4)
-        values = path, self.status, self.match and self.match.path, relation, how, score, self.evidence
-        return dict(zip(COLUMNS, values, strict=True))
+        """Give the finding as a row of the report, for the incoming file at `path`."""
+        proof = UNRELATED if self.proof is None else self.proof
+        return {
+            "path": path,
+            "status": self.status,
+            "match": None if self.match is None else self.match.path,
+            "relation": proof.relation,
+            "how": proof.how,
+            "score": None if self.score is None else round(self.score, SCORE_DECIMALS),
+            "evidence": self.evidence,
+        }
 
 
 @dataclass
@@ -49,17 +57,23 @@ class CheckReport:
     other_files: int = 0  # that are no pictures
 
     def rows(self) -> list[dict[str, object]]:
+        """Give a row for each picture that was checked."""
         return [finding.row(path) for path, finding in self.findings.items()]
 
     def as_csv(self) -> bytes:
+        """Write the report as CSV, with the skipped files at its end."""
         unread = [{"path": file.path, "status": "skipped", "evidence": file.reason} for file in self.skipped]
         return findings_as_csv([*self.rows(), *unread])
 
 
 def findings_as_csv(rows: Iterable[Mapping[str, object]]) -> bytes:
-    """The report, from rows such as `Finding.row` gives."""
+    """Write a CSV report from rows such as `Finding.row` gives."""
+    return to_csv(COLUMNS, ([_cell(row.get(name)) for name in COLUMNS] for row in rows))
 
-    def cell(value: object) -> object:
-        return " ".join(value) if isinstance(value, tuple | list) else "" if value is None else value
 
-    return to_csv(COLUMNS, ([cell(row.get(name)) for name in COLUMNS] for row in rows))
+def _cell(value: object) -> object:
+    if value is None:
+        return ""
+    if isinstance(value, tuple | list):
+        return " ".join(value)
+    return value

@@ -1,31 +1,42 @@
-"""Set a level's threshold from verdicts. It decides what a search shows, and never what may be removed."""
+"""Calibrate a level's threshold from verdicts. It decides what a search shows, and never what may be removed."""
 
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from simapp.catalog.label_set import LabelSet
 from simapp.encoders.head import Head
 from simapp.errors import UsageError
-from simapp.indexing.thresholds import score_scale, scorer_of
-from simapp.labeling import estimates
-from simapp.labeling.estimates import Estimate
+from simapp.indexing.gallery import LibraryGallery
+from simapp.indexing.indexes import Indexes
+from simapp.indexing.thresholds import calibration_key, score_scale
+from simapp.labeling.estimates import Estimate, best_recall_at, precision_recall_curve, stratum_weights
 from simapp.labeling.pair_scores import pair_search_scores
-from simapp.models import Answer, Level, Origin
+from simapp.models import Answer, Level, Origin, Pair
+from simapp.search.retrievers import level_retriever
 from simapp.services import Services
 
 DEFAULT_PRECISION = 0.95
-MIN_LABELS, MIN_OF_EACH = 40, 10
-SAMPLED, SAMPLED_AGAINST = 500, 4000
-MIN_NEW_PICTURES, MIN_SHIFT = 30, 0.2
-CURVE_POINTS, HISTOGRAM_BARS = 120, 24
-
+MIN_LABELS = 40
+MIN_LABELS_PER_ANSWER = 10
 # A precision whose interval reaches this far below it rests on a handful of heavily weighted labels.
-MAX_DOUBT = 0.25
-UNREACHED = "No threshold reaches a precision of {:.0%} on these labels. More labels may show one."
+MAX_SHORTFALL = 0.25
+# How many of the library's pictures stand for all its pairs when the labels are weighted.
+POPULATION_SAMPLE_SIZE = 4000
+MAX_CURVE_POINTS = 120
+HISTOGRAM_BINS = 24
+
+# Distribution shift is tested on the best matches of a sample of pictures, by Kolmogorov-Smirnov.
+SHIFT_SAMPLE_SIZE = 500
+MIN_NEW_PICTURES = 30
+MIN_SHIFT_STATISTIC = 0.2
+MAX_SHIFT_P_VALUE = 0.01
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """What the verdicts say about a level's threshold."""
+
     level: Level
     precision: float  # the one that was asked for
     threshold: float  # the one in use
@@ -43,117 +54,144 @@ class Calibration:
 def measure_calibration(
     services: Services, level: Level, precision: float | None = None, head: Head | None = None
 ) -> Calibration:
+    """Estimate the threshold that gives a precision, by default the one chosen before. Nothing is changed."""
     head = head or services.indexes.head(level)
-    precision = chosen_precision(services, level, head) or DEFAULT_PRECISION if precision is None else precision
+    chosen = chosen_precision(services, level, head)
+    if precision is None:
+        precision = DEFAULT_PRECISION if chosen is None else chosen
     if not 0 < precision <= 1:
         raise UsageError("A precision is above 0 and at most 1, such as 0.95.")
-    label_set = services.catalog.label_set()
-    # Suspected hard negatives were picked for more than their score, so they would bias the estimate.
-    biased = {(each.a, each.b) for each in label_set.latest if each.origin is Origin.HARD and level is not Level.PIXEL}
-    answers = {pair: label_set.answer(*pair, level) for pair in label_set.answers(level) if pair not in biased}
-    scored = pair_search_scores(services, [p for p, a in answers.items() if a is not Answer.UNSURE], level, head)
-    confirmed = np.array([answers[pair] is Answer.YES for pair in scored], bool)
-    yes, no = int(confirmed.sum()), int((~confirmed).sum())
-    in_use, calibrated = (
-        score_scale(services, level, head).threshold,
-        chosen_precision(services, level, head) is not None,
-    )
-    found = Calibration(level, precision, in_use, calibrated, yes, no, score_shift(services, level, head))
-    if yes + no < MIN_LABELS or min(yes, no) < MIN_OF_EACH:
-        needs = f"It takes {MIN_LABELS}, with {MIN_OF_EACH} of each answer"
-        return replace(found, problem=f"Too few labels: {yes} yes and {no} no. {needs}, so the threshold stays.")
 
-    cosines, scores = np.array([*scored.values()]).T
-    weights = (
-        np.ones(len(scores)) if level is Level.PIXEL else estimates.weights_for(cosines, _population(services, head))
-    )
-    curve = estimates.curve(scores, confirmed, weights)
-    sure = [each for each in curve if each.precision_interval[0] >= precision - MAX_DOUBT]
-    estimate = estimates.lowest_reaching(sure, precision)
-    edges = np.histogram_bin_edges(scores, HISTOGRAM_BARS)
-    bars = {
-        name: np.histogram(scores[kind], edges)[0].tolist() for name, kind in (("yes", confirmed), ("no", ~confirmed))
-    }
-    return replace(
-        found,
-        estimate=estimate,
-        problem=None if estimate else UNREACHED.format(precision),
-        curve=curve[:: len(curve) // CURVE_POINTS + 1],
-        histogram={"edges": edges.tolist(), **bars},
-    )
+    # The review queue picks pairs by their score, except at the pixel level, where it asks about every copy.
+    is_sampled_by_score = level is not Level.PIXEL
+    answers = _usable_answers(services.catalog.label_set(), level, is_sampled_by_score)
+    scored = pair_search_scores(services, list(answers), level, head)
+    confirmed = np.array([answers[pair] for pair in scored], bool)
+    yes = int(confirmed.sum())
+    no = len(confirmed) - yes
+    threshold = score_scale(services, level, head).threshold
+    shift = score_shift(services, level, head)
+    calibration = Calibration(level, precision, threshold, chosen is not None, yes, no, shift)
+    if yes + no < MIN_LABELS or min(yes, no) < MIN_LABELS_PER_ANSWER:
+        needs = f"It takes {MIN_LABELS}, with {MIN_LABELS_PER_ANSWER} of each answer"
+        return replace(calibration, problem=f"Too few labels: {yes} yes and {no} no. {needs}, so the threshold stays.")
+
+    if is_sampled_by_score:
+        cosines = np.array([score.retrieved for score in scored.values()])
+        weights = stratum_weights(cosines, _population_cosines(services.indexes, head))
+    else:
+        weights = np.ones(len(scored))
+    scores = np.array([score.reranked for score in scored.values()])
+    return _with_estimate(calibration, scores, confirmed, weights)
 
 
 def apply_calibration(
     services: Services, level: Level, precision: float | None = None, head: Head | None = None
 ) -> Calibration:
-    """With too few labels, or a precision out of reach, the threshold stays as it is."""
+    """Set the threshold that gives a precision. With too few labels, or a precision out of reach, it stays as it is."""
     head = head or services.indexes.head(level)
-    found = measure_calibration(services, level, precision, head)
-    if found.estimate is None:
-        return found
-    ids = _indexed(services, level, head)
+    calibration = measure_calibration(services, level, precision, head)
+    if calibration.estimate is None:
+        return calibration
+    index_head = level_retriever(services, level, head).head
+    ids = services.indexes.ids(index_head)
     stored = {
-        "precision": found.precision,
-        "threshold": found.estimate.threshold,
+        "precision": calibration.precision,
+        "threshold": calibration.estimate.threshold,
         "newest": int(ids.max(initial=0)),
+        "nearest": _best_match_scores(services, index_head, ids),
     }
-    services.catalog.learning.set_calibration(
-        scorer_of(level, head), stored | {"nearest": _nearest(services, level, head, ids)}
-    )
-    return replace(found, threshold=found.estimate.threshold, calibrated=True, shift=None)
+    services.catalog.learning.set_calibration(calibration_key(level, head), stored)
+    return replace(calibration, threshold=calibration.estimate.threshold, calibrated=True, shift=None)
 
 
 def reset_calibration(services: Services, level: Level) -> None:
-    services.catalog.learning.set_calibration(scorer_of(level, services.indexes.head(level)), None)
+    """Go back to a level's default threshold."""
+    services.catalog.learning.set_calibration(calibration_key(level, services.indexes.head(level)), None)
 
 
 def chosen_precision(services: Services, level: Level, head: Head) -> float | None:
-    stored = services.catalog.learning.calibration(scorer_of(level, head))
+    """Give the precision that a threshold was calibrated for, or None if it is the default one."""
+    stored = services.catalog.learning.calibration(calibration_key(level, head))
     return stored["precision"] if stored else None
 
 
 def score_shift(services: Services, level: Level, head: Head | None = None) -> str | None:
-    """Compare how near the pictures added since the calibration lie to their neighbours with how the others did."""
+    """Warn if the pictures added since the calibration lie nearer to their neighbours, or further, than the others."""
     head = head or services.indexes.head(level)
-    stored = services.catalog.learning.calibration(scorer_of(level, head))
+    stored = services.catalog.learning.calibration(calibration_key(level, head))
     if not stored or not stored["nearest"]:
         return None
-    ids = _indexed(services, level, head)
-    if len(new := ids[ids > stored["newest"]]) < MIN_NEW_PICTURES:
+    index_head = level_retriever(services, level, head).head
+    ids = services.indexes.ids(index_head)
+    new_ids = ids[ids > stored["newest"]]
+    if len(new_ids) < MIN_NEW_PICTURES:
         return None
     from scipy.stats import ks_2samp  # slow to import, and seldom needed
 
-    before, after = stored["nearest"], _nearest(services, level, head, new)
+    before = stored["nearest"]
+    after = _best_match_scores(services, index_head, new_ids)
     test = ks_2samp(before, after, method="asymp")
-    if test.statistic < MIN_SHIFT or test.pvalue > 0.01:
+    if test.statistic < MIN_SHIFT_STATISTIC or test.pvalue > MAX_SHIFT_P_VALUE:
         return None
     return (
-        f"The {len(new):,} pictures added since the calibration score differently: their best match is typically "
+        f"The {len(new_ids):,} pictures added since the calibration score differently: their best match is typically "
         f"{np.median(after):.2f}, against {np.median(before):.2f}. Label some more pairs, then calibrate again."
     )
 
 
-def _indexed(services: Services, level: Level, head: Head) -> np.ndarray:
-    return services.indexes.ids(None if level is Level.PIXEL else head)
+def _usable_answers(label_set: LabelSet, level: Level, is_sampled_by_score: bool) -> dict[Pair, bool]:
+    """Say of each judged pair that may enter the estimate whether it was confirmed."""
+    biased = set()
+    if is_sampled_by_score:
+        # Suspected hard negatives were picked for more than their score, so they would bias the estimate.
+        biased = {(verdict.a, verdict.b) for verdict in label_set.latest if verdict.origin is Origin.HARD}
+    answers = {}
+    for pair in label_set.answers(level):
+        answer = label_set.answer(*pair, level)
+        if pair not in biased and answer is not Answer.UNSURE:
+            answers[pair] = answer is Answer.YES
+    return answers
 
 
-def _nearest(services: Services, level: Level, head: Head, ids: np.ndarray) -> list[float]:
-    if not (sample := _sample(ids, SAMPLED)):
+def _with_estimate(
+    calibration: Calibration, scores: np.ndarray, confirmed: np.ndarray, weights: np.ndarray
+) -> Calibration:
+    """Add the threshold for the wanted precision, with the curve and the histogram behind it."""
+    precision = calibration.precision
+    curve = precision_recall_curve(scores, confirmed, weights)
+    reliable = [point for point in curve if point.precision_interval[0] >= precision - MAX_SHORTFALL]
+    estimate = best_recall_at(reliable, precision)
+    problem = None
+    if estimate is None:
+        problem = f"No threshold reaches a precision of {precision:.0%} on these labels. More labels may show one."
+    edges = np.histogram_bin_edges(scores, HISTOGRAM_BINS)
+    histogram = {
+        "edges": edges.tolist(),
+        "yes": np.histogram(scores[confirmed], edges)[0].tolist(),
+        "no": np.histogram(scores[~confirmed], edges)[0].tolist(),
+    }
+    stride = len(curve) // MAX_CURVE_POINTS + 1
+    return replace(calibration, estimate=estimate, problem=problem, curve=curve[::stride], histogram=histogram)
+
+
+def _best_match_scores(services: Services, head: Head | None, ids: np.ndarray) -> list[float]:
+    """Give, for a sample of these contents, the index's score for the nearest other picture in the library."""
+    sample = _random_sample(ids, SHIFT_SAMPLE_SIZE)
+    if not sample:
         return []
-    if level is Level.PIXEL:
-        found = services.indexes.near_hashes(services.catalog.contents.hashes(sample), 2)
-    else:
-        found = services.indexes.of_vectors(head).search(services.indexes.vectors(head, sample), 2)
-    return [round(hits[1][1], 4) for hits in found if len(hits) > 1]
+    searches = LibraryGallery(services.catalog, services.indexes).search_contents(head, sample, k=2)
+    return [round(score, 4) for hits in searches for _, score in hits[1:]]  # the first hit is the picture itself
 
 
-def _population(services: Services, head: Head) -> np.ndarray:
-    """The scores of a sample of all the library's pairs."""
-    if not (ids := _sample(services.indexes.ids(head), SAMPLED_AGAINST)):
+def _population_cosines(indexes: Indexes, head: Head) -> np.ndarray:
+    """Give the cosines of a sample of all the library's pairs."""
+    ids = _random_sample(indexes.ids(head), POPULATION_SAMPLE_SIZE)
+    if not ids:
         return np.empty(0)
-    vectors = services.indexes.vectors(head, ids)
+    vectors = indexes.vectors(head, ids)
     return (vectors @ vectors.T)[np.tri(len(ids), k=-1, dtype=bool)]
 
 
-def _sample(ids: np.ndarray, count: int) -> list[int]:
+def _random_sample(ids: np.ndarray, count: int) -> list[int]:
     return np.random.default_rng(0).choice(ids, min(count, len(ids)), replace=False).tolist()

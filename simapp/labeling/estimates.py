@@ -1,16 +1,20 @@
-"""Precision and recall at every threshold, from a sample of judged pairs."""
+"""Estimate precision and recall at every threshold, from a weighted sample of judged pairs."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-LABELS_PER_STRATUM, MAX_STRATA = 15, 12
-MIN_ABOVE = 5
+LABELS_PER_STRATUM = 15
+MAX_STRATA = 12
+MIN_LABELS_ABOVE = 5
 Z_95 = 1.96
+EPSILON = 1e-9
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """Precision and recall at one threshold, with their 95% intervals."""
+
     threshold: float
     precision: float
     recall: float
@@ -19,42 +23,61 @@ class Estimate:
     labels_above: int
 
 
-def weights_for(sampled: np.ndarray, population: np.ndarray) -> np.ndarray:
-    """The queue crowds its pairs around one score. Weigh each by how many of the library's pairs it stands for."""
+def stratum_weights(sampled: np.ndarray, population: np.ndarray) -> np.ndarray:
+    """Weigh each sampled score by how many of the library's pairs it stands for.
+
+    The review queue crowds its pairs around one score, so counting them as they are would mislead.
+    """
     strata = int(np.clip(len(sampled) // LABELS_PER_STRATUM, 1, MAX_STRATA))
     edges = np.unique(np.quantile(sampled, np.arange(strata) / strata, method="lower"))
     stratum = np.searchsorted(edges, sampled, side="right") - 1
-    in_library = np.histogram(population, [*edges, np.inf])[0] + 1
-    return (in_library / np.bincount(stratum))[stratum]
+    in_population, _ = np.histogram(population, [*edges, np.inf])
+    return ((in_population + 1) / np.bincount(stratum))[stratum]
 
 
-def curve(scores: np.ndarray, confirmed: np.ndarray, weights: np.ndarray) -> list[Estimate]:
-    """From the highest threshold down. Each lies halfway between two scores."""
+def precision_recall_curve(scores: np.ndarray, confirmed: np.ndarray, weights: np.ndarray) -> list[Estimate]:
+    """Give an estimate for each threshold, from the highest down. Each lies halfway between two scores."""
     order = np.argsort(-scores, kind="stable")
-    scores, found, weights = scores[order], (weights * confirmed)[order], weights[order]
-    right, shown, squares = found.cumsum(), weights.cumsum(), (weights**2).cumsum()
-    # Unequal weights make a sample worth fewer labels than it has.
-    positives_worth = right[-1] ** 2 / (found**2).sum()
-    estimates = []
-    for last in np.flatnonzero(np.diff(scores, append=-np.inf)):
-        precision, recall = float(right[last] / shown[last]), float(right[last] / right[-1])
-        threshold = float(scores[last : last + 2].mean())
-        intervals = wilson(precision, shown[last] ** 2 / squares[last]), wilson(recall, positives_worth)
-        estimates.append(Estimate(threshold, precision, recall, *intervals, labels_above=int(last) + 1))
-    return estimates
+    scores = scores[order]
+    positive_weights = (weights * confirmed)[order]
+    weights = weights[order]
+    positives_above = positive_weights.cumsum()
+    total_above = weights.cumsum()
+    # Unequal weights make a sample worth fewer labels than it has. These are the effective sample sizes.
+    effective_above = total_above**2 / (weights**2).cumsum()
+    effective_positives = positives_above[-1] ** 2 / (positive_weights**2).sum()
+
+    curve = []
+    last_of_each_score = np.flatnonzero(np.diff(scores, append=-np.inf))
+    for last in last_of_each_score:
+        precision = float(positives_above[last] / total_above[last])
+        recall = float(positives_above[last] / positives_above[-1])
+        estimate = Estimate(
+            threshold=float(scores[last : last + 2].mean()),
+            precision=precision,
+            recall=recall,
+            precision_interval=wilson_interval(precision, effective_above[last]),
+            recall_interval=wilson_interval(recall, effective_positives),
+            labels_above=int(last) + 1,
+        )
+        curve.append(estimate)
+    return curve
 
 
-def lowest_reaching(estimates: list[Estimate], precision: float) -> Estimate | None:
-    """The best recall at that precision, and of equal recalls the most precise."""
-    reaching = [each for each in estimates if each.precision >= precision and each.labels_above >= MIN_ABOVE]
-    return max(reaching, key=lambda each: (each.recall, each.precision), default=None)
+def best_recall_at(curve: list[Estimate], precision: float) -> Estimate | None:
+    """Choose the point with the best recall that reaches a precision, and of equal recalls the most precise."""
+    reaching = [point for point in curve if point.precision >= precision and point.labels_above >= MIN_LABELS_ABOVE]
+    return max(reaching, key=lambda point: (point.recall, point.precision), default=None)
 
 
-def best_balance(estimates: list[Estimate]) -> Estimate:
-    return max(estimates, key=lambda each: each.precision * each.recall / (each.precision + each.recall + 1e-9))
+def best_f1(curve: list[Estimate]) -> Estimate:
+    """Choose the point with the highest harmonic mean of precision and recall."""
+    return max(curve, key=lambda point: point.precision * point.recall / (point.precision + point.recall + EPSILON))
 
 
-def wilson(share: float, count: float) -> tuple[float, float]:
+def wilson_interval(share: float, count: float) -> tuple[float, float]:
+    """Give the 95% Wilson score interval for a share that was observed in `count` trials."""
+    centre = share + Z_95**2 / (2 * count)
     spread = Z_95 * (max(0, share * (1 - share)) / count + Z_95**2 / (4 * count**2)) ** 0.5
-    low, high = ((share + Z_95**2 / (2 * count) + side) / (1 + Z_95**2 / count) for side in (-spread, spread))
-    return max(0, float(low)), min(1, float(high))
+    divisor = 1 + Z_95**2 / count
+    return max(0, float((centre - spread) / divisor)), min(1, float((centre + spread) / divisor))

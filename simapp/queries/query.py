@@ -1,29 +1,40 @@
-"""A picture that is asked about, from the library or from outside it."""
+"""A query picture, from the library or from outside it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from cachetools import FIFOCache
 
 from simapp.matching.match_image import MatchImage
+from simapp.media.borders import inner_box
+from simapp.media.fingerprint import opened
 from simapp.models import Box, Fingerprint, ImageInfo, Proof
+
+MAX_CACHED_PARTS = 8
 
 
 @dataclass(eq=False)
 class Query:
+    """A picture to search with or to compare. It keeps what `QueryLoader` has worked out about it."""
+
     sha256: str
     details: ImageInfo
     hashes: np.ndarray
     thumbnail: bytes
     read: Callable[[], bytes]
     fingerprint: Fingerprint | None = None  # only of a picture that did not come from the catalog
-    features: dict[str, np.ndarray] = field(default_factory=dict)
-    proofs: dict[int, Proof] = field(default_factory=dict)
-    parts: dict[Box, "Query"] = field(default_factory=dict)
-    untrimmed: bool = True  # until it has been looked at for a border
-    inner: Box | None = None
+    features: dict[str, np.ndarray] = field(default_factory=dict)  # by backbone
+    proofs: dict[int, Proof] = field(default_factory=dict)  # by content
+    parts: FIFOCache[Box, "Query"] = field(default_factory=lambda: FIFOCache(MAX_CACHED_PARTS))
 
     @cached_property
     def match_image(self) -> MatchImage:
+        """The picture in the form that proofs and keypoint matching take."""
         return MatchImage(self.details, self.thumbnail, self.read)
+
+    @cached_property
+    def box_inside_border(self) -> Box | None:
+        """Where the picture lies inside its plain border, or None if it has no such border."""
+        return inner_box(opened(self.thumbnail), (self.details.width, self.details.height))

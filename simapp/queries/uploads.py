@@ -1,51 +1,64 @@
-"""Uploaded pictures. They never reach the disk unless they get a verdict, and are dropped once unused."""
+"""A cache of uploaded pictures. They never reach the disk unless they get a verdict, and are dropped once unused."""
 
 import threading
-import time
-from collections import OrderedDict
+
+from cachetools import TTLCache
 
 from simapp.config import MAX_UPLOAD_BYTES
 from simapp.queries.query import Query
 
-MAX_KEPT = 200
+MAX_UPLOADS = 200
 IDLE_SECONDS = 15 * 60
+SWEEP_SECONDS = 60
 
 
 class Uploads:
+    """Holds uploads in memory by their SHA-256. When it is full, the least recently used goes first."""
+
     def __init__(self) -> None:
-        self._held: OrderedDict[str, tuple[Query, float]] = OrderedDict()
+        self._held: TTLCache[str, Query] = TTLCache(MAX_UPLOAD_BYTES, IDLE_SECONDS, getsizeof=_counted_bytes)
         self._lock = threading.Lock()
         self._timer: threading.Timer | None = None
 
     def hold(self, query: Query) -> Query:
+        """Keep an upload for later requests, and give it back."""
         with self._lock:
-            self._held.pop(query.sha256, None)
-            self._held[query.sha256] = query, time.monotonic()
-            while len(self._held) > MAX_KEPT or (len(self._held) > 1 and self._bytes() > MAX_UPLOAD_BYTES):
-                self._held.popitem(last=False)
-            self._timer = self._timer or self._next_sweep()
+            self._held[query.sha256] = query
+            if self._timer is None:
+                self._schedule_sweep()
         return query
 
     def get(self, sha256: str) -> Query | None:
-        held = self._held.get(sha256)
-        return held and self.hold(held[0])
+        """Give an upload if it is still held, and start its idle time anew."""
+        with self._lock:
+            query = self._held.get(sha256)
+            if query is not None:
+                self._held[sha256] = query
+            return query
 
     def drop(self, sha256: str) -> None:
+        """Forget an upload at once."""
         with self._lock:
+            self._held.expire()
             self._held.pop(sha256, None)
 
-    def sweep(self) -> None:
+    def sweep(self, now: float | None = None) -> None:
+        """Free the uploads that have been idle too long, by the monotonic clock unless `now` is given.
+
+        A timer calls this, because the cache itself frees nothing while nobody uses it.
+        """
         with self._lock:
-            for sha256, (_, used) in list(self._held.items()):
-                if time.monotonic() - used >= IDLE_SECONDS:
-                    del self._held[sha256]
-            self._timer = self._next_sweep() if self._held else None
+            self._held.expire(now)
+            self._timer = None
+            if self._held:
+                self._schedule_sweep()
 
-    def _bytes(self) -> int:
-        return sum(query.details.size for query, _ in self._held.values())
+    def _schedule_sweep(self) -> None:
+        self._timer = threading.Timer(SWEEP_SECONDS, self.sweep)
+        self._timer.daemon = True
+        self._timer.start()
 
-    def _next_sweep(self) -> threading.Timer:
-        timer = threading.Timer(60, self.sweep)
-        timer.daemon = True
-        timer.start()
-        return timer
+
+def _counted_bytes(query: Query) -> int:
+    """Give an upload's cost in the cache: never so little that more than `MAX_UPLOADS` fit, nor too much to fit."""
+    return min(max(query.details.size, MAX_UPLOAD_BYTES // MAX_UPLOADS), MAX_UPLOAD_BYTES)

@@ -1,21 +1,22 @@
-"""Turn a filter into the subset of contents that an index may give."""
+"""Turn a search's filter into the subset of contents that an index may give."""
 
 from collections.abc import Iterator
 from datetime import date
-from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
 from simapp.ann import Subset
+from simapp.catalog import Catalog
 from simapp.catalog.column_cache import both, mask_of
 from simapp.errors import UsageError
 from simapp.fs.typed_paths import resolve_typed_path
 from simapp.models import FORMATS, Filter, Flaw, Shape
-from simapp.search.colours import MIN_SHARE, shares
+from simapp.search.colours import MIN_COVERAGE, colour_coverage
 from simapp.services import Services
 
-SQUARE_UP_TO, PANORAMA_FROM = 1.1, 2
+MAX_SQUARE_ASPECT = 1.1
+MIN_PANORAMA_ASPECT = 2
 FORMAT_NAMES = {name.lower().replace(" ", ""): name for name in FORMATS} | {
     "jpg": "JPEG",
     "tif": "TIFF",
@@ -25,21 +26,25 @@ FORMAT_NAMES = {name.lower().replace(" ", ""): name for name in FORMATS} | {
 }
 
 
-def needs_traits(only: Filter) -> bool:
+def needs_quality(only: Filter) -> bool:
+    """Say whether a filter asks about flaws or colours, which are measured only when first needed."""
     return bool(only.flaws or only.flawless or only.colours)
 
 
 def filter_subset(services: Services, only: Filter) -> Subset | None:
-    """None if every picture passes."""
+    """Give the library's contents that pass a filter, or None if the filter is empty."""
     if only == Filter():
         return None
-    return services.catalog.cache.get(("filter", only), lambda: _subset(services, only), "files", "measures")
+    catalog = services.catalog
+    return catalog.cache.get(("filter", only), lambda: _passing_contents(catalog, only), "files", "measures")
 
 
-def filter_folder(services: Services, only: Filter) -> Path | None:
+def filter_folder(catalog: Catalog, only: Filter) -> Path | None:
+    """Resolve the filter's folder, if it has one. It must be in the library or hold a part of it."""
     if only.folder is None:
         return None
-    folder, roots = resolve_typed_path(only.folder), [each.path for each in services.catalog.files.folders()]
+    folder = resolve_typed_path(only.folder)
+    roots = [root.path for root in catalog.files.folders()]
     if not any(folder.is_relative_to(root) or root.is_relative_to(folder) for root in roots):
         raise UsageError(f"{folder} is not in the library.")
     if not folder.is_dir():
@@ -47,49 +52,64 @@ def filter_folder(services: Services, only: Filter) -> Path | None:
     return folder
 
 
-def _subset(services: Services, only: Filter) -> Subset:
-    return Subset(reduce(both, _masks(services, only), services.catalog.columns.live()))
+def _passing_contents(catalog: Catalog, only: Filter) -> Subset:
+    passing = catalog.columns.live()
+    for mask in _condition_masks(catalog, only):
+        passing = both(passing, mask)
+    return Subset(passing)
 
 
-def _masks(services: Services, only: Filter) -> Iterator[np.ndarray]:
-    columns = services.catalog.columns
-    if folder := filter_folder(services, only):
-        yield mask_of(services.catalog.files.contents_below(folder))
+def _condition_masks(catalog: Catalog, only: Filter) -> Iterator[np.ndarray]:
+    """Give a mask of contents for each condition that the filter sets."""
+    columns = catalog.columns
+    folder = filter_folder(catalog, only)
+    if folder is not None:
+        yield mask_of(catalog.files.contents_below(folder))
     if only.since or only.until:
-        first, last = only.since or date.min, only.until or date.max
-        if first > last:
-            raise UsageError(f"The dates are the wrong way round: {first} is after {last}.")
-        yield (columns.details()["day"] >= _number(first)) & (columns.details()["day"] <= _number(last))
+        yield _is_taken_between(columns.details(), only.since or date.min, only.until or date.max)
     if only.shapes:
-        yield np.any([_has_shape(columns.details(), Shape(shape)) for shape in only.shapes], axis=0)
+        details = columns.details()
+        yield np.any([_has_shape(details, Shape(shape)) for shape in only.shapes], axis=0)
     if only.least_side or only.most_side:
         details = columns.details()
-        side = np.maximum(details["width"], details["height"])
-        yield (side >= only.least_side) & (side <= (only.most_side or np.inf))
+        longer_side = np.maximum(details["width"], details["height"])
+        yield (longer_side >= only.least_side) & (longer_side <= (only.most_side or np.inf))
     if only.formats:
         yield np.isin(columns.details()["format"], [_format_code(name) for name in only.formats])
     if only.flaws:
-        yield columns.traits()["flaws"] & sum({Flaw(flaw).bit for flaw in only.flaws}) > 0
+        wanted_bits = sum({Flaw(flaw).bit for flaw in only.flaws})
+        yield (columns.traits()["flaws"] & wanted_bits) > 0
     if only.flawless:
         yield columns.traits()["flaws"] == 0
     if only.colours:
-        yield shares(columns.traits()["palette"], only.colours).min(axis=0) >= MIN_SHARE
+        yield colour_coverage(columns.traits()["palette"], only.colours).min(axis=0) >= MIN_COVERAGE
 
 
-def _number(day: date) -> int:
+def _is_taken_between(details: np.ndarray, first: date, last: date) -> np.ndarray:
+    if first > last:
+        raise UsageError(f"The dates are the wrong way round: {first} is after {last}.")
+    return (details["day"] >= _day_number(first)) & (details["day"] <= _day_number(last))
+
+
+def _day_number(day: date) -> int:
+    """Write a day as the column cache does, like 20240131."""
     return 10_000 * day.year + 100 * day.month + day.day
 
 
 def _has_shape(details: np.ndarray, shape: Shape) -> np.ndarray:
-    width, height = details["width"], details["height"]
+    width = details["width"]
+    height = details["height"]
     if shape is Shape.SQUARE:
-        return np.maximum(width, height) <= SQUARE_UP_TO * np.minimum(width, height)
+        return np.maximum(width, height) <= MAX_SQUARE_ASPECT * np.minimum(width, height)
     if shape is Shape.PORTRAIT:
-        return height > SQUARE_UP_TO * width
-    return width >= PANORAMA_FROM * height if shape is Shape.PANORAMA else width > SQUARE_UP_TO * height
+        return height > MAX_SQUARE_ASPECT * width
+    if shape is Shape.PANORAMA:
+        return width >= MIN_PANORAMA_ASPECT * height
+    return width > MAX_SQUARE_ASPECT * height
 
 
 def _format_code(name: str) -> int:
-    if known := FORMAT_NAMES.get(name.lower().replace(" ", "").lstrip(".")):
-        return FORMATS.index(known)
-    raise UsageError(f"{name!r} is not one of {', '.join(FORMATS)}.")
+    known = FORMAT_NAMES.get(name.lower().replace(" ", "").lstrip("."))
+    if known is None:
+        raise UsageError(f"{name!r} is not one of {', '.join(FORMATS)}.")
+    return FORMATS.index(known)

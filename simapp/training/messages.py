@@ -1,4 +1,4 @@
-"""What training takes and gives."""
+"""The values that pass between the app and the training process."""
 
 from dataclasses import dataclass
 
@@ -13,14 +13,15 @@ class TrainingSet:
     """Examples with their features, and how to learn from them."""
 
     examples: Examples
-    features: np.ndarray  # as `TRAINABLE.raw` gives them
+    # As `TRAINABLE.raw` gives them, a row for each example. Any further rows get vectors too, but teach nothing.
+    features: np.ndarray
     centre: np.ndarray
     loss: Loss
 
 
 @dataclass(frozen=True)
 class CurvePoint:
-    """One point of the live curves."""
+    """One point of the learning curves. Its mAP is by cosine alone, without re-ranking."""
 
     step: int
     most_steps: int
@@ -30,8 +31,10 @@ class CurvePoint:
 
 @dataclass(frozen=True)
 class Validation:
+    """The outcome of cross-validation: how many steps to train for, and the vectors after that many."""
+
     steps: int
     curve: list[CurvePoint]
     collapsed: bool
-    # For each fold, every picture's vector from the model that did not see that fold's items.
+    # For each fold, a vector for every row of the features, from the model that did not see that fold's items.
     vectors: list[np.ndarray]

@@ -1,126 +1,191 @@
-"""Gather examples to learn from: verdicts, one folder for each item, or altered views of the library."""
+"""Gather examples to learn from: verdicts, one folder for each item, or augmented views of the library."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.catalog.column_cache import mask_of
 from simapp.datasets.folders import LabelledFolder
-from simapp.dedup.candidates import MIN_HASH_MATCH
+from simapp.dedup.candidates import CopyQuery, find_copies
 from simapp.dedup.copy_groups import group_leaders
 from simapp.encoders.examples import Examples
-from simapp.encoders.head import LAYOUT, TRAINABLE
+from simapp.encoders.head import TRAINABLE, Head
 from simapp.errors import SimappError, UsageError
 from simapp.indexing.embed import embed_pixels, ensure_embedded, pixel_batches
+from simapp.indexing.gallery import FolderGallery
+from simapp.indexing.indexes import Indexes, sample_evenly
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
 from simapp.labeling.items import Items
 from simapp.media.augment import augmented
-from simapp.models import Level, Pair
+from simapp.media.views import model_input
+from simapp.models import SAME_BYTES, Level, Pair, Proof
+from simapp.queries.query import Query
 from simapp.services import Services
 
-ALTERED_PICTURES, VIEWS = 250, 2
-COPY_COSINE = 0.8
-GONE = "A deeply tuned encoder reads the pictures themselves, and some of them are gone or offline."
+MAX_AUGMENTED_PICTURES = 250
+VIEWS_PER_PICTURE = 2
+LIBRARY_SAMPLE_SIZE = 2000
+PIXEL_BATCH_SIZE = 8
+PICTURES_GONE = "A deeply tuned encoder reads the pictures themselves, and some of them are gone or offline."
+Features = dict[str, np.ndarray]  # by backbone, with a row for each picture
 
 
 @dataclass(frozen=True)
 class TrainingData:
+    """The pictures of one training run. The features have a row for each example, and then for each extra picture."""
+
     examples: Examples
-    features: dict[str, np.ndarray]
-    pixels: np.ndarray | None = None  # of altered views, which exist nowhere else
+    features: Features
+    pixels: np.ndarray | None = None  # of augmented views, which exist nowhere else
+    extra_pictures: Sequence[Query] = ()  # they need vectors, and are not learnt from
 
 
-def examples_from_folders(services: Services, labelled: LabelledFolder, progress: Progress) -> Examples:
-    """A picture in two items' folders, even as a copy, would be on both sides of a split. It is left out."""
-    places = Counter(content for content, _ in set(zip(labelled.contents, labelled.names, strict=True)))
-    name_of = {c: name for c, name in zip(labelled.contents, labelled.names, strict=True) if places[c] == 1}
-    ids = _encoded(services, list(name_of), progress)
-    shared = {each for pair in _copies_across(services, ids, name_of, progress) for each in pair}
-    ids = [each for each in ids if each not in shared]
-    return Examples(np.array(ids, int), np.unique([name_of[each] for each in ids], return_inverse=True)[1])
+def examples_from_folders(services: Services, folder: LabelledFolder, progress: Progress) -> Examples:
+    """Make an item of each subfolder.
+
+    A picture in two items' folders, even as a copy, would be on both sides of a split. It is left out.
+    """
+    items_of = defaultdict(set)
+    for picture in folder.pictures:
+        items_of[picture.content_id].add(picture.item)
+    item_of = {content_id: items.pop() for content_id, items in items_of.items() if len(items) == 1}
+    ids = ensure_embedded(services, TRAINABLE.backbones, list(item_of), progress)
+    misfiled = _copies_across_items(services, ids, item_of, progress)
+    ids = [content_id for content_id in ids if content_id not in misfiled]
+    _, item_numbers = np.unique([item_of[content_id] for content_id in ids], return_inverse=True)
+    return Examples(np.array(ids, int), item_numbers)
 
 
 def examples_from_verdicts(services: Services, progress: Progress) -> Examples:
-    """A copy group counts once, as its keeper, so it is always on one side of a split."""
+    """Make an item of each chain of confirmations.
+
+    A copy group counts once, as its keeper, so it is always on one side of a split.
+    """
     label_set = services.catalog.label_set()
-    judged = {each for pair in label_set.answers(Level.INSTANCE) for each in pair}
+    judged = {content_id for pair in label_set.answers(Level.INSTANCE) for content_id in pair}
     progress.begin("Finding copies")
     leaders = group_leaders(services.copy_groups.around(judged, TimeBudget.within(None, progress)))
     items = Items(label_set, Level.INSTANCE, leaders)
-    ids = _encoded(services, sorted(each for members in items.members.values() for each in members), progress)
-    number = {item: index for index, item in enumerate(dict.fromkeys(map(items.item, ids)))}
+    ids = sorted(content_id for members in items.members.values() for content_id in members)
+    ids = ensure_embedded(services, TRAINABLE.backbones, ids, progress)
+    number_of = {item: number for number, item in enumerate(dict.fromkeys(map(items.item, ids)))}
 
     def numbered(pairs: set[Pair]) -> list[Pair]:
-        return sorted((number[a], number[b]) for a, b in pairs if a in number and b in number)
+        return sorted((number_of[a], number_of[b]) for a, b in pairs if a in number_of and b in number_of)
 
-    labels = np.array([number[items.item(each)] for each in ids], int)
-    return Examples(np.array(ids, int), labels, numbered(items.different), numbered(items.disputed))
+    item_numbers = np.array([number_of[items.item(content_id)] for content_id in ids], int)
+    return Examples(np.array(ids, int), item_numbers, numbered(items.different), numbered(items.disputed))
 
 
 def data_from_augmented_views(services: Services, progress: Progress) -> TrainingData:
-    """Each picture is an item of its own."""
+    """Make an item of each picture in a sample of the library, with augmented views as its other pictures."""
     rng = np.random.default_rng(0)
-    ids = rng.permutation(services.indexes.ids())[:ALTERED_PICTURES].tolist()
-    leaders = group_leaders(services.copy_groups.around(ids, TimeBudget.within(None, progress)))
-    ids = _encoded(services, list({leaders.get(each, each): each for each in ids}.values()), progress)
+    sample = rng.permutation(services.indexes.ids())[:MAX_AUGMENTED_PICTURES].tolist()
+    leaders = group_leaders(services.copy_groups.around(sample, TimeBudget.within(None, progress)))
+    one_for_each_group = {leaders.get(content_id, content_id): content_id for content_id in sample}
+    ids = ensure_embedded(services, TRAINABLE.backbones, list(one_for_each_group.values()), progress)
+
     progress.begin("Reading pictures", len(ids))
-    originals = {each: pixels for batch in pixel_batches(services, ids, progress) for each, pixels in batch.items()}
-    if len(originals) < 2:
+    readable: dict[int, np.ndarray] = {}
+    for batch in pixel_batches(services, ids, progress):
+        readable.update(batch)
+    if len(readable) < 2:
         raise UsageError("The library has too few pictures to learn from. Scan a folder first.")
-    ids, pixels = list(originals), np.stack(list(originals.values()))
-    views = np.stack([augmented(each, rng.choice(pixels), rng) for _ in range(VIEWS) for each in pixels])
+    ids = list(readable)
+    originals = np.stack(list(readable.values()))
+    views = np.stack(
+        [augmented(original, rng.choice(originals), rng) for _ in range(VIEWS_PER_PICTURE) for original in originals]
+    )
 
-    parts = services.indexes.features(TRAINABLE, ids), embed_pixels(services, TRAINABLE.backbones, views, progress)
-    features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    examples = Examples(np.tile(ids, VIEWS + 1), np.tile(np.arange(len(ids)), VIEWS + 1), different=[])
-    return TrainingData(examples, features, np.concatenate([pixels, views]))
+    of_originals = services.indexes.features(TRAINABLE, ids)
+    of_views = embed_pixels(services, TRAINABLE.backbones, views, progress)
+    features = {name: np.concatenate([rows, of_views[name]]) for name, rows in of_originals.items()}
+    repeats = 1 + VIEWS_PER_PICTURE
+    examples = Examples(np.tile(ids, repeats), np.tile(np.arange(len(ids)), repeats), different=[])
+    return TrainingData(examples, features, np.concatenate([originals, views]))
 
 
-def training_pixel_batches(services: Services, material: TrainingData, progress: Progress) -> Iterator[np.ndarray]:
-    """Every example's pixels, in order."""
-    if material.pixels is not None:
-        for batch in np.array_split(material.pixels, len(material.pixels) // 8 + 1):
+def data_from_examples(
+    services: Services, examples: Examples, extra_pictures: Sequence[Query], progress: Progress
+) -> TrainingData:
+    """Load the stored features of some examples, and embed the extra pictures."""
+    features = _load_features(services, TRAINABLE, examples, extra_pictures, progress)
+    return TrainingData(examples, features, extra_pictures=extra_pictures)
+
+
+def features_for(services: Services, head: Head, data: TrainingData, progress: Progress) -> Features:
+    """Give the data's features as a head needs them. A deeply tuned encoder has features of its own."""
+    if all(backbone.id in data.features for backbone in head.backbones):
+        return data.features
+    if data.pixels is not None:
+        return embed_pixels(services, head.backbones, data.pixels, progress)
+    ids = data.examples.contents.tolist()
+    if ensure_embedded(services, head.backbones, ids, progress) != ids:
+        raise SimappError(PICTURES_GONE)
+    return _load_features(services, head, data.examples, data.extra_pictures, progress)
+
+
+def training_pixel_batches(services: Services, data: TrainingData, progress: Progress) -> Iterator[np.ndarray]:
+    """Give the pixels for every row of the data's features, in order."""
+    if data.pixels is not None:
+        for batch in np.array_split(data.pixels, len(data.pixels) // PIXEL_BATCH_SIZE + 1):
             yield batch
             progress.advance(len(batch))
         return
     read = 0
-    for decoded in pixel_batches(services, material.examples.contents.tolist(), progress):
+    for decoded in pixel_batches(services, data.examples.contents.tolist(), progress):
         read += len(decoded)
         yield np.stack(list(decoded.values()))
-    if read < len(material.examples.contents):
-        raise SimappError(GONE)
+    if read < len(data.examples.contents):
+        raise SimappError(PICTURES_GONE)
+    for picture in data.extra_pictures:
+        yield model_input(picture.read())[None]
+        progress.advance()
 
 
-def _encoded(services: Services, ids: list[int], progress: Progress) -> list[int]:
-    return ensure_embedded(services, TRAINABLE.backbones, ids, progress)
+def library_sample(indexes: Indexes) -> list[int]:
+    """Choose contents that stand for the library, from those that have the features to be tuned."""
+    return sample_evenly(indexes.ids(TRAINABLE), LIBRARY_SAMPLE_SIZE)
 
 
-def _copies_across(services: Services, ids: list[int], name_of: dict[int, str], progress: Progress) -> list[Pair]:
-    """Prove each picture against its nearest neighbour by vector and by hash, where that is in another folder."""
-    if not ids:
-        return []
-    from simapp.ann.exact import ExactIndex
+def _load_features(
+    services: Services, head: Head, examples: Examples, extra_pictures: Sequence[Query], progress: Progress
+) -> Features:
+    for picture in extra_pictures:
+        services.queries.embed([picture], head.backbones)
+        progress.check()
+    stored = services.indexes.features(head, examples.contents.tolist())
+    return {
+        name: np.vstack([rows, *(picture.features[name] for picture in extra_pictures)])
+        for name, rows in stored.items()
+    }
 
-    hashes = services.catalog.contents.hashes
-    (by_vector := ExactIndex(lambda batch: services.indexes.vectors(LAYOUT, batch))).hold(mask_of(ids))
-    (by_hash := ExactIndex(lambda batch: hashes(batch)[:, 0], binary=True)).hold(mask_of(ids))
-    searches = [(by_vector.search(services.indexes.vectors(LAYOUT, ids), 2), COPY_COSINE)]
-    searches += [(by_hash.search(turned, 2), MIN_HASH_MATCH) for turned in hashes(ids).swapaxes(0, 1)]
-    pairs = sorted(
-        {
-            (a, b)
-            for found, least in searches
-            for a, hits in zip(ids, found, strict=True)
-            for b, score in hits
-            if score >= least and name_of[a] != name_of[b]
-        }
-    )
-    progress.begin("Finding copies")
+
+def _copies_across_items(services: Services, ids: list[int], item_of: dict[int, str], progress: Progress) -> set[int]:
+    """Find those of these contents that have a copy under another item."""
+    gallery = FolderGallery(services.catalog, services.indexes, ids)
     budget = TimeBudget.within(None, progress)
+
+    def copies_elsewhere(content_id: int) -> set[int]:
+        def prove(other: int) -> Proof | None:
+            if other == content_id:
+                return SAME_BYTES
+            if item_of[other] == item_of[content_id]:  # a copy there would do no harm, so it is not worth a proof
+                return None
+            return services.verifier.relate(content_id, other, budget)
+
+        hashes = services.catalog.contents.hashes([content_id])[0]
+        query = CopyQuery(hashes, lambda head: gallery.vectors(head, [content_id])[0], prove)
+        return set(find_copies(query, gallery)) - {content_id}
+
+    progress.begin("Finding copies", len(ids))
+    misfiled: set[int] = set()
     with single_threaded_blas():
-        proofs = list(parallel_map(lambda pair: services.verifier.relate(*pair, budget), pairs))
-    return [pair for pair, proof in zip(pairs, proofs, strict=True) if proof and proof.is_copy]
+        for content_id, copies in zip(ids, parallel_map(copies_elsewhere, ids), strict=True):
+            if copies:
+                misfiled.update(copies, [content_id])
+            progress.advance()
+    return misfiled

@@ -34,7 +34,8 @@ def test_a_card_is_sorted_into_four_kinds_and_nothing_is_added(run, own_album, t
     }
     assert "coffee" in report["files"][-1]["match"]
     assert set(report["files"][1]["how"]) == {"mirrored", "cropped"}
-    assert (len(report["skipped"]), ".mov" in report["notes"][0]) == (1, True)
+    assert len(report["skipped"]) == 1
+    assert ".mov" in report["notes"][0]
     with (tmp_path / "report.csv").open(encoding="utf-8-sig") as file:
         assert [row["status"] for row in csv.DictReader(file)] == [*(e["status"] for e in report["files"]), "skipped"]
     assert library.services.catalog.database.rows("SELECT count(*) FROM contents") == before
@@ -47,7 +48,8 @@ def test_already_there_is_said_only_of_what_the_disk_really_holds(folder, tmp_pa
         scan(library, folder)
         lost.write_bytes(b"overwritten")
         found = library.check([tmp_path / "card", thumbnail]).findings
-    assert (found[original].status, "poorer copy" in found[original].evidence) == ("better", True)
+    assert found[original].status == "better"
+    assert "poorer copy" in found[original].evidence
     assert found[only_copy].status == "new"
     assert found[thumbnail].status == "new"  # a file is no copy of itself
 
@@ -85,7 +87,8 @@ def test_any_one_library_file_that_holds_all_of_it_makes_it_present(library, fol
         write(copy(plain, path).with_suffix(".xmp"), b"edits")
     scan(library, folder)
     (finding,) = library.check(tmp_path / "card").findings.values()
-    assert (finding.status, finding.match.path) == ("present", folder / "z" / "p.jpg")
+    assert finding.status == "present"
+    assert finding.match.path == folder / "z" / "p.jpg"
 
 
 def test_a_card_that_is_in_the_library_does_not_vouch_for_itself(library, folder, tmp_path):

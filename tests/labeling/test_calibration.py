@@ -11,8 +11,8 @@ from simapp.models import Level
 
 def test_the_threshold_for_a_precision_on_hand_placed_scores():
     scores, confirmed = np.linspace(1, 0.1, 10), np.array([1, 1, 1, 1, 1, 0, 1, 0, 0, 0], bool)
-    curve = estimates.curve(scores, confirmed, np.ones(10))
-    strict, loose = (estimates.lowest_reaching(curve, precision) for precision in (1, 0.85))
+    curve = estimates.precision_recall_curve(scores, confirmed, np.ones(10))
+    strict, loose = (estimates.best_recall_at(curve, precision) for precision in (1, 0.85))
     assert (strict.threshold, strict.recall, loose.threshold, loose.recall) == pytest.approx((0.55, 5 / 6, 0.35, 1))
     assert strict.precision_interval == pytest.approx((0.566, 1), abs=1e-3)
 
@@ -23,8 +23,10 @@ def test_a_sample_crowded_around_one_score_still_estimates_the_whole():
     truth = rng.random(len(scores)) < 1 / (1 + np.exp((0.6 - scores) * 20))
     chances = np.exp(-np.abs(scores - 0.8) * 25) + 0.002
     asked = rng.choice(len(scores), 600, replace=False, p=chances / chances.sum())
-    curve = estimates.curve(scores[asked], truth[asked], estimates.weights_for(scores[asked], scores))
-    found = estimates.lowest_reaching(curve, 0.8)
+    curve = estimates.precision_recall_curve(
+        scores[asked], truth[asked], estimates.stratum_weights(scores[asked], scores)
+    )
+    found = estimates.best_recall_at(curve, 0.8)
     above = scores >= found.threshold
     assert found.precision_interval[0] <= truth[above].mean() <= found.precision_interval[1]
     assert found.recall_interval[0] <= truth[above].sum() / truth.sum() <= found.recall_interval[1]
@@ -35,7 +37,8 @@ def test_too_few_labels_keep_the_default(shop):
     library, _ = shop
     label_by_folder(library, rounds=1)
     found = apply_calibration(library.services, Level.INSTANCE)
-    assert (found.calibrated, found.threshold) == (False, 0.78)
+    assert not found.calibrated
+    assert found.threshold == 0.78
     assert found.problem.startswith("Too few labels")
 
 
@@ -44,11 +47,13 @@ def test_a_calibration_changes_the_search_and_notices_other_pictures(shop, tmp_p
     label_every_pair(library, folder)
     query = folder / "item 0" / "0-0.jpg"
     before = library.search(query, level="semantic")
-    found = apply_calibration(library.services, Level.SEMANTIC, 0.2) and apply_calibration(
-        library.services, Level.INSTANCE, 0.2
-    )
+    apply_calibration(library.services, Level.SEMANTIC, 0.2)
+    found = apply_calibration(library.services, Level.INSTANCE, 0.2)
     assert library.search(query, level="semantic") == before  # a "no" to the same object says nothing about the idea
-    assert (found.calibrated, found.yes, found.no, found.shift) == (True, 50, 250, None)
+    assert found.calibrated
+    assert found.yes == 50
+    assert found.no == 250
+    assert found.shift is None
     everything = library.search(query, k=50)
     assert library.search(query) == [each for each in everything if each.score >= found.threshold]
 

@@ -22,7 +22,8 @@ def test_weights_decide_between_a_picture_and_words(album):
         terms = [Term(image=folder / "rocket.jpg", weight=picture), Term(text="a cup of coffee", weight=words)]
         return library.search(terms=terms, k=1)[0].path.stem
 
-    assert (best(3, 1), best(1, 3)) == ("rocket", "coffee")
+    assert best(3, 1) == "rocket"
+    assert best(1, 3) == "coffee"
 
 
 def test_what_is_subtracted_falls_behind(album):
@@ -49,7 +50,8 @@ def test_a_box_searches_for_its_part(album, tmp_path):
 def test_a_border_is_trimmed_and_a_poor_query_is_named(album, tmp_path):
     library, _ = album
     found = library.search(save(ImageOps.expand(photo("coffee"), 200, "white"), tmp_path / "framed.jpg"))
-    assert (found[0].path.name, found.notes) == ("coffee.jpg", ["The plain border around the query was left out."])
+    assert found[0].path.name == "coffee.jpg"
+    assert found.notes == ["The plain border around the query was left out."]
     assert found[0].score > 0.95
     assert "too small" in library.search(save(scaled(photo(), 0.15), tmp_path / "small.jpg")).notes[0]
     blurred = photo().filter(ImageFilter.GaussianBlur(5))
@@ -134,7 +136,8 @@ def test_variety_makes_room_for_other_subjects(own_album, tmp_path):
     def motorcycles(variety):
         return sum(name[0] in "sm" for name in names(library.search(text="a motorcycle", k=3, variety=variety)))
 
-    assert (motorcycles(0), motorcycles(1)) == (3, 1)
+    assert motorcycles(0) == 3
+    assert motorcycles(1) == 1
 
 
 def test_flaws_are_found_and_sound_pictures_have_none(library, folder):
@@ -162,7 +165,9 @@ def test_a_flaw_lowers_a_score(own_album):
             "UPDATE traits SET flaws = 1 WHERE content_id = ?", before.file.content.id
         )
     (after,) = library.search(text="a rocket", k=1)
-    assert (after.path, after.flaws, after.score < before.score) == (folder / "rocket.jpg", ["blurred"], True)
+    assert after.path == folder / "rocket.jpg"
+    assert after.flaws == ["blurred"]
+    assert after.score < before.score
 
 
 def test_the_command_takes_weights_boxes_and_filters(run, album):
@@ -182,19 +187,20 @@ def test_siglip_builds_while_clip_serves_and_leaves_the_instance_level_alone(own
     library, folder = own_album
     instance = [(each.path, each.score) for each in library.search(folder / "motorcycle.jpg", k=3)]
     choose_semantic_model(library.services, "siglip2")
-    assert (active_semantic_model(library.services), names(library.search(text="coffee", k=1))) == (
-        "clip",
-        ["coffee.jpg"],
-    )
+    assert active_semantic_model(library.services) == "clip"
+    assert names(library.search(text="coffee", k=1)) == ["coffee.jpg"]
     library.scan()
     found = library.search(text="一杯咖啡")
-    assert (active_semantic_model(library.services), found[0].path.name, found.notes) == ("siglip2", "coffee.jpg", [])
+    assert active_semantic_model(library.services) == "siglip2"
+    assert found[0].path.name == "coffee.jpg"
+    assert found.notes == []
     assert [(each.path, each.score) for each in library.search(folder / "motorcycle.jpg", k=3)] == instance
 
 
 def test_a_model_that_cannot_be_fetched_leaves_the_old_one_in_use(library, no_models):
     with pytest.raises(ModelsUnavailable, match="could not be downloaded"):
         library.use_model("siglip2")
-    assert (active_semantic_model(library.services), wanted_semantic_model(library.services)) == ("clip", "clip")
+    assert active_semantic_model(library.services) == "clip"
+    assert wanted_semantic_model(library.services) == "clip"
     with pytest.raises(SimappError):
         library.use_model("other")

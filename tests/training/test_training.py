@@ -7,25 +7,25 @@ import numpy as np
 import pytest
 from outcomes import label_every_pair
 from photos import on_a_shelf, photo, save, scaled
-from PIL import Image
+from PIL import Image, ImageFilter, ImageOps
 
 from simapp import Library, SimappError
 from simapp.datasets.folders import read_labelled_folder
-from simapp.datasets.metrics import means, measures
+from simapp.datasets.metrics import mean_metrics, query_metrics
 from simapp.encoders.examples import Examples
 from simapp.errors import Cancelled
 from simapp.indexing.folders import library_folders
 from simapp.jobs.progress import Progress
 from simapp.labeling.calibration import apply_calibration, measure_calibration
 from simapp.media.augment import augmented
-from simapp.models import Level
+from simapp.models import Flaw, Level
 from simapp.training.fine_tune import roll_back_encoder
-from simapp.training.fitting.batches import Batches
+from simapp.training.fitting.batches import BatchSampler
 from simapp.training.training_sets import examples_from_folders
 
 
-def test_measures_on_hand_placed_ranks():
-    found = means([measures(np.array([[1, 0, 1, 0], [0, 0, 0, 1]], bool), ks=[3])])
+def test_metrics_on_hand_placed_ranks():
+    found = mean_metrics([query_metrics(np.array([[1, 0, 1, 0], [0, 0, 0, 1]], bool), ks=[3])])
     assert found == {"recall@1": 0.5, "recall@3": 0.5, "recall@10": 1, "precision@10": 0.15, "map": 0.5417}
 
 
@@ -34,7 +34,7 @@ def test_batches_give_rare_items_their_share_and_spare_likely_false_negatives():
     looks = np.random.default_rng(0).choice([-0.25, 0.25], (40, 16))
     looks[[2, 4]] = looks[1]  # 1, 2 and 4 look the same; only 4 is known to differ
     vectors = looks[items]
-    batches = Batches(Examples(np.arange(len(items)), items, different=[(1, 4)]), vectors)
+    batches = BatchSampler(Examples(np.arange(len(items)), items, different=[(1, 4)]), vectors)
     drawn, pushed_apart = np.zeros(40), set()
     for _ in range(300):
         rows, _, negative = batches.draw()
@@ -117,6 +117,38 @@ def test_train_evaluate_and_roll_back_from_the_command_line(shop, run):
     assert [each["number"] for each in simapp("versions")["versions"]] == [1]
 
 
+def metrics_of_searches(library, folder):
+    """What a user gets by searching the library with each picture of a labelled folder."""
+    paths = sorted(folder.glob("*/*.jpg"))
+    relevant = []
+    for query in paths:
+        results = [result.path for result in library.search(query, level="instance", k=len(paths))]
+        relevant.append([path.parent == query.parent for path in results if path != query])
+    return mean_metrics([query_metrics(np.array(relevant))])
+
+
+@pytest.mark.models
+def test_eval_and_training_measure_the_search_that_users_get(library, folder):
+    for item in range(6):
+        for shelf in range(4):
+            picture = on_a_shelf(item, shelf)
+            if item == shelf:
+                picture = ImageOps.expand(picture, 90, "white")
+            elif item == shelf + 2:
+                picture = picture.filter(ImageFilter.GaussianBlur(3))
+            save(picture, folder / f"item {item}" / f"{shelf}.jpg")
+    library.scan(folder)
+    assert "border" in library.search(folder / "item 0" / "0.jpg").notes[0]
+    assert library.flawed([Flaw.BLURRED])
+
+    untuned = metrics_of_searches(library, folder)
+    assert library.evaluate(folder).metrics == pytest.approx(untuned, abs=2e-4)
+    report = library.train(folder)
+    assert report.before == pytest.approx(untuned, abs=2e-4)
+    assert report.promoted
+    assert library.evaluate(folder).metrics == pytest.approx(metrics_of_searches(library, folder), abs=2e-4)
+
+
 def test_verdicts_tune_the_encoder_and_the_threshold_follows(shop):
     library, folder = shop
     with pytest.raises(SimappError, match="needs 3 items"):
@@ -126,7 +158,8 @@ def test_verdicts_tune_the_encoder_and_the_threshold_follows(shop):
     before = apply_calibration(library.services, Level.INSTANCE, 0.2)
     assert library.train().promoted
     after = measure_calibration(library.services, Level.INSTANCE)
-    assert (after.calibrated, after.precision) == (True, 0.2)
+    assert after.calibrated
+    assert after.precision == 0.2
     assert after.threshold < before.threshold - 0.1
     roll_back_encoder(library.services)
     assert measure_calibration(library.services, Level.INSTANCE).threshold == before.threshold
@@ -146,15 +179,15 @@ def test_a_copy_in_another_items_folder_is_left_out_and_cancelling_changes_nothi
     assert len(examples_from_folders(library.services, labelled, Progress()).items) == 44
     with pytest.raises(Cancelled):
         library.train(items, progress=CancelsInTraining())
-    assert (library.services.registry.all(), [each.path for each in library_folders(library.services.catalog)]) == (
-        [],
-        [folder],
-    )
+    assert library.services.registry.all() == []
+    assert [root.path for root in library_folders(library.services.catalog)] == [folder]
 
 
 def test_training_without_labels_learns_from_altered_views(shop):
     found = shop[0].train()
-    assert (found.source, found.pictures, found.items) == ("views", 135, 45)
+    assert found.source == "views"
+    assert found.pictures == 135
+    assert found.items == 45
     assert found.after["map"] > found.before["map"] + 0.05
     assert found.promoted
     losses = [point.loss for point in found.curve if point.loss is not None]
@@ -166,10 +199,11 @@ def test_deep_training_makes_new_features_and_leaves_the_semantic_level_alone(li
     for item in range(6):
         for shelf in range(2):
             save(on_a_shelf(item, shelf), folder / f"item {item}" / f"{shelf}.jpg")
+    save(ImageOps.expand(on_a_shelf(5, 2), 60, "white"), folder / "item 5" / "framed.jpg")  # needs pixels of its own
     library.scan(folder)
     query = folder / "item 0" / "0.jpg"
     semantic = library.search(query, level="semantic", k=5)
-    monkeypatch.setattr("simapp.training.fine_tune.MAX_STEPS", {True: 4})
+    monkeypatch.setattr("simapp.training.fine_tune.MAX_DEEP_STEPS", 4)
     assert library.train(folder, loss="infonce", deep=True).promoted
 
     shutil.rmtree(library.services.catalog.folder / "encoders")  # only a cache
