@@ -1,5 +1,6 @@
 """The models that several features share: pictures, files, proofs, refusals and progress."""
 
+import functools
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -52,17 +53,7 @@ class LibraryFile(PictureInfo):
     @classmethod
     def of(cls, file: File, **more: Any) -> Self:
         """Describe a file. `more` holds the fields that a subclass adds."""
-        path = str(file.path)
-        folder, name = os.path.split(path)
-        return cls(
-            **picture_fields(file.content.sha256, file.details),
-            id=file.id,
-            name=name,
-            folder=folder,
-            path=path,
-            modified=file.modified_ns // NANOSECONDS_PER_MILLISECOND,
-            **more,
-        )
+        return cls.model_validate(_file_fields(file, more))
 
 
 class AbsentPicture(PictureInfo):
@@ -87,14 +78,12 @@ class MarkableFile(LibraryFile):
     @classmethod
     def from_facts(cls, file: File, facts: FileFacts, reader: FactReader, **more: Any) -> Self:
         """Describe a file with the facts that decide on its removal. `more` holds the fields that a subclass adds."""
-        return cls.of(
-            file,
-            locked=reason(locks(facts)),
-            protected=facts.is_protected,
-            companions=[path.name for path in reader.companions.travelling_with(facts.path)],
-            raw_twin=facts.raw_twin.name if facts.raw_twin else None,
-            **more,
-        )
+        fields = _file_fields(file, more)
+        fields["locked"] = reason(locks(facts))
+        fields["protected"] = facts.is_protected
+        fields["companions"] = [path.name for path in reader.companions.travelling_with(facts.path)]
+        fields["raw_twin"] = facts.raw_twin.name if facts.raw_twin else None
+        return cls.model_validate(fields)
 
 
 class FilePage(BaseModel):
@@ -104,16 +93,16 @@ class FilePage(BaseModel):
     next: int | None = Field(description="The offset of the next page, or null after the last one.")
 
 
-class ProofSummary(BaseModel):
+class ProofSummary(BaseModel, frozen=True):
     """How one picture relates to another, by a comparison of their pixels."""
 
     relation: Relation
     how: list[Edit]
 
-    @classmethod
-    def of(cls, proof: Proof) -> Self:
+    @staticmethod
+    def of(proof: Proof) -> "ProofSummary":
         """Keep the part of a proof that the page shows."""
-        return cls(relation=proof.relation, how=list(proof.how))
+        return _proof_summary(proof.relation, proof.how)
 
 
 class Refusal(BaseModel):
@@ -147,6 +136,23 @@ ShownPicture = LibraryFile | AbsentPicture
 def picture_fields(sha256: str, details: ImageInfo) -> dict[str, Any]:
     """Give the fields of `PictureInfo`, to build it or one of its subclasses."""
     return {**vars(details), "sha": sha256, "extras": list(details.extras)}
+
+
+def _file_fields(file: File, more: dict[str, Any]) -> dict[str, Any]:
+    """Give the fields of `LibraryFile` and more. An answer may hold thousands, so one dict is filled in place."""
+    path = str(file.path)
+    fields = picture_fields(file.content.sha256, file.content.details)
+    fields["id"] = file.id
+    fields["path"] = path
+    fields["folder"], fields["name"] = os.path.split(path)
+    fields["modified"] = file.modified_ns // NANOSECONDS_PER_MILLISECOND
+    fields.update(more)
+    return fields
+
+
+@functools.cache  # a large answer repeats the same few
+def _proof_summary(relation: Relation, how: tuple[Edit, ...]) -> ProofSummary:
+    return ProofSummary(relation=relation, how=list(how))
 
 
 def shown_picture(picture: File | Content) -> ShownPicture:
