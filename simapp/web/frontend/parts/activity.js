@@ -1,10 +1,10 @@
 // The corners of the top bar: what the scan is doing, wherever you are, and the list of keys.
 import { remove } from "./api.js";
-import { fill, h, iconButton } from "./dom.js";
-import { showKeys } from "./keys.js";
-import { goTo, isTyping } from "./shell.js";
+import { fill, h, iconButton } from "./ui/dom.js";
+import { showKeys } from "./ui/key-help.js";
+import { goTo, isTyping } from "./ui/navigation.js";
 import { onStatus, refreshStatus, status } from "./status.js";
-import { bytes, counted, timeLeft } from "./words.js";
+import { bytes, counted, timeLeft } from "./wording.js";
 
 export function stepText(step) {
   const amount = (value) => (step.in_bytes ? bytes(value) : value.toLocaleString());

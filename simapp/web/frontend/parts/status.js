@@ -1,7 +1,7 @@
 // One poll of the server, shared by every view.
 import { get, latestOnly } from "./api.js";
-import { button, emptyState } from "./dom.js";
-import { goTo, isShown } from "./shell.js";
+import { button, emptyState } from "./ui/dom.js";
+import { goTo, isShown } from "./ui/navigation.js";
 
 const listeners = [];
 let timer;

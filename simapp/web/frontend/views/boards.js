@@ -1,11 +1,11 @@
 import { get, latestOnly, post, remove } from "../parts/api.js";
-import { cover } from "../parts/covers.js";
-import { button, emptyState, fill, h, iconButton } from "../parts/dom.js";
-import { pickFolder } from "../parts/folder-picker.js";
-import { openPreview } from "../parts/preview.js";
-import { ask, goTo, notify, receive, showRefused, whenShown } from "../parts/shell.js";
-import { badge, tile } from "../parts/tile.js";
-import { counted } from "../parts/words.js";
+import { cover } from "../parts/pictures/covers.js";
+import { button, emptyState, fill, h, iconButton } from "../parts/ui/dom.js";
+import { pickFolder } from "../parts/ui/folder-picker.js";
+import { openPreview } from "../parts/pictures/preview.js";
+import { ask, goTo, notify, receive, showRefused, whenShown } from "../parts/ui/navigation.js";
+import { badge, tile } from "../parts/pictures/tile.js";
+import { counted } from "../parts/wording.js";
 
 export function mount(root) {
   let opened = null;

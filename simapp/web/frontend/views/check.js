@@ -1,11 +1,11 @@
 import { download, post, Refused, withQuery } from "../parts/api.js";
-import { openCompare } from "../parts/compare.js";
-import { button, choices, fill, h, icon, iconButton } from "../parts/dom.js";
-import { filesOf, onFiles } from "../parts/drops.js";
-import { fileLine } from "../parts/plan.js";
-import { badge } from "../parts/tile.js";
-import { upload } from "../parts/uploads.js";
-import { bytes, capitalised, counted, dimensions } from "../parts/words.js";
+import { openCompare } from "../parts/pictures/compare.js";
+import { button, choices, fill, h, icon, iconButton } from "../parts/ui/dom.js";
+import { filesOf, onFiles } from "../parts/ui/drops.js";
+import { fileLine } from "../parts/cleanup/plan.js";
+import { badge } from "../parts/pictures/tile.js";
+import { upload } from "../parts/pictures/uploads.js";
+import { bytes, capitalised, counted, dimensions } from "../parts/wording.js";
 
 const STATUS = {
   present: ["Already there", "good"],

@@ -1,16 +1,16 @@
 import { get, latestOnly, post } from "../parts/api.js";
-import { Chooser } from "../parts/chooser.js";
-import { button, choices, emptyState, fill, h, icon, select } from "../parts/dom.js";
-import { pickFolder } from "../parts/folder-picker.js";
-import { flawedPanel } from "../parts/flawed.js";
-import { pager, uncheckedNotice, unfinishedNotice } from "../parts/group-card.js";
-import { CLEANUP_KEYS } from "../parts/keys.js";
-import { announce, reviewPlan } from "../parts/plan.js";
-import { savingsCard } from "../parts/savings.js";
-import { notify, onKeys, whenShown } from "../parts/shell.js";
+import { Chooser } from "../parts/cleanup/chooser.js";
+import { button, choices, emptyState, fill, h, icon, select } from "../parts/ui/dom.js";
+import { pickFolder } from "../parts/ui/folder-picker.js";
+import { flawedPanel } from "../parts/cleanup/flawed.js";
+import { pager, uncheckedNotice, unfinishedNotice } from "../parts/pictures/group-card.js";
+import { CLEANUP_KEYS } from "../parts/ui/key-help.js";
+import { announce, reviewPlan } from "../parts/cleanup/plan.js";
+import { savingsCard } from "../parts/cleanup/savings.js";
+import { notify, onKeys, whenShown } from "../parts/ui/navigation.js";
 import { nothingYet, onScanStep, refreshStatus, status } from "../parts/status.js";
-import { allSaved } from "../parts/verdicts.js";
-import { lastPart } from "../parts/words.js";
+import { allSaved } from "../parts/review/verdicts.js";
+import { lastPart } from "../parts/wording.js";
 
 const MEMBERS = 24;
 const RELATIONS = [["", "Any relation"], ["identical", "Identical"], ["resaved", "Re-saved"], ["edited", "Edited"]];

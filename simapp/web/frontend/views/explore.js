@@ -1,12 +1,12 @@
 import { get, latestOnly } from "../parts/api.js";
-import { chainPanel } from "../parts/chain.js";
-import { cover } from "../parts/covers.js";
-import { choices, emptyState, fill, h, iconButton, pagedGrid } from "../parts/dom.js";
-import { unfinishedNotice } from "../parts/group-card.js";
-import { browsingTile } from "../parts/preview.js";
-import { receive, whenShown } from "../parts/shell.js";
+import { chainPanel } from "../parts/explore/chain.js";
+import { cover } from "../parts/pictures/covers.js";
+import { choices, emptyState, fill, h, iconButton, pagedGrid } from "../parts/ui/dom.js";
+import { unfinishedNotice } from "../parts/pictures/group-card.js";
+import { browsingTile } from "../parts/pictures/preview.js";
+import { receive, whenShown } from "../parts/ui/navigation.js";
 import { nothingYet, onScanStep } from "../parts/status.js";
-import { counted } from "../parts/words.js";
+import { counted } from "../parts/wording.js";
 
 export function mount(root) {
   const covers = h("div", {}, h(".empty", {}, h("span.spinner"), h("p", {}, "Finding the themes in your library")));

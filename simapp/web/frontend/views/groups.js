@@ -1,14 +1,14 @@
 import { get, latestOnly } from "../parts/api.js";
-import { openCompare } from "../parts/compare.js";
-import { button, emptyState, fill, h, icon, iconButton } from "../parts/dom.js";
-import { card, keeperReason, memberCaption, pager, relationBadge, uncheckedNotice, unfinishedNotice } from "../parts/group-card.js";
-import { levelPicker } from "../parts/levels.js";
-import { openPreview } from "../parts/preview.js";
-import { goTo, searchWith, whenShown } from "../parts/shell.js";
+import { openCompare } from "../parts/pictures/compare.js";
+import { button, emptyState, fill, h, icon, iconButton } from "../parts/ui/dom.js";
+import { card, keeperReason, memberCaption, pager, relationBadge, uncheckedNotice, unfinishedNotice } from "../parts/pictures/group-card.js";
+import { levelPicker } from "../parts/ui/level-picker.js";
+import { openPreview } from "../parts/pictures/preview.js";
+import { goTo, searchWith, whenShown } from "../parts/ui/navigation.js";
 import { nothingYet, onScanStep, status } from "../parts/status.js";
-import { badge, tile } from "../parts/tile.js";
-import { allSaved } from "../parts/verdicts.js";
-import { counted } from "../parts/words.js";
+import { badge, tile } from "../parts/pictures/tile.js";
+import { allSaved } from "../parts/review/verdicts.js";
+import { counted } from "../parts/wording.js";
 
 const MEMBERS = 24;
 

@@ -1,13 +1,13 @@
 import { stepText } from "../parts/activity.js";
 import { get, post, remove } from "../parts/api.js";
-import { button, choices, fill, h, icon, lazyList, section } from "../parts/dom.js";
-import { pickFolder } from "../parts/folder-picker.js";
-import { healthCards } from "../parts/health.js";
-import { levelHelp } from "../parts/levels.js";
-import { ask, isShown } from "../parts/shell.js";
+import { button, choices, fill, h, icon, lazyList, section } from "../parts/ui/dom.js";
+import { pickFolder } from "../parts/ui/folder-picker.js";
+import { healthCards } from "../parts/library/health.js";
+import { levelHelp } from "../parts/ui/level-picker.js";
+import { ask, isShown } from "../parts/ui/navigation.js";
 import { onStatus, refreshStatus, status } from "../parts/status.js";
-import { badge } from "../parts/tile.js";
-import { counted, lastPart, LEVELS } from "../parts/words.js";
+import { badge } from "../parts/pictures/tile.js";
+import { counted, lastPart, LEVELS } from "../parts/wording.js";
 
 const MODELS = { clip: "CLIP", siglip2: "SigLIP 2" };
 const RULES = { prefer: "Preferred", protect: "Protected" };

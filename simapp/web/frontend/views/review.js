@@ -1,15 +1,15 @@
 import { get, latestOnly, pictureUrl, post } from "../parts/api.js";
-import { factsSideBySide, openCompare } from "../parts/compare.js";
-import { button, choices, emptyState, fill, h } from "../parts/dom.js";
-import { levelHelp, levelPicker } from "../parts/levels.js";
-import { largePicture } from "../parts/preview.js";
-import { Run } from "../parts/run.js";
-import { notify, onKeys, whenShown } from "../parts/shell.js";
+import { factsSideBySide, openCompare } from "../parts/pictures/compare.js";
+import { button, choices, emptyState, fill, h } from "../parts/ui/dom.js";
+import { levelHelp, levelPicker } from "../parts/ui/level-picker.js";
+import { largePicture } from "../parts/pictures/preview.js";
+import { Run } from "../parts/review/run.js";
+import { notify, onKeys, whenShown } from "../parts/ui/navigation.js";
 import { nothingYet, onScanStep, status } from "../parts/status.js";
-import { badge } from "../parts/tile.js";
-import { audit, history } from "../parts/verdict-list.js";
-import { allSaved, labeler, onUnsaved, setLabeler } from "../parts/verdicts.js";
-import { counted, LEVELS, relation } from "../parts/words.js";
+import { badge } from "../parts/pictures/tile.js";
+import { audit, history } from "../parts/review/verdict-list.js";
+import { allSaved, labeler, onUnsaved, setLabeler } from "../parts/review/verdicts.js";
+import { counted, LEVELS, relation } from "../parts/wording.js";
 
 const PRELOADED = 3;
 const FACTS = ["Name", "Folder", "Pixels", "Size", "Format", "Taken", "Modified"];

@@ -1,15 +1,15 @@
 import { get, latestOnly, post } from "../parts/api.js";
-import { chip, LESS } from "../parts/chips.js";
-import { button, emptyState, fill, h, icon, iconButton, pagedGrid } from "../parts/dom.js";
-import { onFiles } from "../parts/drops.js";
-import { levelPicker } from "../parts/levels.js";
-import { browsingTile } from "../parts/preview.js";
-import { countRefinements, refinementFields, refinePanel } from "../parts/refine.js";
-import { resultBands } from "../parts/results.js";
-import { goTo, onKeys, receive, whenShown } from "../parts/shell.js";
+import { chip, LESS } from "../parts/search/chips.js";
+import { button, emptyState, fill, h, icon, iconButton, pagedGrid } from "../parts/ui/dom.js";
+import { onFiles } from "../parts/ui/drops.js";
+import { levelPicker } from "../parts/ui/level-picker.js";
+import { browsingTile } from "../parts/pictures/preview.js";
+import { countRefinements, refinementFields, refinePanel } from "../parts/search/refine.js";
+import { resultBands } from "../parts/search/results.js";
+import { goTo, onKeys, receive, whenShown } from "../parts/ui/navigation.js";
 import { nothingYet, onScanStep, status } from "../parts/status.js";
-import { upload, withUploads } from "../parts/uploads.js";
-import { allSaved } from "../parts/verdicts.js";
+import { upload, withUploads } from "../parts/pictures/uploads.js";
+import { allSaved } from "../parts/review/verdicts.js";
 
 // From this size, a first screen of results comes ahead of the re-ranked whole.
 const LARGE_LIBRARY = 20000;

@@ -1,11 +1,11 @@
 import { get, post } from "../parts/api.js";
-import { button, emptyState, fill, h, iconButton, lazyList } from "../parts/dom.js";
-import { memberCaption } from "../parts/group-card.js";
-import { openPreview } from "../parts/preview.js";
-import { ask, notify, openDialog, showRefused, whenShown } from "../parts/shell.js";
+import { button, emptyState, fill, h, iconButton, lazyList } from "../parts/ui/dom.js";
+import { memberCaption } from "../parts/pictures/group-card.js";
+import { openPreview } from "../parts/pictures/preview.js";
+import { ask, notify, openDialog, showRefused, whenShown } from "../parts/ui/navigation.js";
 import { refreshStatus } from "../parts/status.js";
-import { badge, tile } from "../parts/tile.js";
-import { bytes, counted, filesAndCompanions, lastPart, moment, sentence, withCompanions } from "../parts/words.js";
+import { badge, tile } from "../parts/pictures/tile.js";
+import { bytes, counted, filesAndCompanions, lastPart, moment, sentence, withCompanions } from "../parts/wording.js";
 
 const idsOf = (items) => items.map(({ item }) => item);
 

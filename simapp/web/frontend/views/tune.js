@@ -1,10 +1,10 @@
-import { calibrationCard } from "../parts/calibration.js";
-import { fill, h } from "../parts/dom.js";
-import { levelPicker } from "../parts/levels.js";
-import { whenShown } from "../parts/shell.js";
-import { teamCard } from "../parts/team.js";
-import { trainingCards } from "../parts/training.js";
-import { allSaved } from "../parts/verdicts.js";
+import { calibrationCard } from "../parts/tune/calibration.js";
+import { fill, h } from "../parts/ui/dom.js";
+import { levelPicker } from "../parts/ui/level-picker.js";
+import { whenShown } from "../parts/ui/navigation.js";
+import { teamCard } from "../parts/tune/team.js";
+import { trainingCards } from "../parts/tune/training.js";
+import { allSaved } from "../parts/review/verdicts.js";
 
 export function mount(root) {
   let level = "instance";
