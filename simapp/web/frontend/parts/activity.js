@@ -1,28 +1,51 @@
-// The corners of the top bar: what the scan is doing, wherever you are, and the list of keys.
-import { remove } from "./api.js";
-import { fill, h, iconButton } from "./ui/dom.js";
-import { showKeys } from "./ui/key-help.js";
-import { goTo, isTyping } from "./ui/navigation.js";
-import { onStatus, refreshStatus, status } from "./status.js";
-import { bytes, counted, timeLeft } from "./wording.js";
+// The corners of the top bar: the logo, what the scan is doing, and the button for the list of keys.
 
-export function stepText(step) {
-  const amount = (value) => (step.in_bytes ? bytes(value) : value.toLocaleString());
-  const progress = step.total ? `${amount(step.done)} of ${amount(step.total)}` : step.done && amount(step.done);
-  return [step.name, progress, step.seconds_left != null && timeLeft(step.seconds_left)].filter(Boolean).join(" · ");
+import { remove } from "./api.js";
+import { currentStatus, onStatus, refreshStatus } from "./status.js";
+import { iconButton } from "./ui/controls.js";
+import { appRoot, fill, h } from "./ui/dom.js";
+import { showKeyHelp } from "./ui/key-help.js";
+import { isTyping } from "./ui/keyboard.js";
+import { goTo } from "./ui/navigation.js";
+import { formatStep, pluralise } from "./wording.js";
+
+/** @import { Status } from "../types.js" */
+
+/** @param {Status} status */
+function activityText({ step, problem, files }) {
+  if (step) return formatStep(step);
+  if (problem != null) return problem;
+  return files ? pluralise(files, "picture") : "";
 }
 
+/**
+ * Fill the corners of the top bar. For a labeler, also hide every tab but Review.
+ * @param {HTMLElement} root
+ */
 export function mount(root) {
-  const text = h("span", { role: "status" });
-  const spinner = h("span.spinner");
-  const cancel = iconButton("no", "Cancel the scan", () => remove("scan").then(refreshStatus));
   const brand = h(".brand", {}, h("img", { src: "frontend/icon.svg", alt: "" }), "simapp");
-  fill(root, brand, h(".activity", {}, spinner, text, cancel, h("button.icon-button", { type: "button", title: "Keys", "aria-label": "Keys", onclick: showKeys }, h("kbd", {}, "?"))));
-  addEventListener("keydown", (event) => event.key === "?" && !isTyping(event) && showKeys());
-  if (status.is_labeler) document.getElementById("simapp").classList.add("labeler"), goTo("review");
-  onStatus(({ step, problem, files }) => {
-    text.textContent = text.title = step ? stepText(step) : (problem ?? (files ? counted(files, "picture") : ""));
-    text.classList.toggle("warning", !step && Boolean(problem));
-    [spinner.hidden, cancel.hidden] = [!step, !step || status.is_labeler];
+  const spinner = h("span.spinner");
+  const text = h("span", { role: "status" });
+  const cancel = iconButton("no", "Cancel the scan", () => remove("/api/scan").then(() => refreshStatus()));
+  const keyHelp = h(
+    "button.icon-button",
+    { type: "button", title: "Keys", "aria-label": "Keys", onclick: showKeyHelp },
+    h("kbd", {}, "?"),
+  );
+  fill(root, brand, h(".activity", {}, spinner, text, cancel, keyHelp));
+
+  addEventListener("keydown", (event) => {
+    if (event.key === "?" && !isTyping(event)) showKeyHelp();
+  });
+  if (currentStatus().is_labeler) {
+    appRoot().classList.add("labeler");
+    goTo("review");
+  }
+  onStatus((status) => {
+    text.textContent = activityText(status);
+    text.title = activityText(status);
+    text.classList.toggle("warning", !status.step && Boolean(status.problem));
+    spinner.hidden = !status.step;
+    cancel.hidden = !status.step || status.is_labeler;
   });
 }

@@ -1,50 +1,89 @@
-// One poll of the server, shared by every view.
+// The status of the library and of the running scan. One poll of the server is shared by every view.
+
+/** @import { Status } from "../types.js" */
+
 import { get, latestOnly } from "./api.js";
-import { button, emptyState } from "./ui/dom.js";
+import { button, emptyState } from "./ui/controls.js";
 import { goTo, isShown } from "./ui/navigation.js";
 
-const listeners = [];
-let timer;
-export let status = null;
+const SCANNING_POLL_MS = 700;
+const IDLE_POLL_MS = 2500;
 
-function publish(latest) {
+/** @type {((status: Status) => void)[]} */
+const listeners = [];
+/** @type {Status | null} */
+let latest = null;
+let timer = 0;
+
+/** @param {Status | null} status */
+function publish(status) {
   clearTimeout(timer);
-  timer = setTimeout(refreshStatus, latest?.step ? 700 : 2500);
-  status = latest;
-  if (status) listeners.forEach((listener) => listener(status));
+  timer = setTimeout(refreshStatus, status?.step ? SCANNING_POLL_MS : IDLE_POLL_MS);
+  latest = status;
+  if (!status) return;
+  for (const listener of listeners) listener(status);
 }
 
-export const refreshStatus = latestOnly(
-  () => get("status"),
-  publish,
-  (error) => publish(status && { ...status, step: null, problem: error.message }),
-);
+/** @param {string} problem */
+function publishProblem(problem) {
+  publish(latest ? { ...latest, step: null, problem } : null);
+}
 
+/** Poll the server now, without waiting for the timer. */
+export const refreshStatus = latestOnly(() => get("/api/status"), publish, publishProblem);
+
+/** Give the status from the latest poll. No view is mounted before the first poll has ended. */
+export function currentStatus() {
+  if (!latest) throw new Error("simapp does not answer. Is it still running?");
+  return latest;
+}
+
+/**
+ * Call a function with the status now, and again after every poll.
+ * @param {(status: Status) => void} listener
+ */
 export function onStatus(listener) {
   listeners.push(listener);
-  if (status) listener(status);
+  if (latest) listener(latest);
 }
 
-// Runs when a scan moves on to its next step or ends, which is when a view has more to show.
-export function onScanStep(root, run) {
-  const stage = ({ step, scans }) => step?.name ?? scans; // a short scan can begin and end between two polls
-  let before = status && stage(status);
-  onStatus((latest) => {
-    if (before !== stage(latest) && isShown(root)) run();
-    before = stage(latest);
+/**
+ * Name the running step, or else count the finished scans: a short scan can begin and end between two polls.
+ * @param {Status} status
+ */
+function scanPosition({ step, scans }) {
+  return step?.name ?? scans;
+}
+
+/**
+ * Call a function when a scan moves on to its next step or ends, which is when a view has more to show.
+ * @param {HTMLElement} root The view. Nothing is called while it is hidden.
+ * @param {() => void} listener
+ */
+export function onScanStep(root, listener) {
+  let before = latest ? scanPosition(latest) : null;
+  onStatus((status) => {
+    if (before !== scanPosition(status) && isShown(root)) listener();
+    before = scanPosition(status);
   });
 }
 
-export function nothingYet() {
-  if (!status || status.files || status.is_labeler) return null;
-  if (status.step && status.folders.length) return emptyState("picture", "Reading your pictures", "They appear here in a moment.");
-  const away = [...status.folders.filter((folder) => !folder.online), ...status.drives_away];
-  if (away.length) {
-    const advice = `Connect the drive that holds ${away.map(({ path }) => path).join(" or ")}. Nothing has been forgotten.`;
-    return emptyState("folder", "Your pictures are offline", advice, button("Show folders", () => goTo("library")));
+/** Explain why the library has no pictures to show. Gives null if it has some. */
+export function emptyLibraryState() {
+  if (!latest || latest.files || latest.is_labeler) return null;
+  if (latest.step && latest.folders.length) {
+    return emptyState("picture", "Reading your pictures", "They appear here in a moment.");
   }
-  const add = button("Add a folder", () => goTo("library"), "primary");
-  return emptyState("folder", "Your library is empty", "Add a folder of pictures to begin. They stay where they are.", add);
+  const offline = [...latest.folders.filter((folder) => !folder.online), ...latest.drives_away];
+  if (offline.length) {
+    const paths = offline.map(({ path }) => path).join(" or ");
+    const advice = `Connect the drive that holds ${paths}. Nothing has been forgotten.`;
+    const showFolders = button("Show folders", () => goTo("library"));
+    return emptyState("folder", "Your pictures are offline", advice, showFolders);
+  }
+  const advice = "Add a folder of pictures to begin. They stay where they are.";
+  const addFolder = button("Add a folder", () => goTo("library"), "primary");
+  return emptyState("folder", "Your library is empty", advice, addFolder);
 }
 
 await refreshStatus();

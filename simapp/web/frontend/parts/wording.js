@@ -1,56 +1,192 @@
-// How levels, sizes, dates and relations are put to people.
+// Wording for the page: the names of levels, flaws and relations, and the formats of counts, sizes and dates.
 
+/** @import { Flaw, Level, Picture, Proof, Step } from "../types.js" */
+
+const BYTE_UNITS = ["bytes", "kB", "MB", "GB", "TB"];
+const MINUTE_SECONDS = 60;
+const HOUR_SECONDS = 3600;
+// An estimate of less than a minute is rounded to a multiple of this.
+const ESTIMATE_STEP_SECONDS = 5;
+const STANDARD_BIT_DEPTH = 8;
+const RELATION_NAMES = { identical: "Identical", resaved: "Re-saved", none: "Not the same picture" };
+
+/**
+ * The name and the explanation of each level of similarity.
+ * @type {Record<Level, { title: string, help: string }>}
+ */
 export const LEVELS = {
   pixel: { title: "Same picture", help: "Copies, re-saves, crops and edits of one picture, proved pixel by pixel." },
   instance: { title: "Same object", help: "The same object or scene in another shot." },
   semantic: { title: "Same idea", help: "Pictures about the same thing, or in the same style." },
 };
 
+/**
+ * The name of each flaw.
+ * @type {Record<Flaw, string>}
+ */
 export const FLAWS = { blurred: "Blurred", dark: "Too dark", bright: "Too bright", tiny: "Tiny" };
-export const flawWords = (flaws) => capitalised(flaws.map((flaw) => FLAWS[flaw].toLowerCase()).join(", "));
 
-export const counted = (number, noun, plural = `${noun}s`) => `${number.toLocaleString()} ${number === 1 ? noun : plural}`;
-export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
-export const sentence = (clause) => `${capitalised(clause)}.`;
-export const withCompanions = (names) => `With ${names.join(", ")}`;
-export const filesAndCompanions = (files, companions) =>
-  counted(files, "file") + (companions ? ` and ${counted(companions, "companion")}` : "");
-export const dimensions = (picture) => `${picture.width} × ${picture.height}`;
-export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-export const lastPart = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
-
-export const percent = (share) => `${Math.round(share * 100)}%`;
-
-export function bytes(size) {
-  const step = Math.min(4, Math.floor(Math.log10(Math.max(1, size)) / 3));
-  if (!step) return counted(size, "byte");
-  const amount = size / 1000 ** step;
-  return `${amount.toFixed(step > 1 && amount < 100 ? 1 : 0)} ${["bytes", "kB", "MB", "GB", "TB"][step]}`;
+/**
+ * Put a count before its noun: "1 file", "1,200 files".
+ * @param {number} count
+ * @param {string} singular
+ * @param {string} [plural]
+ */
+export function pluralise(count, singular, plural = `${singular}s`) {
+  return `${count.toLocaleString()} ${count === 1 ? singular : plural}`;
 }
 
-export function timeLeft(seconds) {
-  if (seconds < 60) return `${Math.max(5, Math.round(seconds / 5) * 5)} s left`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min left` : `${(seconds / 3600).toFixed(1)} h left`;
+/**
+ * Put the first letter of a text in upper case.
+ * @param {string} text
+ */
+export function capitalise(text) {
+  return text[0].toUpperCase() + text.slice(1);
 }
 
-export function relation(proof) {
-  if (proof.relation === "edited") return capitalised(proof.how.join(", ").replace("marked", "text or mark"));
-  return { identical: "Identical", resaved: "Re-saved", none: "Not the same picture" }[proof.relation];
+/**
+ * Turn a clause from the server into a sentence.
+ * @param {string} clause
+ */
+export function asSentence(clause) {
+  return `${capitalise(clause)}.`;
 }
 
-export function facts(picture) {
-  const notes = [picture.frames > 1 && counted(picture.frames, "frame"), picture.depth > 8 && `${picture.depth}-bit`];
+/**
+ * Join the parts of a text, leaving out those that are empty or do not apply.
+ * @param {(string | false | 0 | null | undefined)[]} parts
+ * @param {string} separator
+ */
+export function joinPresent(parts, separator) {
+  return parts.filter(Boolean).join(separator);
+}
+
+/**
+ * List a picture's flaws: "Blurred, too dark".
+ * @param {Flaw[]} flaws
+ */
+export function formatFlaws(flaws) {
+  return capitalise(flaws.map((flaw) => FLAWS[flaw].toLowerCase()).join(", "));
+}
+
+/**
+ * Name the companion files, such as sidecars, that move with a picture.
+ * @param {string[]} names
+ */
+export function formatCompanions(names) {
+  return `With ${names.join(", ")}`;
+}
+
+/**
+ * Count files and their companions: "3 files and 1 companion".
+ * @param {number} files
+ * @param {number} companions
+ */
+export function filesAndCompanions(files, companions) {
+  if (!companions) return pluralise(files, "file");
+  return `${pluralise(files, "file")} and ${pluralise(companions, "companion")}`;
+}
+
+/**
+ * Give a picture's width and height in pixels.
+ * @param {{ width: number, height: number }} picture
+ */
+export function formatDimensions({ width, height }) {
+  return `${width} × ${height}`;
+}
+
+/**
+ * Give a date and time in the browser's locale.
+ * @param {string | number} time An ISO date, or milliseconds since 1970.
+ */
+export function formatTime(time) {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/**
+ * Give the last name in a Windows or POSIX path.
+ * @param {string} path
+ */
+export function baseName(path) {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+/**
+ * Give a fraction as a whole percentage.
+ * @param {number} fraction
+ */
+export function formatPercent(fraction) {
+  return `${Math.round(fraction * 100)}%`;
+}
+
+/**
+ * Give a number of bytes in decimal units: "340 kB", "1.5 GB".
+ * @param {number} size
+ */
+export function formatBytes(size) {
+  const thousands = Math.floor(Math.log10(Math.max(1, size)) / 3);
+  const unit = Math.min(BYTE_UNITS.length - 1, thousands);
+  if (!unit) return pluralise(size, "byte");
+  const amount = size / 1000 ** unit;
+  const decimals = unit > 1 && amount < 100 ? 1 : 0;
+  return `${amount.toFixed(decimals)} ${BYTE_UNITS[unit]}`;
+}
+
+/** @param {number} seconds */
+function formatTimeLeft(seconds) {
+  if (seconds < MINUTE_SECONDS) {
+    const steps = Math.max(1, Math.round(seconds / ESTIMATE_STEP_SECONDS));
+    return `${steps * ESTIMATE_STEP_SECONDS} s left`;
+  }
+  if (seconds < 1.5 * HOUR_SECONDS) return `${Math.round(seconds / MINUTE_SECONDS)} min left`;
+  return `${(seconds / HOUR_SECONDS).toFixed(1)} h left`;
+}
+
+/**
+ * Say what a job is doing, how far it has come and how long it may still take.
+ * @param {Step} step
+ */
+export function formatStep(step) {
+  /** @param {number} value */
+  const amount = (value) => (step.in_bytes ? formatBytes(value) : value.toLocaleString());
+  const parts = [step.name];
+  if (step.total) parts.push(`${amount(step.done)} of ${amount(step.total)}`);
+  else if (step.done) parts.push(amount(step.done));
+  if (step.seconds_left != null) parts.push(formatTimeLeft(step.seconds_left));
+  return joinPresent(parts, " · ");
+}
+
+/**
+ * Name the relation that a proof found between two pictures. For an edited copy, name the edits.
+ * @param {Proof | null | undefined} proof
+ */
+export function formatRelation(proof) {
+  if (!proof) return "";
+  if (proof.relation === "edited") return capitalise(proof.how.join(", ").replace("marked", "text or mark"));
+  return RELATION_NAMES[proof.relation];
+}
+
+/**
+ * Give the details of a picture by their labels. A detail that the picture lacks is empty.
+ * @param {Picture} picture
+ * @returns {Record<string, string>}
+ */
+export function pictureFacts(picture) {
+  const format = [
+    picture.format,
+    picture.frames > 1 && pluralise(picture.frames, "frame"),
+    picture.depth > STANDARD_BIT_DEPTH && `${picture.depth}-bit`,
+    picture.transparent && "transparent",
+  ];
   return {
     Name: picture.name,
-    Folder: picture.folder,
-    Pixels: dimensions(picture),
-    Size: bytes(picture.size),
-    Format: [picture.format, ...notes, picture.transparent && "transparent"].filter(Boolean).join(", "),
-    Taken: picture.taken && moment(picture.taken),
-    Modified: picture.modified && moment(picture.modified),
-    Camera: picture.camera,
-    "Also has": [...picture.extras, picture.raw_twin, ...(picture.with ?? [])]
-      .filter(Boolean)
-      .join(", "),
+    Folder: picture.folder ?? "",
+    Pixels: formatDimensions(picture),
+    Size: formatBytes(picture.size),
+    Format: joinPresent(format, ", "),
+    Taken: picture.taken ? formatTime(picture.taken) : "",
+    Modified: picture.modified ? formatTime(picture.modified) : "",
+    Camera: picture.camera ?? "",
+    "Also has": joinPresent([...picture.extras, picture.raw_twin, ...(picture.with ?? [])], ", "),
   };
 }

@@ -1,74 +1,66 @@
-import { get, latestOnly, post, remove } from "../parts/api.js";
+// The Boards view: the covers of all boards, or one board with its pictures.
+
+/** @import { Board } from "../types.js" */
+
+import { get, latestOnly } from "../parts/api.js";
+import { boardGrid } from "../parts/boards/board-grid.js";
+import { boardToolbar } from "../parts/boards/board-toolbar.js";
 import { cover } from "../parts/pictures/covers.js";
-import { button, emptyState, fill, h, iconButton } from "../parts/ui/dom.js";
-import { pickFolder } from "../parts/ui/folder-picker.js";
-import { openPreview } from "../parts/pictures/preview.js";
-import { ask, goTo, notify, receive, showRefused, whenShown } from "../parts/ui/navigation.js";
-import { badge, tile } from "../parts/pictures/tile.js";
-import { counted } from "../parts/wording.js";
+import { button, emptyState } from "../parts/ui/controls.js";
+import { notify } from "../parts/ui/dialogs.js";
+import { fill, h } from "../parts/ui/dom.js";
+import { goTo, receive, whenShown } from "../parts/ui/navigation.js";
 
+function noBoardsState() {
+  const text = "Keep what you find: the bookmark on any picture adds it to a board.";
+  const search = button("Search", () => goTo("search"), "primary");
+  return emptyState("board", "No boards yet", text, search);
+}
+
+/**
+ * Fill the Boards tab.
+ * @param {HTMLElement} root
+ */
 export function mount(root) {
-  let opened = null;
-  const open = (id) => ((opened = id), load());
-  const load = latestOnly(
-    () => get(opened ? `boards/${opened}` : "boards"),
-    (answer) => (Array.isArray(answer) ? showAll(answer) : showBoard(answer)),
-    (error) => (notify(error.message), opened && open(null)),
-  );
+  /** @type {number | null} */
+  let openId = null;
+  const load = latestOnly(fetchShown, show, showError);
 
-  function showAll(boards) {
-    const none = emptyState("board", "No boards yet", "Keep what you find: the bookmark on any picture adds it to a board.", button("Search", () => goTo("search"), "primary"));
-    fill(root, boards.length ? h(".covers", {}, boards.map((board) => cover(board.name, board.count, board.pictures, () => open(board.id)))) : none);
+  /** @param {number | null} id Null for the list of all boards. */
+  function open(id) {
+    openId = id;
+    load();
   }
 
-  function showBoard({ id, name, pictures }) {
-    const route = `boards/${id}`;
-    const put = (picture, position) => post(`${route}/pictures`, { pictures: [picture.sha], position }).then(load);
-    let dragged = null;
+  async function fetchShown() {
+    return openId ? get("/api/boards/{board_id}", { path: { board_id: openId } }) : get("/api/boards");
+  }
 
-    async function shift(index, by, label) {
-      await put(pictures[index], index + by);
-      root.querySelectorAll(".tile")[index + by]?.querySelector(`[aria-label="${label}"]`)?.focus();
-    }
+  /** @param {Board | Board[]} response */
+  function show(response) {
+    if (Array.isArray(response)) showCovers(response);
+    else showBoard(response);
+  }
 
-    async function takeOff(picture, index) {
-      await remove(`${route}/pictures/${picture.sha}`).then(load);
-      notify(`Took ${picture.name} off the board.`, button("Undo", () => put(picture, index), "quiet"));
-    }
+  /** @param {string} message */
+  function showError(message) {
+    notify(message);
+    if (openId) open(null);
+  }
 
-    function boardTile(picture, index) {
-      const arrow = (side, by, label) => pictures[index + by] && iconButton(side, label, () => shift(index, by, label));
-      const element = tile(picture, {
-        open: () => openPreview(pictures, index),
-        corner: !picture.id && badge("Not in the library"),
-        actions: [arrow("left", -1, "Move earlier"), arrow("right", 1, "Move later"), h(".spacer"), iconButton("no", "Take off the board", () => takeOff(picture, index))],
-      });
-      element.querySelector(".photo").draggable = true;
-      element.addEventListener("dragstart", () => (dragged = picture));
-      element.addEventListener("dragend", () => (dragged = null));
-      element.addEventListener("dragover", (event) => dragged && event.preventDefault());
-      element.addEventListener("drop", (event) => dragged && (event.preventDefault(), put(dragged, index)));
-      return element;
-    }
+  /** @param {Board[]} boards */
+  function showCovers(boards) {
+    const covers = boards.map((board) => cover(board.name, board.count, board.pictures, () => open(board.id)));
+    fill(root, covers.length ? h(".covers", {}, covers) : noBoardsState());
+  }
 
-    async function exportOriginals() {
-      const path = await pickFolder("Export the originals", "Make a folder here");
-      const done = path && (await post(`${route}/originals`, { path }));
-      if (done) notify(`Copied ${counted(done.written, "file")} to ${done.folder}`), showRefused("could not be copied", done.refused);
-    }
-
-    async function deleteBoard() {
-      if (await ask(`Delete ${name}?`, "Its pictures stay in your library.", "Delete the board", "danger")) await remove(route).then(() => open(null));
-    }
-
-    const title = h("input.title", { type: "text", value: name, "aria-label": "Name of the board", maxlength: 100, onchange: () => post(`${route}/name`, { name: title.value }).then(() => (name = title.value), (error) => ((title.value = name), notify(error.message))) });
-    const actions = pictures.length > 0 && [
-      button("Export the originals…", exportOriginals),
-      h("a.button", { href: `api/${route}/sheet`, download: true }, "Contact sheet"),
-      button("More like this board", () => goTo("search", { terms: [{ board: name, weight: 1 }], refined: {} }), "primary"),
-    ];
-    const bar = h(".toolbar", {}, iconButton("left", "All boards", () => open(null)), title, h("span.help", {}, counted(pictures.length, "picture")), button("Delete", deleteBoard, "quiet"), actions);
-    fill(root, bar, pictures.length ? h(".grid.large", {}, pictures.map(boardTile)) : emptyState("board", "This board is empty", "The bookmark on any picture adds it."));
+  /** @param {Board} board */
+  function showBoard(board) {
+    const toolbar = boardToolbar(board, () => open(null));
+    const content = board.pictures.length
+      ? boardGrid(board, root, load)
+      : emptyState("board", "This board is empty", "The bookmark on any picture adds it.");
+    fill(root, toolbar, content);
   }
 
   root.classList.add("view");

@@ -1,44 +1,74 @@
+// The Explore view: the library's themes, which are clusters of similar pictures, and chains between two pictures.
+
+/** @import { ThemeList } from "../types.js" */
+
 import { get, latestOnly } from "../parts/api.js";
 import { chainPanel } from "../parts/explore/chain.js";
 import { cover } from "../parts/pictures/covers.js";
-import { choices, emptyState, fill, h, iconButton, pagedGrid } from "../parts/ui/dom.js";
 import { unfinishedNotice } from "../parts/pictures/group-card.js";
 import { browsingTile } from "../parts/pictures/preview.js";
+import { emptyLibraryState, onScanStep } from "../parts/status.js";
+import { emptyState, iconButton, loadingState, segmentedControl } from "../parts/ui/controls.js";
+import { fill, h } from "../parts/ui/dom.js";
+import { pagedGrid } from "../parts/ui/lazy-lists.js";
 import { receive, whenShown } from "../parts/ui/navigation.js";
-import { nothingYet, onScanStep } from "../parts/status.js";
-import { counted } from "../parts/wording.js";
+import { pluralise } from "../parts/wording.js";
 
+const KINDS = { themes: "Themes", chain: "Chain" };
+
+function noThemesState() {
+  const text = "They appear once enough of your pictures are alike.";
+  return emptyLibraryState() ?? emptyState("picture", "No themes yet", text);
+}
+
+/**
+ * Fill the Explore tab.
+ * @param {HTMLElement} root
+ */
 export function mount(root) {
-  const covers = h("div", {}, h(".empty", {}, h("span.spinner"), h("p", {}, "Finding the themes in your library")));
-  const opened = h("div");
+  const allThemes = h("div", {}, loadingState("Finding the themes in your library"));
+  const oneTheme = h("div");
   const chain = chainPanel();
-  const kinds = choices("Kind", { themes: "Themes", chain: "Chain" }, "themes", (kind) => turnTo(kind === "chain" ? chain : covers));
+  const kinds = segmentedControl("Kind", KINDS, "themes", (kind) => showPanel(kind === "chain" ? chain : allThemes));
+  const load = latestOnly(
+    () => get("/api/themes"),
+    showThemes,
+    (message) => fill(allThemes, emptyState("picture", "No themes yet", message)),
+  );
 
-  function turnTo(shown) {
-    for (const each of [covers, opened, chain]) each.hidden = each !== shown;
+  /** @param {HTMLElement} shown */
+  function showPanel(shown) {
+    for (const panel of [allThemes, oneTheme, chain]) panel.hidden = panel !== shown;
     kinds.show(shown === chain ? "chain" : "themes");
   }
 
-  function open({ name, count }) {
-    const back = iconButton("left", "All themes", () => turnTo(covers));
-    const heading = h(".toolbar", {}, back, h("h2", {}, name), h("span.help", {}, `${counted(count, "picture")}, the most typical first`));
-    fill(opened, heading, pagedGrid((offset) => get("theme", { name, offset }), browsingTile));
-    turnTo(opened);
+  /** @param {ThemeList["themes"][number]} theme */
+  function openTheme({ name, count }) {
+    const back = iconButton("left", "All themes", () => showPanel(allThemes));
+    const help = h("span.help", {}, `${pluralise(count, "picture")}, the most typical first`);
+    const grid = pagedGrid((offset) => get("/api/theme", { query: { name, offset } }), browsingTile);
+    fill(oneTheme, h(".toolbar", {}, back, h("h2", {}, name), help), grid);
+    showPanel(oneTheme);
     scrollTo(0, 0);
     back.focus({ focusVisible: false });
   }
 
-  function show(answer) {
-    const none = emptyState("picture", "No themes yet", "They appear once enough of your pictures are alike.");
-    const mosaics = answer.themes.map((theme) => cover(theme.name, theme.count, theme.covers, () => open(theme)));
-    fill(covers, unfinishedNotice(answer, load, () => true), mosaics.length ? h(".covers", {}, mosaics) : (nothingYet() ?? none));
+  /** @param {ThemeList} response */
+  function showThemes({ themes, final }) {
+    const covers = themes.map((theme) => cover(theme.name, theme.count, theme.covers, () => openTheme(theme)));
+    const notice = unfinishedNotice(final, load, () => true);
+    fill(allThemes, notice, covers.length ? h(".covers", {}, covers) : noThemesState());
   }
-  const load = latestOnly(() => get("themes"), show, (error) => fill(covers, emptyState("picture", "No themes yet", error.message)));
 
   root.classList.add("view");
-  fill(root, h(".toolbar", {}, kinds), covers, opened, chain);
-  turnTo(covers);
+  fill(root, h(".toolbar", {}, kinds), allThemes, oneTheme, chain);
+  showPanel(allThemes);
   whenShown(root, load);
-  onScanStep(root, () => covers.querySelector(".empty") && load());
-  receive("explore", (picture) => (turnTo(chain), chain.offer(picture)));
+  onScanStep(root, () => {
+    if (allThemes.querySelector(".empty")) load();
+  });
+  receive("explore", (picture) => {
+    showPanel(chain);
+    chain.addEnd(picture);
+  });
 }

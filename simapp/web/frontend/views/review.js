@@ -1,129 +1,201 @@
-import { get, latestOnly, pictureUrl, post } from "../parts/api.js";
-import { factsSideBySide, openCompare } from "../parts/pictures/compare.js";
-import { button, choices, emptyState, fill, h } from "../parts/ui/dom.js";
+// The Review view: label pairs from a queue, settle disagreements, and change earlier verdicts.
+
+/** @import { Level, ReviewPair, TeamOverview } from "../types.js" */
+
+import { get, latestOnly } from "../parts/api.js";
+import { openCompare } from "../parts/pictures/compare.js";
+import { fetchDisputes, fetchQuestions, pairQuestion, preloadPairs } from "../parts/review/pairs.js";
+import { ReviewQueue } from "../parts/review/queue.js";
+import { auditList, historyList } from "../parts/review/verdict-list.js";
+import { allSaved, labelerName, onUnsavedCount, setLabelerName } from "../parts/review/verdicts.js";
+import { currentStatus, emptyLibraryState, onScanStep } from "../parts/status.js";
+import { button, emptyState, loadingState, segmentedControl } from "../parts/ui/controls.js";
+import { notify } from "../parts/ui/dialogs.js";
+import { fill, h } from "../parts/ui/dom.js";
+import { onKeys } from "../parts/ui/keyboard.js";
 import { levelHelp, levelPicker } from "../parts/ui/level-picker.js";
-import { largePicture } from "../parts/pictures/preview.js";
-import { Run } from "../parts/review/run.js";
-import { notify, onKeys, whenShown } from "../parts/ui/navigation.js";
-import { nothingYet, onScanStep, status } from "../parts/status.js";
-import { badge } from "../parts/pictures/tile.js";
-import { audit, history } from "../parts/review/verdict-list.js";
-import { allSaved, labeler, onUnsaved, setLabeler } from "../parts/review/verdicts.js";
-import { counted, LEVELS, relation } from "../parts/wording.js";
+import { whenShown } from "../parts/ui/navigation.js";
+import { pluralise } from "../parts/wording.js";
 
-const PRELOADED = 3;
-const FACTS = ["Name", "Folder", "Pixels", "Size", "Format", "Taken", "Modified"];
+const PAIRS_PRELOADED = 3;
 const MODES = { queue: "Queue", disputes: "Disagreements", history: "History", audit: "Audit" };
-const LISTS = { history, audit };
+/** @type {Partial<typeof MODES>} */
+const LABELER_MODES = { queue: MODES.queue, history: MODES.history };
 
-async function disputedPairs(level, known) {
-  const pairs = (await get(`labels/${level}/disputes`)).map((pair) => ({ ...pair, key: pair.a.sha + pair.b.sha, origin: "settled" }));
-  return pairs.filter((pair) => !known.includes(pair.key));
+/**
+ * Sum up the verdicts of this sitting, and those of the whole team.
+ * @param {ReviewQueue} queue
+ * @param {number} unsaved
+ * @param {TeamOverview | null} team
+ */
+function progressText({ judged, verdictsPerMinute }, unsaved, team) {
+  const parts = [];
+  if (judged.length) {
+    parts.push(pluralise(judged.length, "verdict"), unsaved ? `saving ${unsaved}` : "all saved");
+    if (verdictsPerMinute) parts.push(`${verdictsPerMinute} a minute`);
+  }
+  if (team) {
+    parts.push(`${pluralise(team.yes + team.no, "pair")} decided in all`);
+    if (team.imported_waiting > 0) parts.push(`${pluralise(team.imported_waiting, "imported pair")} to go`);
+    if (team.disputed > 0) parts.push(`${team.disputed} disputed`);
+  }
+  return parts.join(" · ");
 }
 
+/** @param {() => unknown} onRenamed */
+function labelerNameField(onRenamed) {
+  const field = h("input.name", {
+    type: "text",
+    value: labelerName(),
+    placeholder: "Your name",
+    "aria-label": "Your name",
+    maxlength: currentStatus().limits.labeler_name_characters,
+  });
+  field.addEventListener("change", () => {
+    setLabelerName(field.value);
+    field.blur();
+    onRenamed();
+  });
+  return field;
+}
+
+/**
+ * Fill the Review tab.
+ * @param {HTMLElement} root
+ */
 export function mount(root) {
-  const stage = h(".review-stage");
-  const list = h(".review-list");
-  const tally = h("span.help", { role: "status" });
-  const guideline = h("p.help");
-  const preloaded = new Map();
-  let level = status.is_labeler && status.ready.instance ? "instance" : "pixel";
+  const { is_labeler: isLabeler, ready } = currentStatus();
+  /** @type {Level} */
+  let level = isLabeler && ready.instance ? "instance" : "pixel";
+  /** @type {keyof typeof MODES} */
   let mode = "queue";
-  let run;
+  /** @type {ReviewQueue} */
+  let queue;
+  /** @type {TeamOverview | null} */
   let team = null;
   let unsaved = 0;
 
-  function preload(pairs) {
-    const urls = pairs.flatMap(({ a, b }) => [a, b]).flatMap((each) => [pictureUrl(each, "thumbnail"), pictureUrl(each, "preview")]);
-    for (const url of preloaded.keys()) if (!urls.includes(url)) preloaded.delete(url);
-    for (const url of urls) if (!preloaded.has(url)) preloaded.set(url, h("img", { src: url }));
-  }
-
-  function showTally() {
-    const { judged, perMinute } = run;
-    const own = judged.length ? [counted(judged.length, "verdict"), unsaved ? `saving ${unsaved}` : "all saved", perMinute && `${perMinute} a minute`] : [];
-    const waiting = team?.imported_waiting > 0 && `${counted(team.imported_waiting, "imported pair")} to go`;
-    const total = team && `${counted(team.yes + team.no, "pair")} decided in all`;
-    tally.textContent = [...own, total, waiting, team?.disputed > 0 && `${team.disputed} disputed`].filter(Boolean).join(" · ");
-  }
-
-  const loadTeam = latestOnly(
-    () => get(`labels/${level}`),
-    (answer) => ((team = answer), fill(guideline, team.guideline), showTally()),
-    (error) => notify(error.message),
-  );
-
-  function draw() {
-    showTally();
-    const [pair] = run.waiting;
-    if (pair && stage.dataset.pair === String(pair.key)) return;
-    stage.dataset.pair = pair?.key ?? "";
-    if (!pair) return fill(stage, !run.loading && (nothingYet() ?? finished()));
-    const notes = pair.verdicts?.map((each) => `${each.labeler}: ${each.answer}`) ?? (pair.proof ? [relation(pair.proof)] : []);
-    const question = h(".spacer", {}, h("h2", {}, `${LEVELS[level].title}?`, notes.map((note) => badge(note, "accent"))), guideline);
-    const buttons = [
-      button("Take back", keys.z, "quiet", "Z"),
-      button("Skip", keys[" "], "quiet", "Space"),
-      button("Unsure", keys.u, "plain", "U"),
-      button("No", keys.n, "bad", "N"),
-      button("Yes", keys.y, "good", "Y"),
-    ];
-    const side = (picture) => h("button.stage", { type: "button", title: "Compare (C)", onclick: keys.c }, largePicture(picture));
-    const details = h(".two", {}, factsSideBySide(pair.a, pair.b, FACTS));
-    fill(stage, h(".toolbar", {}, question, buttons), h(".two.pictures", {}, side(pair.a), side(pair.b)), details);
-    preload(run.waiting.slice(0, 1 + PRELOADED));
-  }
-
-  function finished() {
-    const skipped = run.done.length - run.judged.length;
-    const again = skipped > 0 && button(`Show the ${skipped} skipped again`, start);
-    const back = run.done.length > 0 && button("Take back", keys.z, "quiet", "Z");
-    if (mode === "disputes") return emptyState("yes", "No disagreements", "Pairs that two labelers answer differently wait here.", again, back);
-    if (!status.ready[level]) return emptyState("picture", "This level is not ready", levelHelp(level));
-    return emptyState("yes", "Nothing left to review", "New pairs appear here when you add pictures.", again, back);
-  }
-
-  function fetchPairs(holding, passed) {
-    loadTeam();
-    if (mode === "disputes") return disputedPairs(level, [...holding, ...passed]);
-    return post("review", { level, labeler: labeler(), holding, passed });
-  }
-
-  const loadList = latestOnly(
-    async () => (await allSaved(), LISTS[mode]?.(level)),
-    (content) => fill(list, content),
-    (error) => notify(error.message),
-  );
-
-  function start() {
-    const started = (run = new Run(level, fetchPairs, () => run === started && draw()));
-    stage.hidden = mode in LISTS;
-    fill(list, stage.hidden && h(".empty", {}, h("span.spinner")));
-    loadList();
-    if (stage.hidden) loadTeam();
-    else run.refill();
-    draw();
-  }
-
-  const keys = {
-    y: () => run.answer("yes"),
-    n: () => run.answer("no"),
-    u: () => run.answer("unsure"),
-    " ": () => run.answer(null),
-    z: () => run.back(),
-    c: () => run.waiting[0] && openCompare(run.waiting[0].a, run.waiting[0].b),
+  const stage = h(".review-stage");
+  const list = h(".review-list");
+  const progress = h("span.help", { role: "status" });
+  const guideline = h("p.help");
+  const loadTeam = latestOnly(() => get("/api/labels/{level}", { path: { level } }), showTeam, notify);
+  const loadList = latestOnly(fetchList, (content) => fill(list, content), notify);
+  const actions = {
+    yes: () => queue.answer("yes"),
+    no: () => queue.answer("no"),
+    unsure: () => queue.answer("unsure"),
+    skip: () => queue.answer(null),
+    takeBack: () => queue.back(),
+    compare: comparePair,
   };
-  const rename = (event) => (setLabeler(event.target.value), event.target.blur(), start());
-  const name = h("input.name", { type: "text", value: labeler(), placeholder: "Your name", "aria-label": "Your name", maxlength: 100, onchange: rename });
-  const modes = choices("What to review", status.is_labeler ? { queue: MODES.queue, history: MODES.history } : MODES, mode, (chosen) => ((mode = chosen), start()));
-  const catchUp = () => (stage.hidden ? loadList() : run.waiting.length ? loadTeam() : run.refill());
 
+  function isListMode() {
+    return mode === "history" || mode === "audit";
+  }
+
+  async function fetchList() {
+    await allSaved();
+    if (mode === "history") return historyList(level);
+    return mode === "audit" ? auditList(level) : null;
+  }
+
+  /**
+   * @param {ReviewPair[]} waiting
+   * @param {ReviewPair[]} done
+   */
+  function fetchPairs(waiting, done) {
+    loadTeam();
+    return mode === "disputes" ? fetchDisputes(level, [...waiting, ...done]) : fetchQuestions(level, waiting, done);
+  }
+
+  function comparePair() {
+    const pair = queue.waiting.at(0);
+    if (pair) openCompare(pair.a, pair.b);
+  }
+
+  function showProgress() {
+    progress.textContent = progressText(queue, unsaved, team);
+  }
+
+  /** @param {TeamOverview} overview */
+  function showTeam(overview) {
+    team = overview;
+    guideline.textContent = team.guideline;
+    showProgress();
+  }
+
+  function drawQueue() {
+    showProgress();
+    const pair = queue.waiting.at(0);
+    if (!pair) {
+      stage.dataset.pair = "";
+      fill(stage, !queue.isLoading && (emptyLibraryState() ?? finishedState()));
+    } else if (stage.dataset.pair !== String(pair.key)) {
+      stage.dataset.pair = String(pair.key);
+      fill(stage, pairQuestion(pair, level, guideline, actions));
+      preloadPairs(queue.waiting.slice(0, 1 + PAIRS_PRELOADED));
+    }
+  }
+
+  function finishedState() {
+    const skipped = queue.done.length - queue.judged.length;
+    const buttons = [
+      skipped > 0 && button(`Show the ${skipped} skipped again`, restart),
+      queue.done.length > 0 && button("Take back", actions.takeBack, "quiet", "Z"),
+    ];
+    if (mode === "disputes") {
+      return emptyState("yes", "No disagreements", "Pairs that two labelers answer differently wait here.", buttons);
+    }
+    if (!currentStatus().ready[level]) return emptyState("picture", "This level is not ready", levelHelp(level));
+    return emptyState("yes", "Nothing left to review", "New pairs appear here when you add pictures.", buttons);
+  }
+
+  /** Start afresh, with a new queue, for the current level, mode and labeler. */
+  function restart() {
+    const newQueue = new ReviewQueue(level, fetchPairs, () => {
+      if (queue === newQueue) drawQueue();
+    });
+    queue = newQueue;
+    stage.hidden = isListMode();
+    fill(list, isListMode() && loadingState());
+    loadList();
+    if (isListMode()) loadTeam();
+    else queue.refill();
+    drawQueue();
+  }
+
+  /** Catch up with what happened elsewhere, without replacing the pair on screen. */
+  function refresh() {
+    if (isListMode()) loadList();
+    else if (queue.waiting.length) loadTeam();
+    else queue.refill();
+  }
+
+  const levels = levelPicker(level, (chosen) => {
+    level = chosen;
+    restart();
+  });
+  const modes = segmentedControl("What to review", isLabeler ? LABELER_MODES : MODES, mode, (chosen) => {
+    mode = chosen;
+    restart();
+  });
   root.classList.add("view", "review");
-  fill(root, h(".toolbar", {}, levelPicker(level, (chosen) => ((level = chosen), start())), modes, name), stage, list, tally);
-  if (status.is_labeler && !labeler()) notify("Type your name at the top right, or your verdicts are given as “guest”.");
-  start();
-  onKeys(root, keys);
-  onUnsaved((count) => ((unsaved = count), showTally()));
-  whenShown(root, catchUp);
-  onScanStep(root, catchUp);
+  fill(root, h(".toolbar", {}, levels, modes, labelerNameField(restart)), stage, list, progress);
+  if (isLabeler && !labelerName()) notify("Type your name at the top right, or your verdicts are given as “guest”.");
+  restart();
+  onKeys(root, {
+    y: actions.yes,
+    n: actions.no,
+    u: actions.unsure,
+    " ": actions.skip,
+    z: actions.takeBack,
+    c: actions.compare,
+  });
+  onUnsavedCount((count) => {
+    unsaved = count;
+    showProgress();
+  });
+  whenShown(root, refresh);
+  onScanStep(root, refresh);
 }

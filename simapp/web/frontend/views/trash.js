@@ -1,108 +1,130 @@
+// The Trash view: the files of each clean-up, which can be restored, or deleted for good.
+
+/** @import { RestoreOutcome, TrashItem } from "../types.js" */
+
 import { get, post } from "../parts/api.js";
-import { button, emptyState, fill, h, iconButton, lazyList } from "../parts/ui/dom.js";
-import { memberCaption } from "../parts/pictures/group-card.js";
+import { showHeldFiles } from "../parts/cleanup/held-files.js";
+import { sum } from "../parts/helpers.js";
 import { openPreview } from "../parts/pictures/preview.js";
-import { ask, notify, openDialog, showRefused, whenShown } from "../parts/ui/navigation.js";
+import { badge, fileCaption, tile } from "../parts/pictures/tile.js";
 import { refreshStatus } from "../parts/status.js";
-import { badge, tile } from "../parts/pictures/tile.js";
-import { bytes, counted, filesAndCompanions, lastPart, moment, sentence, withCompanions } from "../parts/wording.js";
+import { button, emptyState, iconButton } from "../parts/ui/controls.js";
+import { confirmAction, notify, showRefusals } from "../parts/ui/dialogs.js";
+import { fill, h } from "../parts/ui/dom.js";
+import { lazyList } from "../parts/ui/lazy-lists.js";
+import { whenShown } from "../parts/ui/navigation.js";
+import { baseName, filesAndCompanions, formatBytes, formatTime, joinPresent, pluralise } from "../parts/wording.js";
 
-const idsOf = (items) => items.map(({ item }) => item);
+const CLEANUPS_PER_BATCH = 10;
 
-function amount(items) {
-  const companions = items.flatMap((item) => item.with).length;
-  return `${filesAndCompanions(items.length, companions)}, ${bytes(items.reduce((sum, item) => sum + item.bytes, 0))}`;
+/** @param {TrashItem[]} items */
+function idsOf(items) {
+  return items.map(({ item }) => item);
 }
 
+/** @param {TrashItem[]} items */
+function formatAmount(items) {
+  const companions = items.flatMap((item) => item.with);
+  const bytes = sum(items.map((item) => item.bytes));
+  return `${filesAndCompanions(items.length, companions.length)}, ${formatBytes(bytes)}`;
+}
+
+/** @param {TrashItem[]} items */
+function confirmEmptying(items) {
+  const withoutCopy = items.filter((item) => item.has_no_copy).length;
+  const sentences = [
+    `This deletes ${formatAmount(items)}, for good.`,
+    withoutCopy > 0 && `${pluralise(withoutCopy, "of them has", "of them have")} no copy in your library.`,
+    "A file is held back if the one kept in its place no longer holds all of it.",
+  ];
+  return confirmAction("Empty the trash?", joinPresent(sentences, " "), "Delete for good", "danger");
+}
+
+/**
+ * Show the files that one clean-up moved.
+ * @param {TrashItem[]} items
+ * @param {(items: TrashItem[]) => unknown} restore
+ */
+function cleanupCard(items, restore) {
+  const header = h(
+    "header",
+    {},
+    h("h3", {}, formatTime(items[0].time)),
+    h("span.help.spacer", {}, formatAmount(items)),
+    button("Restore this clean-up", () => restore(items)),
+  );
+  const grid = lazyList(h(".grid.small"), items, (item, index) =>
+    tile(item, {
+      open: () => openPreview(items, index),
+      corner: item.has_no_copy && badge("No copy"),
+      actions: iconButton("restore", "Restore this file", () => restore([item])),
+      caption: [fileCaption(item), item.kept && h("span", { title: item.kept }, `Kept: ${baseName(item.kept)}`)],
+    }),
+  );
+  return h("section.card.group", {}, header, grid);
+}
+
+/**
+ * Fill the Trash tab.
+ * @param {HTMLElement} root
+ */
 export function mount(root) {
-  async function act(route, body, verb) {
-    const outcome = await post(`trash/${route}`, body);
-    const done = outcome.done > 0 && `${verb} ${counted(outcome.done, "file")}.`;
-    const forgotten = outcome.forgotten > 0 && `Took ${counted(outcome.forgotten, "missing file")} off the list.`;
-    if (done || forgotten) notify([done, forgotten].filter(Boolean).join(" "));
+  /**
+   * @param {RestoreOutcome} outcome
+   * @param {"Restored" | "Deleted"} verb
+   */
+  async function announceAndReload({ done, forgotten }, verb) {
+    const sentences = [];
+    if (done > 0) sentences.push(`${verb} ${pluralise(done, "file")}.`);
+    if (forgotten > 0) sentences.push(`Took ${pluralise(forgotten, "missing file")} off the list.`);
+    if (sentences.length) notify(sentences.join(" "));
     refreshStatus();
     await load();
-    return outcome;
   }
 
+  /** @param {TrashItem[]} items */
   async function restore(items) {
-    showRefused("could not be restored", (await act("restore", { ids: idsOf(items) }, "Restored")).refused);
+    const outcome = await post("/api/trash/restore", { body: { ids: idsOf(items) } });
+    await announceAndReload(outcome, "Restored");
+    showRefusals("could not be restored", outcome.refused);
   }
 
+  /** @param {TrashItem[]} items */
   async function deleteAnyway(items) {
-    const outcome = await act("empty", { ids: idsOf(items), anyway: true }, "Deleted");
-    showRefused("could not be deleted", outcome.refused);
+    const outcome = await post("/api/trash/empty", { body: { ids: idsOf(items), anyway: true } });
+    await announceAndReload(outcome, "Deleted");
+    showRefusals("could not be deleted", outcome.refused);
   }
 
-  // Each held file can be ticked for deletion or for restoring. None is ticked at first.
-  function showHeld(held) {
-    const chosen = new Set();
-    function action(label, run, kind) {
-      const onclick = () => {
-        dialog.close();
-        return run([...chosen]);
-      };
-      return button(label, onclick, kind);
-    }
-    const actions = [action("Restore", restore), action("Delete anyway", deleteAnyway, "danger")];
-    const boxes = held.map((item) => h("input", { type: "checkbox", onchange: (event) => tick([item], event.target.checked) }));
-
-    function tick(items, isTicked) {
-      for (const item of items) chosen[isTicked ? "add" : "delete"](item);
-      for (const [index, box] of boxes.entries()) box.checked = chosen.has(held[index]);
-      for (const element of actions) element.disabled = !chosen.size;
-    }
-
-    function row(item, index) {
-      const companions = item.with.length > 0 && h("span.help", {}, withCompanions(item.with));
-      const text = h("span", {}, h("b", {}, item.name), companions, h("span.help", {}, sentence(item.reason)));
-      return h("li", { title: item.folder }, h("label.row", {}, boxes[index], text));
-    }
-
-    const all = h("input", { type: "checkbox", onchange: (event) => tick(held, event.target.checked) });
-    const dialog = openDialog(
-      "small",
-      `${counted(held.length, "file")} held back`,
-      h("p", {}, "These are still in the trash, each for the reason given."),
-      h(".scroll", {}, lazyList(h("ul.reasons"), held, row)),
-      h("footer", {}, h("label.row.spacer", {}, all, "Select all"), actions),
-    );
-    tick([], false);
-  }
-
+  /** @param {TrashItem[]} items */
   async function empty(items) {
-    const onlyOnes = items.filter((item) => item.has_no_copy).length;
-    const warning = [
-      `This deletes ${amount(items)}, for good.`,
-      onlyOnes > 0 && `${counted(onlyOnes, "of them has", "of them have")} no copy in your library.`,
-      "A file is held back if the one kept in its place no longer holds all of it.",
-    ];
-    if (!(await ask("Empty the trash?", warning.filter(Boolean).join(" "), "Delete for good", "danger"))) return;
-    const { held } = await act("empty", { ids: idsOf(items) }, "Deleted");
-    const left = items.filter(({ item }) => item in held).map((item) => ({ ...item, reason: held[item.item] }));
-    if (left.length) showHeld(left);
+    if (!(await confirmEmptying(items))) return;
+    const outcome = await post("/api/trash/empty", { body: { ids: idsOf(items) } });
+    await announceAndReload(outcome, "Deleted");
+    const held = items
+      .filter(({ item }) => item in outcome.held)
+      .map((item) => ({ ...item, reason: outcome.held[item.item] }));
+    if (held.length) showHeldFiles(held, { restore, deleteAnyway });
   }
 
-  function cleanupCard(items) {
-    const itemTile = (item, index) =>
-      tile(item, {
-        open: () => openPreview(items, index),
-        corner: item.has_no_copy && badge("No copy"),
-        actions: iconButton("restore", "Restore this file", () => restore([item])),
-        caption: [memberCaption(item), item.kept && h("span", { title: item.kept }, `Kept: ${lastPart(item.kept)}`)],
-      });
-    const heading = [h("h3", {}, moment(items[0].time)), h("span.help.spacer", {}, amount(items))];
-    const header = h("header", {}, heading, button("Restore this clean-up", () => restore(items)));
-    return h("section.card.group", {}, header, lazyList(h(".grid.small"), items, itemTile));
+  /** @param {TrashItem[]} items */
+  function headlineCard(items) {
+    const help = h("p.help", {}, "They are still on your disk. Emptying the trash frees the space.");
+    const text = h(".spacer", {}, h("h2", {}, formatAmount(items)), help);
+    const restoreAll = button("Restore everything", () => restore(items));
+    const emptyAll = button("Empty the trash", () => empty(items), "bad");
+    return h("section.card.headline", {}, h(".row", {}, text, restoreAll, emptyAll));
   }
 
   async function load() {
-    const items = await get("trash");
-    if (!items.length) return fill(root, emptyState("trash", "The trash is empty", "Files that you clean up wait here until you empty it."));
-    const words = h(".spacer", {}, h("h2", {}, amount(items)), h("p.help", {}, "They are still on your disk. Emptying the trash frees the space."));
-    const actions = [button("Restore everything", () => restore(items)), button("Empty the trash", () => empty(items), "bad")];
+    const items = await get("/api/trash");
+    if (!items.length) {
+      fill(root, emptyState("trash", "The trash is empty", "Files that you clean up wait here until you empty it."));
+      return;
+    }
     const cleanups = [...Map.groupBy(items, (item) => item.cleanup).values()];
-    fill(root, h("section.card.headline", {}, h(".row", {}, words, actions)), lazyList(h("div"), cleanups, cleanupCard, 10));
+    const cards = lazyList(h("div"), cleanups, (cleanup) => cleanupCard(cleanup, restore), CLEANUPS_PER_BATCH);
+    fill(root, headlineCard(items), cards);
   }
 
   root.classList.add("view");

@@ -1,12 +1,21 @@
+// The Tune view: a level's labels and threshold, fine-tuning of the instance encoder, and evaluation.
+
+/** @import { Level } from "../types.js" */
+
+import { allSaved } from "../parts/review/verdicts.js";
 import { calibrationCard } from "../parts/tune/calibration.js";
+import { teamCard } from "../parts/tune/team.js";
+import { trainingCards } from "../parts/tune/training.js";
 import { fill, h } from "../parts/ui/dom.js";
 import { levelPicker } from "../parts/ui/level-picker.js";
 import { whenShown } from "../parts/ui/navigation.js";
-import { teamCard } from "../parts/tune/team.js";
-import { trainingCards } from "../parts/tune/training.js";
-import { allSaved } from "../parts/review/verdicts.js";
 
+/**
+ * Fill the Tune tab.
+ * @param {HTMLElement} root
+ */
 export function mount(root) {
+  /** @type {Level} */
   let level = "instance";
   const currentLevel = () => level;
   const calibration = calibrationCard(currentLevel);
@@ -16,10 +25,15 @@ export function mount(root) {
   async function load() {
     jobs.training.hidden = level !== "instance";
     await allSaved();
-    [team, calibration, jobs].forEach((each) => each.load());
+    team.load();
+    calibration.load();
+    jobs.load();
   }
 
-  const picker = levelPicker(level, (chosen) => ((level = chosen), load()));
+  const picker = levelPicker(level, (chosen) => {
+    level = chosen;
+    load();
+  });
   root.classList.add("view", "narrow", "tune");
   fill(root, h(".toolbar", {}, picker), team, calibration, jobs.training, jobs.evaluation);
   whenShown(root, load);

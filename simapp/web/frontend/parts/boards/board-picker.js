@@ -1,27 +1,71 @@
-// Put a picture on a board: one that exists, or a new one.
+// A dialog that puts a picture on a board: one that exists, or a new one.
+
+/** @import { Board, Picture } from "../../types.js" */
+
 import { get, post } from "../api.js";
-import { button, h, icon } from "../ui/dom.js";
-import { goTo, notify, openDialog } from "../ui/navigation.js";
 import { smallPicture } from "../pictures/tile.js";
-import { counted } from "../wording.js";
+import { currentStatus } from "../status.js";
+import { button, form, iconButton } from "../ui/controls.js";
+import { notify, openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { goTo } from "../ui/navigation.js";
+import { pluralise } from "../wording.js";
 
-let lastUsed = null;
+/** @type {number | null} */
+let lastUsedId = null;
 
+/**
+ * Create the bookmark button of a tile.
+ * @param {Picture} picture
+ */
+export function boardButton(picture) {
+  return iconButton("board", "Add to a board", () => addToBoard(picture));
+}
+
+/**
+ * Ask which board a picture goes on, and add it. The board that was last used comes first, and has the focus.
+ * @param {Picture} picture
+ */
 export async function addToBoard(picture) {
-  const boards = (await get("boards")).sort((a, b) => (b.id === lastUsed) - (a.id === lastUsed));
+  const boards = await get("/api/boards");
+  boards.sort((a, b) => Number(b.id === lastUsedId) - Number(a.id === lastUsedId));
 
-  async function add({ id, name }) {
-    await post(`boards/${id}/pictures`, { pictures: [picture.sha] });
-    lastUsed = id;
+  /** @param {Board} board */
+  async function addTo({ id, name }) {
+    await post("/api/boards/{board_id}/pictures", { path: { board_id: id }, body: { pictures: [picture.sha] } });
+    lastUsedId = id;
     dialog.close();
-    notify(`Added to ${name}.`, button("Open", () => goTo("boards", { id }), "quiet"));
+    const open = button("Open", () => goTo("boards", { id }), "quiet");
+    notify(`Added to ${name}.`, open);
   }
 
-  const row = (board) =>
-    h("button", { type: "button", onclick: () => add(board) }, board.pictures[0] ? smallPicture(board.pictures[0]) : icon("board"), h("b.spacer", {}, board.name), h("span.help", {}, counted(board.count, "picture")));
-  const name = h("input", { type: "text", "aria-label": "Name of a new board", placeholder: "A new board", maxlength: 100, required: true });
-  const onsubmit = (event) => (event.preventDefault(), post("boards", { name: name.value }).then(add));
-  const list = boards.length > 0 && h(".folder-list.board-list", {}, boards.map(row));
-  const dialog = openDialog("small", "Add to a board", list, h("form.row", { onsubmit }, name, h("button.button", {}, "Create")));
-  (list ? list.firstChild : name).focus();
+  async function addToNewBoard() {
+    await addTo(await post("/api/boards", { body: { name: nameField.value } }));
+  }
+
+  /** @param {Board} board */
+  function boardRow(board) {
+    return h(
+      "button",
+      { type: "button", onclick: () => addTo(board) },
+      board.pictures.length ? smallPicture(board.pictures[0]) : icon("board"),
+      h("b.spacer", {}, board.name),
+      h("span.help", {}, pluralise(board.count, "picture")),
+    );
+  }
+
+  const nameField = h("input", {
+    type: "text",
+    "aria-label": "Name of a new board",
+    placeholder: "A new board",
+    maxlength: currentStatus().limits.board_name_characters,
+    required: true,
+  });
+  const rows = boards.map(boardRow);
+  const list = rows.length > 0 && h(".folder-list.board-list", {}, rows);
+  const newBoard = form("row", addToNewBoard, nameField, h("button.button", {}, "Create"));
+  const dialog = openDialog("small", "Add to a board", list, newBoard);
+  const firstControl = rows.at(0) ?? nameField;
+  firstControl.focus();
 }

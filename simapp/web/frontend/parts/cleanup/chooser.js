@@ -1,214 +1,365 @@
-// Work through groups by mouse or keyboard. Marks stay in the page until they are applied, so only the last one counts.
+// Working through copy groups or bursts, by mouse or keyboard: the marks, the cursor, and what each action does.
+// Marks stay in the page until they are applied, so only the last one counts.
+
+/** @import { ChooserGroup, ChooserMember, CleanupOutcome, KeeperRequest } from "../../types.js" */
+
 import { post } from "../api.js";
+import { clamp } from "../helpers.js";
 import { openCompare } from "../pictures/compare.js";
-import { button, fill, h, iconButton } from "../ui/dom.js";
-import { card, holdNote, keeperReason, memberCaption, relationBadge } from "../pictures/group-card.js";
+import { notify, showRefusals } from "../ui/dialogs.js";
+import { fill, h } from "../ui/dom.js";
+import { chooserCard } from "./chooser-card.js";
 import { applyPlan, isAsShown, reviewPlan } from "./plan.js";
-import { openPreview } from "../pictures/preview.js";
-import { notify, showRefused } from "../ui/navigation.js";
-import { badge, tile } from "../pictures/tile.js";
-import { counted, filesAndCompanions, sentence } from "../wording.js";
 
-const sharpnessBadge = ({ shot, sharpness }) =>
-  shot ? badge(`${Math.round(sharpness * 100)}% as sharp`) : badge("Sharpest", "good");
-
-const sharesAFile = (a, b) => a.members.some((member) => b.members.some(({ id }) => id === member.id));
-
+// A group's keeper is its member 0. The cursor starts on the member after it.
+const KEEPER = 0;
+const FIRST_COPY = 1;
+// A card counts as unseen if all of it is within these many pixels of the top, or of the bottom, of the window.
+const UNSEEN_TOP_PIXELS = 120;
+const UNSEEN_BOTTOM_PIXELS = 80;
 // A file that was unmarked stays so through a reload. The path tells one catalog's page from another's.
 const SPARED_KEY = `spared ${location.pathname}`;
-const storedSpared = () => JSON.parse(sessionStorage.getItem(SPARED_KEY) ?? "[]");
 
+/** @typedef {Map<number, boolean>} Marks By file id: true if the user marked the file, false if they unmarked it. */
+
+/**
+ * @typedef {object} ChooserHost What a chooser needs from its view.
+ * @property {() => unknown} showMore Loads more members of each group.
+ * @property {(outcome: CleanupOutcome) => Promise<unknown>} onApplied Reloads the list after files have moved.
+ * @property {() => unknown} onMarksChanged
+ * @property {(offset: number) => unknown} turnPage
+ * @property {() => KeeperRequest} keeperRequest Gives the filter and the number of members of the list on screen.
+ */
+
+/** @returns {Marks} */
+function storedCopyMarks() {
+  /** @type {number[]} */
+  const spared = JSON.parse(sessionStorage.getItem(SPARED_KEY) ?? "[]");
+  return new Map(spared.map((id) => [id, false]));
+}
+
+/**
+ * @param {ChooserGroup} group
+ * @param {number} fileId
+ */
+function hasFile(group, fileId) {
+  return group.members.some((member) => member.id === fileId);
+}
+
+/**
+ * Say whether two groups have a file in common, which is how a group is recognised after a reload.
+ * @param {ChooserGroup} a
+ * @param {ChooserGroup} b
+ */
+function sharesAFile(a, b) {
+  return a.members.some((member) => hasFile(b, member.id));
+}
+
+/** A list of groups in which the user marks files for the trash, and moves them group by group. */
 export class Chooser {
   element = h(".chooser");
+  /** @type {ChooserGroup[]} */
   groups = [];
-  // By file id: true for a file that a person marked, and false for one that they unmarked.
-  marksByList = { copies: new Map(storedSpared().map((id) => [id, false])), bursts: new Map() };
-  marks = this.marksByList.copies;
-  at = { group: 0, member: 1 };
-  // Without a cursor, keys act on nothing until an arrow key brings it back at `at`.
+  areBursts = false;
+  /** @type {{ copies: Marks, bursts: Marks }} */
+  marksByList = { copies: storedCopyMarks(), bursts: new Map() };
+  /** The indexes of the group and the member that keys act on. */
+  cursor = { group: 0, member: FIRST_COPY };
+  /** Without a cursor, keys act on nothing until an arrow key brings it back where it was. */
   hasCursor = true;
-  busy = false;
+  isBusy = false;
 
-  constructor({ showMore, onapplied, onmarks, turnPage, query }) {
-    Object.assign(this, { showMore, onapplied, onmarks, turnPage, query });
-    this.keys = {
+  /** @param {ChooserHost} host */
+  constructor(host) {
+    this.host = host;
+  }
+
+  /** The keyboard shortcuts, for `onKeys`. */
+  get keys() {
+    return {
       ArrowDown: () => this.step(1, 0),
       ArrowUp: () => this.step(-1, 0),
       ArrowRight: () => this.step(0, 1),
       ArrowLeft: () => this.step(0, -1),
-      " ": () => this.withCurrent(this.toggle),
-      k: () => this.withCurrent(this.keep),
-      c: () => this.withCurrent(this.compare),
-      Enter: () => this.withCurrent(this.apply),
+      " ": () => this.actAtCursor((group, member) => this.toggleMark(group, member)),
+      k: () => this.actAtCursor((group, member) => this.keep(group, member)),
+      c: () => this.actAtCursor((group, member) => this.compare(group, member)),
+      Enter: () => this.actAtCursor((group) => this.apply(group)),
     };
   }
 
-  // The cursor stays with its group wherever that moves, and never falls on another one by itself.
-  show(groups, areBursts) {
-    const before = this.groups[this.at.group];
-    const file = before?.members[this.at.member];
-    Object.assign(this, { groups, areBursts, marks: this.marksByList[areBursts ? "bursts" : "copies"] });
-    fill(
-      this.element,
-      groups.map((group) => this.card(group)),
-    );
-    if (!before) return this.point(0, 1);
-    const index = groups.findIndex((group) => sharesAFile(group, before));
-    if (index < 0 || !this.hasCursor) return this.dropCursor();
-    const member = groups[index].members.findIndex(({ id }) => id === file?.id);
-    this.point(index, member < 0 ? 1 : member);
+  /** The user's marks in the kind of list that is on screen. */
+  get marks() {
+    return this.areBursts ? this.marksByList.bursts : this.marksByList.copies;
   }
 
-  // For another list of groups, which starts with the cursor at its top.
+  /** The ids of the copies that the user has marked and unmarked, as the server takes them. */
+  get copyMarks() {
+    const marks = [...this.marksByList.copies];
+    return {
+      marked: marks.filter(([, isMarked]) => isMarked).map(([id]) => id),
+      spared: marks.filter(([, isMarked]) => !isMarked).map(([id]) => id),
+    };
+  }
+
+  /**
+   * Show a list of groups. The cursor stays with its group wherever that moves, and never falls on another by itself.
+   * @param {ChooserGroup[]} groups
+   * @param {boolean} areBursts
+   */
+  show(groups, areBursts) {
+    const groupBefore = this.groups[this.cursor.group];
+    const fileBefore = groupBefore?.members[this.cursor.member];
+    this.groups = groups;
+    this.areBursts = areBursts;
+    const cards = groups.map((group) => chooserCard(this, group));
+    fill(this.element, cards);
+    if (!groupBefore) {
+      this.placeCursor(0, FIRST_COPY);
+      return;
+    }
+    const groupIndex = groups.findIndex((group) => sharesAFile(group, groupBefore));
+    if (groupIndex < 0 || !this.hasCursor) {
+      this.dropCursor();
+      return;
+    }
+    const memberIndex = groups[groupIndex].members.findIndex(({ id }) => id === fileBefore?.id);
+    this.placeCursor(groupIndex, memberIndex < 0 ? FIRST_COPY : memberIndex);
+  }
+
+  /** Prepare for another list of groups, which starts with the cursor at its top. */
   forgetGroups() {
     this.groups = [];
   }
 
-  isMarked = (member) => this.marks.get(member.id) ?? Boolean(member.suggested);
-
-  // The ids of the copies that a person has marked and unmarked, as the server takes them.
-  get copyMarks() {
-    const ids = (wanted) => [...this.marksByList.copies].filter(([, mark]) => mark === wanted).map(([id]) => id);
-    return { marked: ids(true), spared: ids(false) };
+  /**
+   * Say whether a file is marked for the trash: by the user's last choice, or else by the server's suggestion.
+   * @param {ChooserMember} member
+   */
+  isMarked(member) {
+    return this.marks.get(member.id) ?? Boolean(member.suggested);
   }
 
+  /**
+   * List the members of a group that are marked for the trash.
+   * @param {ChooserGroup} group
+   */
+  markedMembers(group) {
+    return group.members.filter((member) => this.isMarked(member));
+  }
+
+  /**
+   * Record that the user marked or unmarked a file, which need not be on screen.
+   * @param {{ id: number }} file
+   * @param {boolean} isMarked
+   */
   setMark(file, isMarked) {
     this.marks.set(file.id, isMarked);
     sessionStorage.setItem(SPARED_KEY, JSON.stringify(this.copyMarks.spared));
-    const group = this.groups.find(({ members }) => members.some(({ id }) => id === file.id));
+    const group = this.groups.find((shown) => hasFile(shown, file.id));
     if (group) this.redraw(group);
-    this.onmarks();
+    this.host.onMarksChanged();
   }
 
-  withCurrent(action) {
-    const group = this.groups[this.at.group];
-    if (!group || this.busy || !this.hasCursor) return;
-    const { top, bottom } = this.element.children[this.at.group].getBoundingClientRect();
-    if (bottom < 120 || top > innerHeight - 80) return this.moveTo(this.at.group, this.at.member); // never act unseen
-    return action.call(this, group, group.members[this.at.member]);
+  /**
+   * Run a key's action on the member under the cursor. If its card is out of sight, only scroll to it.
+   * @param {(group: ChooserGroup, member: ChooserMember) => unknown} action
+   */
+  actAtCursor(action) {
+    const group = this.groups[this.cursor.group];
+    if (!group || this.isBusy || !this.hasCursor) return;
+    const { top, bottom } = this.element.children[this.cursor.group].getBoundingClientRect();
+    const isUnseen = bottom < UNSEEN_TOP_PIXELS || top > innerHeight - UNSEEN_BOTTOM_PIXELS;
+    if (isUnseen) this.scrollCursorTo(this.cursor.group, this.cursor.member);
+    else action(group, group.members[this.cursor.member]);
   }
 
+  /** Hide the cursor, but remember its group. */
   dropCursor() {
-    this.point(this.at.group, 1)?.classList.remove("current");
+    this.placeCursor(this.cursor.group, FIRST_COPY)?.classList.remove("current");
     this.hasCursor = false;
   }
 
-  point(group, member) {
-    const clamped = (value, length) => Math.max(0, Math.min(value, length - 1));
-    const index = clamped(group, this.groups.length);
-    this.at = { group: index, member: clamped(member, this.groups[index]?.members.length ?? 2) };
+  /**
+   * Put the cursor on the member that is nearest to the given indexes, and give that member's tile.
+   * @param {number} groupIndex
+   * @param {number} memberIndex
+   * @returns {Element | undefined}
+   */
+  placeCursor(groupIndex, memberIndex) {
+    const group = clamp(groupIndex, 0, this.groups.length - 1);
+    const lastMember = this.groups[group] ? this.groups[group].members.length - 1 : FIRST_COPY;
+    this.cursor = { group, member: clamp(memberIndex, 0, lastMember) };
     this.hasCursor = true;
     this.element.querySelector(".current")?.classList.remove("current");
-    const current = this.element.children[index]?.querySelectorAll(".tile")[this.at.member];
-    current?.classList.add("current");
-    return current;
+    const tile = this.element.children[group]?.querySelectorAll(".tile")[this.cursor.member];
+    tile?.classList.add("current");
+    return tile;
   }
 
-  step(groups, members) {
-    if (this.busy) return;
-    if (!this.hasCursor) return this.moveTo(this.at.group, 1);
-    const group = this.at.group + groups;
-    if (group < 0 || group >= this.groups.length) return this.turnPage(groups);
-    this.moveTo(group, groups ? 1 : this.at.member + members);
+  /**
+   * Put the cursor on a member, and scroll it to the middle of the window.
+   * @param {number} groupIndex
+   * @param {number} memberIndex
+   */
+  scrollCursorTo(groupIndex, memberIndex) {
+    this.placeCursor(groupIndex, memberIndex)?.scrollIntoView({ block: "center" });
   }
 
-  moveTo(group, member) {
-    this.point(group, member)?.scrollIntoView({ block: "center" });
+  /**
+   * Put the cursor on the first copy of a group, and scroll to it.
+   * @param {number} groupIndex
+   */
+  scrollToGroup(groupIndex) {
+    this.scrollCursorTo(groupIndex, FIRST_COPY);
   }
 
-  toggle(group, member) {
+  /**
+   * Move the cursor, as an arrow key does. Past the first or the last group, turn the page.
+   * @param {number} groupOffset
+   * @param {number} memberOffset
+   */
+  step(groupOffset, memberOffset) {
+    if (this.isBusy) return;
+    const group = this.cursor.group + groupOffset;
+    if (!this.hasCursor) this.scrollToGroup(this.cursor.group);
+    else if (group < 0 || group >= this.groups.length) this.host.turnPage(groupOffset);
+    else if (groupOffset) this.scrollToGroup(group);
+    else this.scrollCursorTo(group, this.cursor.member + memberOffset);
+  }
+
+  /**
+   * Mark or unmark a member, unless it is locked or the last of its group to stay.
+   * @param {ChooserGroup} group
+   * @param {ChooserMember} member
+   */
+  toggleMark(group, member) {
     const staying = group.members.filter((other) => !this.isMarked(other));
-    if (member.locked) return notify(`This file is never moved: ${member.locked}.`);
-    if (staying.length === 1 && staying[0] === member) return notify("One of them always stays.");
-    this.setMark(member, !this.isMarked(member));
-    this.point(this.groups.indexOf(group), group.members.indexOf(member));
+    if (member.locked) {
+      notify(`This file is never moved: ${member.locked}.`);
+    } else if (staying.length === 1 && staying[0] === member) {
+      notify("One of them always stays.");
+    } else {
+      this.setMark(member, !this.isMarked(member));
+      this.placeCursor(this.groups.indexOf(group), group.members.indexOf(member));
+    }
   }
 
-  // The group keeps its place in the list, although a new keeper may change how much it frees.
+  /**
+   * Keep only this shot of a burst, or make this copy the keeper of its group.
+   * @param {ChooserGroup} group
+   * @param {ChooserMember} member
+   */
   async keep(group, member) {
-    const index = this.groups.indexOf(group);
-    if (this.areBursts) {
-      for (const other of group.members) this.marks.set(other.id, other.shot !== member.shot && !other.locked);
-      this.redraw(group);
-      return this.point(index, group.members.indexOf(member));
+    if (this.areBursts) this.markOtherShots(group, member);
+    else await this.chooseKeeper(group, member);
+  }
+
+  /**
+   * Mark every file of a burst that is not locked and not of the same shot as this one.
+   * @param {ChooserGroup} group
+   * @param {ChooserMember} member
+   */
+  markOtherShots(group, member) {
+    for (const other of group.members) this.marks.set(other.id, other.shot !== member.shot && !other.locked);
+    this.redraw(group);
+    this.placeCursor(this.groups.indexOf(group), group.members.indexOf(member));
+  }
+
+  /**
+   * Make a copy the keeper, and drop the marks that the user set in its group. Files that they unmarked stay so.
+   * The group keeps its place in the list, although a new keeper may change how much it frees.
+   * @param {ChooserGroup} group
+   * @param {ChooserMember} member
+   */
+  async chooseKeeper(group, member) {
+    for (const { id } of group.members) {
+      if (this.marks.get(id)) this.marks.delete(id);
     }
-    for (const { id } of group.members) if (this.marks.get(id)) this.marks.delete(id);
-    const regrouped = await this.working(post(`keepers/${member.id}`, this.query()));
+    const request = post("/api/keepers/{file_id}", { path: { file_id: member.id }, body: this.host.keeperRequest() });
+    const regrouped = await this.whileBusy(request);
     const shown = this.groups.find((other) => sharesAFile(other, group));
     if (regrouped && shown) {
-      this.redraw(Object.assign(shown, regrouped));
-      this.moveTo(this.groups.indexOf(shown), 0);
+      Object.assign(shown, regrouped);
+      this.redraw(shown);
+      this.scrollCursorTo(this.groups.indexOf(shown), KEEPER);
     }
-    this.onmarks();
+    this.host.onMarksChanged();
   }
 
+  /**
+   * Compare a member with the keeper, or the keeper with the first copy.
+   * @param {ChooserGroup} group
+   * @param {ChooserMember} member
+   */
   compare({ members }, member) {
-    return openCompare(members[0], member === members[0] ? members[1] : member);
+    const keeper = members[KEEPER];
+    return openCompare(keeper, member === keeper ? members[FIRST_COPY] : member);
   }
 
+  /**
+   * Move a group's marked files to the trash, and go on to the next group.
+   * @param {ChooserGroup} group
+   */
   async apply(group) {
-    const marked = group.members.filter(this.isMarked);
-    if (!marked.length) return this.step(1, 0);
+    const marked = this.markedMembers(group);
+    if (!marked.length) {
+      this.step(1, 0);
+      return;
+    }
     const next = this.groups[this.groups.indexOf(group) + 1];
-    if (!(await this.working(this.move(marked)))) return;
-    const index = next ? this.groups.findIndex((other) => sharesAFile(other, next)) : -1;
-    if (index >= 0) return this.moveTo(index, 1);
+    const wentAhead = await this.whileBusy(this.moveToTrash(marked));
+    if (!wentAhead) return;
+    const nextIndex = next ? this.groups.findIndex((other) => sharesAFile(other, next)) : -1;
+    if (nextIndex >= 0) {
+      this.scrollToGroup(nextIndex);
+      return;
+    }
     // With no group to go on to, another Enter must not land on an earlier one.
-    if (!next) this.at.group = this.groups.length - 1;
+    if (!next) this.cursor.group = this.groups.length - 1;
     this.dropCursor();
   }
 
-  // Moves at once if the tiles have told all there is to know, and else asks first. Says whether it went ahead.
-  async move(marked) {
-    const scope = this.areBursts ? "bursts" : "copies";
-    const plan = await post(`cleanup/preview/${scope}`, { marked: marked.map(({ id }) => id) });
+  /**
+   * Move files at once if their tiles have told all there is to know, and else ask first.
+   * @param {ChooserMember[]} marked
+   * @returns {Promise<boolean>} Whether it went ahead.
+   */
+  async moveToTrash(marked) {
+    const plan = await post("/api/cleanup/preview/{scope}", {
+      path: { scope: this.areBursts ? "bursts" : "copies" },
+      body: { marked: marked.map(({ id }) => id) },
+    });
     if (!plan.remove.length) {
-      showRefused("stayed in place", plan.refused);
+      showRefusals("stayed in place", plan.refused);
       return false;
     }
-    const onmark = (file, isMarked) => this.setMark(file, isMarked);
-    const outcome = await (isAsShown(plan, marked) ? applyPlan(plan) : reviewPlan(plan, onmark));
-    if (outcome) await this.onapplied(outcome);
-    return Boolean(outcome);
+    const outcome = isAsShown(plan, marked)
+      ? await applyPlan(plan)
+      : await reviewPlan(plan, (file, isMarked) => this.setMark(file, isMarked));
+    if (!outcome) return false;
+    await this.host.onApplied(outcome);
+    return true;
   }
 
-  // While the groups are changing, a key would land on one that is no longer there.
-  working(promise) {
-    this.busy = true;
-    return promise.finally(() => {
-      this.busy = false;
+  /**
+   * Ignore keys until some work is done. While the groups are changing, a key would land on one that is gone.
+   * @template Result
+   * @param {Promise<Result>} work
+   */
+  whileBusy(work) {
+    this.isBusy = true;
+    return work.finally(() => {
+      this.isBusy = false;
     });
   }
 
+  /**
+   * Draw one group's card again.
+   * @param {ChooserGroup} group
+   */
   redraw(group) {
-    this.element.children[this.groups.indexOf(group)].replaceWith(this.card(group));
-    if (this.hasCursor) this.point(this.at.group, this.at.member);
-  }
-
-  tile(group, member, index) {
-    const isMarked = this.isMarked(member);
-    const keepLabel = this.areBursts ? "Keep only this shot" : "Make this the keeper";
-    const copies = member.other_copies > 0 && `${counted(member.other_copies, "other version")} of it will stay`;
-    const element = tile(member, {
-      open: () => (index ? this.compare(group, member) : openPreview(group.members, 0)),
-      corner: this.areBursts ? sharpnessBadge(member) : relationBadge(member, index),
-      actions: [
-        (index > 0 || this.areBursts) && iconButton("keep", keepLabel, () => this.keep(group, member)),
-        h(".spacer"),
-        iconButton("trash", isMarked ? "Keep this file" : "Mark for the trash", () => this.toggle(group, member)),
-      ],
-      caption: [memberCaption(member), holdNote(member), isMarked && copies && h("em", {}, sentence(copies))],
-    });
-    element.classList.toggle("marked", isMarked);
-    return element;
-  }
-
-  card(group) {
-    const tiles = group.members.map((member, index) => this.tile(group, member, index));
-    const marked = group.members.filter(this.isMarked);
-    const amount = filesAndCompanions(marked.length, marked.flatMap((member) => member.with).length);
-    const apply = marked.length > 0 && button(`Move ${amount} to the trash`, () => this.busy || this.apply(group));
-    const summary = this.areBursts ? `${counted(group.shots, "shot")} · The choice is yours` : keeperReason(group);
-    return card(group, group.members[0].name, summary, tiles, this.showMore, apply);
+    this.element.children[this.groups.indexOf(group)].replaceWith(chooserCard(this, group));
+    if (this.hasCursor) this.placeCursor(this.cursor.group, this.cursor.member);
   }
 }

@@ -1,121 +1,202 @@
 // The preview of a clean-up, and the notice after it. The server moves the files of a preview and no others.
+
+/** @import { CleanupOutcome, Content, LibraryFile, Plan, Removal } from "../../types.js" */
+
 import { download, post } from "../api.js";
+import { sum } from "../helpers.js";
 import { openCompare } from "../pictures/compare.js";
-import { button, fill, h, icon, iconButton, lazyList } from "../ui/dom.js";
-import { notify, openDialog, showRefused } from "../ui/navigation.js";
-import { smallPicture } from "../pictures/tile.js";
-import { bytes, counted, dimensions, filesAndCompanions, relation, sentence, withCompanions } from "../wording.js";
+import { fileLine } from "../pictures/tile.js";
+import { button, checkbox, iconButton } from "../ui/controls.js";
+import { MAX_REFUSALS_SHOWN, notify, openDialog, showRefusals, whenClosed } from "../ui/dialogs.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { lazyList } from "../ui/lazy-lists.js";
+import {
+  asSentence,
+  filesAndCompanions,
+  formatBytes,
+  formatCompanions,
+  formatRelation,
+  pluralise,
+} from "../wording.js";
 
-export function fileLine(file, ...notes) {
-  const facts = h("span", {}, `${dimensions(file)} · ${bytes(file.size)}`);
-  const text = [h("b", {}, file.name), facts, h("span", { title: file.folder }, file.folder), ...notes];
-  return h(".file-line", {}, smallPicture(file), h("div", {}, text));
-}
-
-// Tells what a clean-up did, and gives the function that undoes it.
-export function announce({ moved, companions, bytes: freed, refused, cleanup }, reload) {
+/**
+ * Tell the user what a clean-up did, and give the function that undoes it.
+ * @param {CleanupOutcome} outcome
+ * @param {() => Promise<unknown>} reload Is called after an undo.
+ */
+export function announceCleanup({ moved, companions, bytes, refused, cleanup }, reload) {
   async function undo() {
-    const outcome = await post("trash/restore", { cleanup });
-    const restored = `Restored ${counted(outcome.done, "file")}.`;
-    notify(outcome.done ? restored : "Nothing of that clean-up is left to restore.");
-    showRefused("could not be restored", outcome.refused);
+    const restored = await post("/api/trash/restore", { body: { cleanup } });
+    if (restored.done) notify(`Restored ${pluralise(restored.done, "file")}.`);
+    else notify("Nothing of that clean-up is left to restore.");
+    showRefusals("could not be restored", restored.refused);
     await reload();
   }
-  const text = `Moved ${filesAndCompanions(moved, companions)} (${bytes(freed)}) to the trash.`;
+
+  const text = `Moved ${filesAndCompanions(moved, companions)} (${formatBytes(bytes)}) to the trash.`;
   if (moved) notify(text, button("Undo", undo, "quiet"));
-  showRefused("stayed in place", refused);
+  showRefusals("stayed in place", refused);
   return undo;
 }
 
-const ticked = (removals) => ({ files: [...removals].map(({ file }) => file.id) });
-
-export const applyPlan = (plan, removals = plan.remove) => post(`cleanup/${plan.preview}/apply`, ticked(removals));
-
-// Whether a plan holds just these tiles, with the companions that they name, and nothing to warn of.
-export function isAsShown(plan, tiles) {
-  const shown = new Map(tiles.map((tile) => [tile.id, tile.with.join("/")]));
-  const matches = (removal) => shown.get(removal.file.id) === removal.with.join("/") && !removal.warnings.length;
-  return plan.remove.length === tiles.length && plan.remove.every(matches);
+/**
+ * Name some removals of a plan, as the routes that apply and export it take them.
+ * @param {Plan} plan
+ * @param {Iterable<Removal>} removals
+ */
+function tickedRequest(plan, removals) {
+  return { path: { preview: plan.preview }, body: { files: [...removals].map(({ file }) => file.id) } };
 }
 
-function comparisonRow(left, middle, file, kept) {
+/**
+ * Move the files of a plan to the trash.
+ * @param {Plan} plan
+ * @param {Iterable<Removal>} [removals] Those to carry out, if not all.
+ */
+export function applyPlan(plan, removals = plan.remove) {
+  return post("/api/cleanup/{preview}/apply", tickedRequest(plan, removals));
+}
+
+/**
+ * Say whether a plan holds just these tiles, with the companions that they name, and nothing to warn of.
+ * @param {Plan} plan
+ * @param {{ id: number, with: string[] }[]} tiles
+ */
+export function isAsShown(plan, tiles) {
+  const shownCompanions = new Map(tiles.map((tile) => [tile.id, tile.with.join("/")]));
+  if (plan.remove.length !== tiles.length) return false;
+  return plan.remove.every(
+    (removal) => shownCompanions.get(removal.file.id) === removal.with.join("/") && !removal.warnings.length,
+  );
+}
+
+/**
+ * Create a row with a file on the left, and on the right the file that is kept in its place.
+ * @param {{ file: LibraryFile, kept: LibraryFile | null }} pair
+ * @param {Content} left
+ * @param {Content} middle
+ */
+function comparisonRow({ file, kept }, left, middle) {
   const right = kept ? fileLine(kept) : h("span.help", {}, "No copy of it stays");
   const compare = kept && iconButton("compare", "Compare", () => openCompare(kept, file));
   return h(".plan-row", { "data-name": file.name }, left, middle, right, compare);
 }
 
-const reasonLine = (reason, kind = "") => h(`em${kind}`, {}, sentence(reason));
-
-function heldRow({ file, kept, reasons }) {
-  const notes = reasons.map((reason) => reasonLine(reason));
-  return comparisonRow(fileLine(file, ...notes), h("span.help", {}, "A copy of"), file, kept);
+/**
+ * @param {Removal} removal
+ * @param {HTMLInputElement} tickBox
+ */
+function removalRow(removal, tickBox) {
+  const companions = removal.with.length > 0 && h("em", {}, formatCompanions(removal.with));
+  const warnings = removal.warnings.map((warning) => h("em.warning", {}, asSentence(warning)));
+  const left = h("label.row", {}, tickBox, fileLine(removal.file, companions, warnings));
+  const middle = h(".row.help", {}, removal.kept && [formatRelation(removal.proof), icon("right")]);
+  return comparisonRow(removal, left, middle);
 }
 
+/**
+ * List the files that would move. What needs a second look comes first.
+ * @param {Plan} plan
+ * @param {(removal: Removal) => HTMLInputElement} tickBoxFor
+ */
+function removalSection(plan, tickBoxFor) {
+  if (!plan.remove.length) return null;
+  const removals = plan.remove.toSorted((a, b) => {
+    if (a.warnings.length !== b.warnings.length) return b.warnings.length - a.warnings.length;
+    return Number(b.has_no_copy) - Number(a.has_no_copy);
+  });
+  const titles = h(".plan-row.help", {}, h("span", {}, "Goes to the trash"), h("span"), h("span", {}, "Stays"));
+  return [titles, lazyList(h("div"), removals, (removal) => removalRow(removal, tickBoxFor(removal)))];
+}
+
+/** @param {Plan["stay"][number]} copy */
+function heldRow(copy) {
+  const reasons = copy.reasons.map((reason) => h("em", {}, asSentence(reason)));
+  return comparisonRow(copy, fileLine(copy.file, reasons), h("span.help", {}, "A copy of"));
+}
+
+/**
+ * List the copies that stay because removing them could lose something.
+ * @param {Plan} plan
+ */
 function heldSection({ stay, staying, remove }) {
   if (!staying) return null;
-  const title = h("summary", {}, `${counted(staying, "copy stays", "copies stay")} until you mark ${staying > 1 ? "them" : "it"}`);
+  const title = `${pluralise(staying, "copy stays", "copies stay")} until you mark ${staying > 1 ? "them" : "it"}`;
   const more = staying > stay.length && h("p.help", {}, `These are the first ${stay.length.toLocaleString()}.`);
-  return h("details.held", { open: !remove.length }, title, more, lazyList(h("div"), stay, heldRow));
+  return h("details.held", { open: !remove.length }, h("summary", {}, title), more, lazyList(h("div"), stay, heldRow));
 }
 
+/**
+ * List the marked files that the server will not move.
+ * @param {Plan} plan
+ */
 function refusedSection({ refused }) {
   if (!refused.length) return null;
-  const line = ({ name, folder, reason }) =>
-    h("li", {}, h("b", {}, name), ` stays: ${reason}.`, h("span.help", {}, folder));
-  return h("ul.reasons", {}, refused.slice(0, 200).map(line));
+  const rows = refused.slice(0, MAX_REFUSALS_SHOWN).map(({ name, folder, reason }) => {
+    return h("li", {}, h("b", {}, name), ` stays: ${reason}.`, h("span.help", {}, folder));
+  });
+  return h("ul.reasons", {}, rows);
 }
 
-// Shows a plan, and resolves to the outcome of carrying it out, or to null. `onmark` hears of each tick and untick.
-export function reviewPlan(plan, onmark) {
-  const going = new Set(plan.remove);
+/**
+ * Warn of files that have no copy, or else say that the move can be undone.
+ * @param {Removal[]} removals
+ */
+function cautionText(removals) {
+  const withoutCopy = removals.filter((removal) => removal.has_no_copy).length;
+  if (!withoutCopy) return h("span.help", {}, "Nothing is deleted until you empty the trash.");
+  return h("span.warning", {}, `${pluralise(withoutCopy, "file has", "files have")} no copy.`);
+}
+
+/**
+ * Show a plan in a dialog, in which the user can untick files and carry it out.
+ * @param {Plan} plan
+ * @param {(file: LibraryFile, isMarked: boolean) => unknown} onMark Is called for each tick and untick.
+ * @returns {Promise<CleanupOutcome | null>} Null if the user cancelled.
+ */
+export async function reviewPlan(plan, onMark) {
+  const ticked = new Set(plan.remove);
   const caution = h("span.spacer");
-  const apply = button("", move, "primary");
+  const moveButton = button("", move, "primary");
+  /** @type {Promise<CleanupOutcome> | null} */
   let outcome = null;
 
-  function removalRow(removal) {
-    const { file, kept, proof, warnings } = removal;
-    function onchange({ target }) {
-      if (target.checked) going.add(removal);
-      else going.delete(removal);
-      onmark(file, target.checked);
-      tally();
-    }
-    const companions = removal.with.length > 0 && h("em", {}, withCompanions(removal.with));
-    const line = fileLine(file, companions, ...warnings.map((warning) => reasonLine(warning, ".warning")));
-    const left = h("label.row", {}, h("input", { type: "checkbox", checked: going.has(removal), onchange }), line);
-    return comparisonRow(left, h(".row.help", {}, kept && [relation(proof), icon("right")]), file, kept);
+  /** @param {Removal} removal */
+  function tickBoxFor(removal) {
+    return checkbox((isTicked) => {
+      if (isTicked) ticked.add(removal);
+      else ticked.delete(removal);
+      onMark(removal.file, isTicked);
+      showTotals();
+    }, ticked.has(removal));
   }
 
-  function tally() {
-    const sum = (amount) => [...going].reduce((total, removal) => total + amount(removal), 0);
-    const companions = sum((removal) => removal.with.length);
-    const onlyOnes = sum((removal) => Number(removal.has_no_copy));
-    const safe = h("span.help", {}, "Nothing is deleted until you empty the trash.");
-    const warning = onlyOnes > 0 && h("span.warning", {}, `${counted(onlyOnes, "file has", "files have")} no copy.`);
-    fill(caution, warning || safe);
-    apply.textContent = `Move ${filesAndCompanions(going.size, companions)} to the trash`;
-    apply.disabled = !going.size;
-    dialog.retitle(going.size ? `Free up to ${bytes(sum((removal) => removal.bytes))}` : "Nothing would move");
+  function showTotals() {
+    const removals = [...ticked];
+    const companions = sum(removals.map((removal) => removal.with.length));
+    const bytes = sum(removals.map((removal) => removal.bytes));
+    fill(caution, cautionText(removals));
+    moveButton.textContent = `Move ${filesAndCompanions(removals.length, companions)} to the trash`;
+    moveButton.disabled = !removals.length;
+    dialog.setTitle(removals.length ? `Free up to ${formatBytes(bytes)}` : "Nothing would move");
   }
 
   function move() {
-    apply.disabled = true;
-    apply.textContent = "Checking and moving…";
-    outcome = applyPlan(plan, going).finally(() => dialog.close());
+    moveButton.disabled = true;
+    moveButton.textContent = "Checking and moving…";
+    outcome = applyPlan(plan, ticked).finally(() => dialog.close());
   }
 
   async function exportPlan() {
-    download("simapp-plan.csv", await post(`cleanup/${plan.preview}/csv`, ticked(going)));
+    download("simapp-plan.csv", await post("/api/cleanup/{preview}/csv", tickedRequest(plan, ticked)));
   }
 
-  // What needs a second look comes first.
-  const rows = plan.remove.toSorted((a, b) => b.warnings.length - a.warnings.length || b.has_no_copy - a.has_no_copy);
-  const titles = h(".plan-row.help", {}, h("span", {}, "Goes to the trash"), h("span"), h("span", {}, "Stays"));
-  const removals = rows.length > 0 && [titles, lazyList(h("div"), rows, removalRow)];
-  const list = h(".scroll", {}, refusedSection(plan), heldSection(plan), removals);
+  const list = h(".scroll", {}, refusedSection(plan), heldSection(plan), removalSection(plan, tickBoxFor));
   const cancel = button("Cancel", () => dialog.close());
-  const footer = h("footer", {}, button("Export as CSV", exportPlan, "quiet"), caution, cancel, apply);
+  const footer = h("footer", {}, button("Export as CSV", exportPlan, "quiet"), caution, cancel, moveButton);
   const dialog = openDialog("wide", "Preview", list, footer);
-  tally();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(outcome)));
+  showTotals();
+  await whenClosed(dialog);
+  return outcome;
 }

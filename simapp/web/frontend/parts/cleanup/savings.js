@@ -1,26 +1,71 @@
 // The headline of the clean-up: what the marked files free, how many copies stay, and folders that repeat another.
-import { button, h, icon } from "../ui/dom.js";
-import { status } from "../status.js";
-import { bytes, counted, filesAndCompanions, lastPart } from "../wording.js";
 
-function repeatedFolder({ folder, original, files, bytes: size }, showFolder) {
-  const name = (path) => h("b", { title: path }, lastPart(path));
-  const text = [`All ${files} pictures (${bytes(size)}) in `, name(folder), " are also in ", name(original)];
-  const show = button("Show", () => showFolder(folder), "quiet");
-  return h(".row.repeated", {}, icon("folder"), h("span.spacer", {}, text), show);
+/** @import { Savings } from "../../types.js" */
+
+import { currentStatus } from "../status.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { baseName, filesAndCompanions, formatBytes, pluralise } from "../wording.js";
+
+/** @param {string} path */
+function folderName(path) {
+  return h("b", { title: path }, baseName(path));
 }
 
-export function savingsCard({ files, companions, bytes: size, staying, folders, final }, { isFiltered, preview, showFolder }) {
-  const scope = isFiltered ? " with these filters" : "";
-  const title = files ? `${final ? "" : "At least "}${bytes(size)} can be freed` : "Nothing to clear in one go";
-  const sentences = [
-    files > 0 && `${filesAndCompanions(files, companions)} ${files + companions > 1 ? "are" : "is"} marked for the trash.`,
-    staying > 0 && `${counted(staying, "copy stays", "copies stay")}, as removing ${staying > 1 ? "them" : "it"} could lose something.`,
-    !files && !staying && "Edited copies go only when you mark them.",
-    status.step && "The scan is still running.",
-  ];
-  const words = h(".spacer", {}, h("h2", {}, title + scope), h("p.help", {}, sentences.filter(Boolean).join(" ")));
-  const action = files ? button("Preview the clean-up", preview, "primary") : staying > 0 && button("See why", preview);
-  const repeated = folders.map((folder) => repeatedFolder(folder, showFolder));
-  return h("section.card.headline", {}, h(".row", {}, words, action), repeated);
+/**
+ * @param {Savings["folders"][number]} repeated
+ * @param {(folder: string) => unknown} showFolder
+ */
+function repeatedFolderRow({ folder, original, files, bytes }, showFolder) {
+  const amount = `All ${files} pictures (${formatBytes(bytes)}) in `;
+  const text = h("span.spacer", {}, amount, folderName(folder), " are also in ", folderName(original));
+  const show = button("Show", () => showFolder(folder), "quiet");
+  return h(".row.repeated", {}, icon("folder"), text, show);
+}
+
+/** @param {Savings} savings */
+function headline({ files, bytes, final }) {
+  if (!files) return "Nothing to clear in one go";
+  return final ? `${formatBytes(bytes)} can be freed` : `At least ${formatBytes(bytes)} can be freed`;
+}
+
+/** @param {Savings} savings */
+function explanation({ files, companions, staying }) {
+  const sentences = [];
+  if (files > 0) {
+    const verb = files + companions > 1 ? "are" : "is";
+    sentences.push(`${filesAndCompanions(files, companions)} ${verb} marked for the trash.`);
+  }
+  if (staying > 0) {
+    const pronoun = staying > 1 ? "them" : "it";
+    sentences.push(`${pluralise(staying, "copy stays", "copies stay")}, as removing ${pronoun} could lose something.`);
+  }
+  if (!files && !staying) sentences.push("Edited copies go only when you mark them.");
+  if (currentStatus().step) sentences.push("The scan is still running.");
+  return sentences.join(" ");
+}
+
+/**
+ * @param {Savings} savings
+ * @param {() => unknown} preview
+ */
+function previewButton({ files, staying }, preview) {
+  if (files) return button("Preview the clean-up", preview, "primary");
+  return staying > 0 ? button("See why", preview) : null;
+}
+
+/**
+ * Create the card that sums up the clean-up, above the list of groups.
+ * @param {Savings} savings
+ * @param {object} view
+ * @param {boolean} view.isFiltered
+ * @param {() => unknown} view.preview Opens the preview of the whole clean-up.
+ * @param {(folder: string) => unknown} view.showFolder Limits the list to one folder.
+ */
+export function savingsCard(savings, { isFiltered, preview, showFolder }) {
+  const title = isFiltered ? `${headline(savings)} with these filters` : headline(savings);
+  const text = h(".spacer", {}, h("h2", {}, title), h("p.help", {}, explanation(savings)));
+  const repeated = savings.folders.map((folder) => repeatedFolderRow(folder, showFolder));
+  return h("section.card.headline", {}, h(".row", {}, text, previewButton(savings, preview)), repeated);
 }

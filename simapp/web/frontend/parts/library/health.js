@@ -1,30 +1,83 @@
-// The status view: what each level holds, and how the latest searches went.
+// The Status page of the Library view: what each level holds, and how the latest searches went.
+
+/** @import { Health } from "../../types.js" */
+
 import { get } from "../api.js";
-import { chart } from "../ui/chart.js";
-import { h, section, svg, table } from "../ui/dom.js";
+import { entriesOf } from "../helpers.js";
+import { chart, countAxis } from "../ui/chart.js";
+import { section, table } from "../ui/controls.js";
+import { h, svg } from "../ui/dom.js";
 import { LEVELS } from "../wording.js";
 
-const kindName = (kind) => LEVELS[kind]?.title ?? { words: "Words", mixed: "Mixed" }[kind];
-const number = (value) => value.toLocaleString();
+/** @type {Record<string, string>} */
+const QUERY_KINDS = {
+  pixel: LEVELS.pixel.title,
+  instance: LEVELS.instance.title,
+  semantic: LEVELS.semantic.title,
+  words: "Words",
+  mixed: "Mixed",
+};
 
-function topScores([kind, { top_scores: counts }]) {
-  const bars = (across, up) =>
-    counts.map((count, index) => {
-      const [left, right] = [index, index + 1].map((edge) => across(edge / counts.length));
-      return svg("rect", { class: "bar", x: left + 1, width: right - left - 2, y: up(count), height: up(0) - up(count) });
-    });
-  return chart(`${kindName(kind)}: the best score of each search`, [0, 1, (x) => x.toFixed(1)], [0, 2 * Math.ceil(Math.max(...counts) / 2), number], bars);
+/** @param {number} count */
+function formatCount(count) {
+  return count.toLocaleString();
 }
 
-export async function healthCards() {
-  const { levels, backlog, searches, device } = await get("health");
-  const rows = Object.entries(levels).map(([level, { ready, waiting, index }]) => [LEVELS[level].title, number(ready), number(waiting), index ?? "not loaded yet"]);
-  const waiting = `Waiting to be checked for copies: ${number(backlog.copies)}. For colours and quality: ${number(backlog.traits)}.`;
+/**
+ * Draw a histogram of the best score of each search.
+ * @param {string} kind
+ * @param {number[]} counts In equal bins from 0 to 1.
+ */
+function topScoreHistogram(kind, counts) {
+  return chart(
+    `${QUERY_KINDS[kind]}: the best score of each search`,
+    { min: 0, max: 1, format: (score) => score.toFixed(1) },
+    countAxis(counts, formatCount),
+    (x, y) =>
+      counts.map((count, bin) => {
+        const left = x(bin / counts.length);
+        const right = x((bin + 1) / counts.length);
+        return svg("rect", {
+          class: "bar",
+          x: left + 1,
+          width: right - left - 2,
+          y: y(count),
+          height: y(0) - y(count),
+        });
+      }),
+  );
+}
+
+/** @param {Health} health */
+function levelsCard({ levels, backlog, device }) {
+  const rows = entriesOf(LEVELS).map(([level, { title }]) => {
+    const { ready, waiting, index } = levels[level];
+    return [title, formatCount(ready), formatCount(waiting), index ?? "not loaded yet"];
+  });
+  const backlogText = [
+    `Waiting to be checked for copies: ${formatCount(backlog.copies)}.`,
+    `For colours and quality: ${formatCount(backlog.traits)}.`,
+  ].join(" ");
+  const content = [table(["Level", "Ready", "Waiting", "Index"], rows), h("p.help.below", {}, backlogText)];
+  return section("Levels", device && `The models run on ${device}`, null, content);
+}
+
+/** @param {Health} health */
+function searchesCard({ searches }) {
+  const help = "The latest thousand of each kind, since the app started";
   const kinds = Object.entries(searches);
-  const times = kinds.map(([kind, each]) => [kindName(kind), number(each.searches), ...Object.values(each.milliseconds).map((ms) => `${Math.round(ms)} ms`)]);
-  const latest = kinds.length > 0 && [table(["Query", "Searches", "Median", "95th percentile", "99th percentile"], times), h(".two", {}, kinds.map(topScores))];
-  return [
-    section("Levels", device && `The models run on ${device}`, null, table(["Level", "Ready", "Waiting", "Index"], rows), h("p.help.below", {}, waiting)),
-    section("Searches", "The latest thousand of each kind, since the app started", null, latest || h("p.help", {}, "None yet.")),
-  ];
+  if (!kinds.length) return section("Searches", help, null, h("p.help", {}, "None yet."));
+  const rows = kinds.map(([kind, readings]) => {
+    const times = Object.values(readings.milliseconds).map((time) => `${Math.round(time)} ms`);
+    return [QUERY_KINDS[kind], formatCount(readings.searches), ...times];
+  });
+  const timeTable = table(["Query", "Searches", "Median", "95th percentile", "99th percentile"], rows);
+  const histograms = kinds.map(([kind, readings]) => topScoreHistogram(kind, readings.top_scores));
+  return section("Searches", help, null, timeTable, h(".two", {}, histograms));
+}
+
+/** Fetch the state of the indexes and the statistics of searches, and give the cards that show them. */
+export async function healthCards() {
+  const health = await get("/api/health");
+  return [levelsCard(health), searchesCard(health)];
 }

@@ -1,74 +1,137 @@
 // Two pictures against each other: side by side, flipped in place, or as a map of what differs.
-import { areaOf, cornersOf, toMatrix } from "./affine.js";
-import { get, pictureUrl } from "../api.js";
-import { button, choices, fill, h, svg } from "../ui/dom.js";
+
+/** @import { Picture } from "../../types.js" */
+
+import { get, pictureUrl, urlOf } from "../api.js";
+import { button, segmentedControl } from "../ui/controls.js";
+import { openDialog } from "../ui/dialogs.js";
+import { fill, h, svg } from "../ui/dom.js";
+import { onKeys } from "../ui/keyboard.js";
+import { formatRelation, pictureFacts } from "../wording.js";
+import { areaScale, cornersOf, toMatrix } from "./affine.js";
 import { factList } from "./preview.js";
-import { onKeys, openDialog } from "../ui/navigation.js";
 import { badge } from "./tile.js";
-import { facts, relation } from "../wording.js";
 import { LinkedZoom } from "./zoom.js";
 
 const MODES = { side: "Side by side", flip: "Flip", difference: "Difference" };
-const SAME = new DOMMatrix();
+const IDENTITY = new DOMMatrix();
+// A picture that covers more of the other than this is not a crop of it.
+const MAX_CROP_AREA = 0.995;
+// While the second picture lies over the first, the first shows faintly around it.
+const COVERED_OPACITY = "0.2";
 
-// The outline of the other picture, where it is a part of this one.
-function outline(picture, fromOther) {
-  if (areaOf(fromOther) > 0.995) return null;
-  const points = cornersOf(fromOther).map(({ x, y }) => `${x * picture.width},${y * picture.height}`);
-  return svg("svg", { class: "outline", viewBox: `0 0 ${picture.width} ${picture.height}` }, svg("polygon", { points: points.join(" ") }));
+/** @typedef {keyof typeof MODES} Mode */
+
+/**
+ * Outline the other picture on this one, if it is a part of this one.
+ * @param {Picture} picture
+ * @param {DOMMatrix} fromOther
+ */
+function cropOutline({ width, height }, fromOther) {
+  if (areaScale(fromOther) > MAX_CROP_AREA) return null;
+  const corners = cornersOf(fromOther).map(({ x, y }) => `${x * width},${y * height}`);
+  const polygon = svg("polygon", { points: corners.join(" ") });
+  return svg("svg", { class: "outline", viewBox: `0 0 ${width} ${height}` }, polygon);
 }
 
-export function factsSideBySide(a, b, names = null) {
-  const [left, right] = [facts(a), facts(b)];
-  const shown = (names ?? Object.keys(left)).filter((name) => left[name] || right[name]);
-  const differs = (name) => name !== "Name" && (left[name] || "") !== (right[name] || "");
-  return [left, right].map((side) => factList(shown.map((name) => [name, side[name]]), differs));
+/** @param {Picture} picture */
+function paneImage(picture) {
+  return h("img", { src: pictureUrl(picture, "preview"), alt: picture.name, draggable: "false" });
 }
 
+/**
+ * List the details of two pictures, with those that differ highlighted.
+ * @param {Picture} a
+ * @param {Picture} b
+ * @param {string[]} [labels] The details to show, if not all.
+ */
+export function factsSideBySide(a, b, labels) {
+  const left = pictureFacts(a);
+  const right = pictureFacts(b);
+  const shown = (labels ?? Object.keys(left)).filter((label) => left[label] || right[label]);
+  /** @param {string} label */
+  const differs = (label) => label !== "Name" && left[label] !== right[label];
+  return [left, right].map((facts) =>
+    factList(
+      shown.map((label) => [label, facts[label]]),
+      differs,
+    ),
+  );
+}
+
+/**
+ * Open a dialog that compares two pictures, aligned with each other.
+ * @param {Picture} a
+ * @param {Picture} b
+ */
 export async function openCompare(a, b) {
-  const { proof, transform } = await get(`compare/${a.sha}/${b.sha}`);
-  const toB = toMatrix(transform);
-  const [imageA, imageB] = [a, b].map((each) => h("img", { src: pictureUrl(each, "preview"), alt: each.name, draggable: "false" }));
+  const path = { a: a.sha, b: b.sha };
+  const { proof, transform } = await get("/api/compare/{a}/{b}", { path });
+  const isCopy = proof.relation !== "none";
+  const aToB = toMatrix(transform);
+  const imageA = paneImage(a);
+  const imageB = paneImage(b);
   const stage = h(".panes");
-  const label = h("span.help");
-  let mode = "side";
-  let flipped = false;
+  const help = h("span.help");
+  const view = new LinkedZoom(a, loadFullSizeOnceZoomed);
+  let isFlipped = false;
 
-  const zoom = new LinkedZoom(a, () => {
-    if (zoom.zoom === 1 || imageA.src.endsWith("full")) return;
+  function loadFullSizeOnceZoomed() {
+    if (view.zoom === 1 || imageA.src.endsWith("full")) return;
     imageA.src = pictureUrl(a, "full");
     imageB.src = pictureUrl(b, "full");
-  });
+  }
 
-  function show(next) {
-    modes.show((mode = next));
-    zoom.clear();
+  function drawSideBySide() {
+    help.textContent = "Scroll to zoom, drag to move.";
+    const left = view.addPane(a, IDENTITY, imageA, isCopy && cropOutline(a, aToB.inverse()));
+    const right = view.addPane(b, aToB, imageB, isCopy && cropOutline(b, aToB));
+    fill(stage, left, right);
+  }
+
+  function drawFlipped() {
+    const pixelsOfBToA = new DOMMatrix()
+      .scale(a.width, a.height)
+      .multiply(aToB.inverse())
+      .scale(1 / b.width, 1 / b.height);
+    imageB.style.width = `${b.width}px`;
+    imageB.style.height = `${b.height}px`;
+    imageB.style.transform = pixelsOfBToA.toString();
+    imageB.style.visibility = isFlipped ? "visible" : "hidden";
+    help.textContent = isFlipped ? `Showing the right picture, ${b.name}.` : `Showing the left picture, ${a.name}.`;
+    fill(stage, view.addPane(a, IDENTITY, imageA, imageB));
+  }
+
+  function drawDifference() {
+    help.textContent = "What differs glows.";
+    const src = urlOf("/api/compare/{a}/{b}/difference", { path });
+    fill(stage, view.addPane(a, IDENTITY, h("img", { src, alt: "Map of the differences", draggable: "false" })));
+  }
+
+  /** @param {Mode} mode */
+  function show(mode) {
+    modes.show(mode);
+    view.clear();
     imageB.style.cssText = "";
-    if (mode === "side") {
-      label.textContent = "Scroll to zoom, drag to move.";
-      const isCopy = proof.relation !== "none";
-      fill(stage, zoom.pane(a, SAME, imageA, isCopy && outline(a, toB.inverse())), zoom.pane(b, toB, imageB, isCopy && outline(b, toB)));
-    } else if (mode === "flip") {
-      const ontoA = new DOMMatrix().scale(a.width, a.height).multiply(toB.inverse()).scale(1 / b.width, 1 / b.height);
-      imageB.style.cssText = `width: ${b.width}px; height: ${b.height}px; transform: ${ontoA}; visibility: ${flipped ? "visible" : "hidden"}`;
-      label.textContent = `Showing the ${flipped ? "right" : "left"} picture, ${(flipped ? b : a).name}.`;
-      fill(stage, zoom.pane(a, SAME, imageA, imageB));
-    } else {
-      label.textContent = "What differs glows.";
-      const map = h("img", { src: `api/compare/${a.sha}/${b.sha}/difference`, alt: "Map of the differences", draggable: "false" });
-      fill(stage, zoom.pane(a, SAME, map));
-    }
-    imageA.style.opacity = mode === "flip" && flipped ? 0.2 : 1;
+    if (mode === "side") drawSideBySide();
+    else if (mode === "flip") drawFlipped();
+    else drawDifference();
+    imageA.style.opacity = mode === "flip" && isFlipped ? COVERED_OPACITY : "1";
     flipButton.hidden = mode !== "flip";
   }
 
-  const flip = () => ((flipped = !flipped), show("flip"));
-  const toggleZoom = () => zoom.zoomTo(zoom.zoom > 1 ? 1 : zoom.actualSize);
-  const modes = choices("View", MODES, mode, show);
+  function flip() {
+    isFlipped = !isFlipped;
+    show("flip");
+  }
+
+  const toggleZoom = () => view.toggleZoom();
+  const modes = segmentedControl("View", MODES, "side", show);
   const flipButton = button("Other picture", flip, "plain", "F");
-  const verdict = badge(relation(proof), proof.relation === "none" ? "bad" : "accent");
-  const bar = h(".toolbar", {}, modes, flipButton, label, h(".spacer"), verdict, button("Zoom", toggleZoom, "plain", "1"));
-  const dialog = openDialog("full.compare", "Compare", bar, stage, h(".two", {}, factsSideBySide(a, b)));
+  const relation = badge(formatRelation(proof), isCopy ? "accent" : "bad");
+  const zoomButton = button("Zoom", toggleZoom, "plain", "1");
+  const toolbar = h(".toolbar", {}, modes, flipButton, help, h(".spacer"), relation, zoomButton);
+  const dialog = openDialog("full.compare", "Compare", toolbar, stage, h(".two", {}, factsSideBySide(a, b)));
   onKeys(dialog, { s: () => show("side"), f: flip, " ": flip, d: () => show("difference"), 1: toggleZoom });
-  show(mode);
+  show("side");
 }

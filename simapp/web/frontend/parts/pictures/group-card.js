@@ -1,70 +1,106 @@
-// What the Groups and Clean up views share: the heading of a group, its members' captions, and the pager.
-import { post } from "../api.js";
-import { button, h } from "../ui/dom.js";
-import { isShown } from "../ui/navigation.js";
-import { refreshStatus, status } from "../status.js";
-import { badge } from "./tile.js";
-import { bytes, counted, dimensions, lastPart, relation, sentence, withCompanions } from "../wording.js";
+// What the Groups and Clean up views share: the card of a group, the notices above the list, and the pager.
 
+/** @import { Content, CopyMember } from "../../types.js" */
+
+import { post } from "../api.js";
+import { currentStatus, refreshStatus } from "../status.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { isShown } from "../ui/navigation.js";
+import { formatRelation, pluralise } from "../wording.js";
+import { badge } from "./tile.js";
+
+/** How many members of a group are shown at first. */
+export const DEFAULT_MEMBERS_SHOWN = 24;
+/** "Show more" multiplies the number of members that are shown by this. */
+export const SHOW_MORE_FACTOR = 5;
 const REFRESH_MS = 2500;
 
-export function memberCaption(member) {
-  return [
-    h("b", { title: member.name }, member.name),
-    h("span", {}, `${dimensions(member)} · ${bytes(member.size)}`),
-    h("span", { title: member.folder }, `in ${lastPart(member.folder)}`),
-    member.protected && h("span", {}, "Protected"),
-    member.raw_twin && h("span", {}, `Paired with ${member.raw_twin}`),
-    member.with?.length > 0 && h("em", {}, withCompanions(member.with)),
-  ];
-}
-
+/**
+ * Create the badge that says how a member of a copy group relates to the keeper, which is the first member.
+ * @param {Partial<Pick<CopyMember, "confirmed" | "proof">>} member
+ * @param {number} index
+ */
 export function relationBadge(member, index) {
   if (index === 0) return badge("Keeper", "good");
-  return badge(member.confirmed ? "Confirmed by you" : relation(member.proof));
+  return badge(member.confirmed ? "Confirmed by you" : formatRelation(member.proof));
 }
 
-export const keeperReason = ({ count, reason }) => `${counted(count, "file")} · Keeper because ${reason}`;
-
-// Why a copy is not suggested, or which file other than the keeper it goes for.
-export function holdNote({ kept, suggested, reasons = [] }) {
-  const notes = suggested && kept ? [`a copy of ${kept}`] : reasons;
-  return notes.map((note) => h("em", {}, sentence(note)));
+/**
+ * Say how many files a copy group has, and why its keeper was chosen.
+ * @param {{ count: number, reason?: string }} group
+ */
+export function copyGroupSummary({ count, reason }) {
+  return `${pluralise(count, "file")} · Keeper because ${reason}`;
 }
 
-export function card(group, title, summary, tiles, showMore, ...actions) {
-  const hidden = group.count - group.members.length;
-  return h(
-    "section.card.group",
-    {},
-    h("header", {}, h("h3", {}, title), h("span.help", {}, summary), h(".spacer"), actions),
-    h(".grid.small", {}, tiles),
-    hidden > 0 && button(`Show more of the other ${hidden.toLocaleString()}`, showMore, "quiet"),
-  );
+/**
+ * Create the card that shows a group's tiles.
+ * @param {{ count: number, members: unknown[] }} group
+ * @param {object} parts
+ * @param {string} parts.title
+ * @param {string} parts.summary
+ * @param {Content} parts.tiles
+ * @param {() => unknown} parts.showMore Loads more members, if the group has more than were sent.
+ * @param {Content} [parts.actions]
+ */
+export function groupCard(group, { title, summary, tiles, showMore, actions }) {
+  const notShown = group.count - group.members.length;
+  const header = h("header", {}, h("h3", {}, title), h("span.help", {}, summary), h(".spacer"), actions);
+  const more = notShown > 0 && button(`Show more of the other ${notShown.toLocaleString()}`, showMore, "quiet");
+  return h("section.card.group", {}, header, h(".grid.small", {}, tiles), more);
 }
 
-// After a cancelled scan, or one from the command line, a short list must not pass for a complete one.
-export function uncheckedNotice({ unchecked }) {
-  if (!unchecked || status.step) return null;
-  const check = button("Check now", () => post("scan").then(refreshStatus));
-  return h(".card.notice.row", {}, h("span.spacer", {}, `${counted(unchecked, "picture has", "pictures have")} not been checked for copies yet.`), check);
+/**
+ * Warn that some pictures have not been checked for copies.
+ * After a cancelled scan, or one from the command line, a short list must not pass for a complete one.
+ * @param {number | undefined} unchecked
+ */
+export function uncheckedNotice(unchecked) {
+  if (!unchecked || currentStatus().step) return null;
+  const text = `${pluralise(unchecked, "picture has", "pictures have")} not been checked for copies yet.`;
+  const check = button("Check now", () => post("/api/scan").then(() => refreshStatus()));
+  return h(".card.notice.row", {}, h("span.spacer", {}, text), check);
 }
 
-// In a large library, a view first shows a part. It may refresh itself, for as long as nobody has scrolled into it.
-export function unfinishedNotice({ final }, reload, mayRefresh = () => false) {
-  if (final) return null;
+/**
+ * Warn that a list is only a part so far, as it is at first in a large library.
+ * @param {boolean} isFinal If the list is complete, there is no notice.
+ * @param {() => unknown} reload
+ * @param {() => boolean} [mayRefresh] Whether to reload unasked, which stops once the page has been scrolled.
+ */
+export function unfinishedNotice(isFinal, reload, mayRefresh = () => false) {
+  if (isFinal) return null;
   const text = h("span.spacer", {}, "This is a part so far. The rest of the library is being worked through.");
-  const notice = h(".card.notice.row", {}, text, button("Refresh", () => reload()));
-  setTimeout(() => isShown(notice) && !scrollY && mayRefresh() && reload(), REFRESH_MS);
+  const notice = h(".card.notice.row", {}, text, button("Refresh", reload));
+  setTimeout(() => {
+    if (isShown(notice) && !scrollY && mayRefresh()) reload();
+  }, REFRESH_MS);
   return notice;
 }
 
-export function pager({ page, pages }, turnTo) {
+/**
+ * Create the Previous and Next buttons of a list that has several pages.
+ * @param {{ page: number, pages: number }} position Pages are counted from 0.
+ * @param {(page: number) => unknown} showPage
+ */
+export function pager({ page, pages }, showPage) {
   if (pages < 2) return null;
-  const turn = (label, next) => {
-    const element = button(label, () => (turnTo(next), scrollTo(0, 0)));
-    element.disabled = next < 0 || next >= pages;
+
+  /**
+   * @param {string} label
+   * @param {number} target
+   */
+  function pageButton(label, target) {
+    const element = button(label, () => {
+      showPage(target);
+      scrollTo(0, 0);
+    });
+    element.disabled = target < 0 || target >= pages;
     return element;
-  };
-  return h("nav.pager", {}, turn("Previous", page - 1), `Page ${page + 1} of ${pages}`, turn("Next", page + 1));
+  }
+
+  const previous = pageButton("Previous", page - 1);
+  const next = pageButton("Next", page + 1);
+  return h("nav.pager", {}, previous, `Page ${page + 1} of ${pages}`, next);
 }

@@ -1,69 +1,147 @@
 // One picture, large, with its details. The arrow keys move through the list that it came from.
-import { get, pictureUrl, post } from "../api.js";
-import { addToBoard } from "../boards/board-picker.js";
-import { button, fill, h, iconButton } from "../ui/dom.js";
-import { swatch } from "../search/refine.js";
-import { copy, goTo, onKeys, openDialog, searchWith } from "../ui/navigation.js";
-import { status } from "../status.js";
-import { tile } from "./tile.js";
-import { facts, flawWords } from "../wording.js";
 
-// The thumbnail stands behind the large picture until that has loaded.
+/** @import { Content, Picture } from "../../types.js" */
+
+import { get, pictureUrl, post } from "../api.js";
+import { addToBoard, boardButton } from "../boards/board-picker.js";
+import { swatch } from "../search/colour-picker.js";
+import { currentStatus } from "../status.js";
+import { button, iconButton } from "../ui/controls.js";
+import { copyToClipboard, openDialog } from "../ui/dialogs.js";
+import { fill, h } from "../ui/dom.js";
+import { onKeys } from "../ui/keyboard.js";
+import { goTo, searchWith } from "../ui/navigation.js";
+import { formatFlaws, pictureFacts } from "../wording.js";
+import { tile } from "./tile.js";
+
+/**
+ * Create an image that fills its container. The thumbnail stands behind it until it has loaded.
+ * @param {Picture} picture
+ */
 export function largePicture(picture) {
   const style = `background-image: url(${pictureUrl(picture, "thumbnail")})`;
   return h("img.large-picture", { src: pictureUrl(picture, "preview"), alt: picture.name, style });
 }
 
-export function factList(entries, differs = () => false) {
-  const rows = entries.map(([name, value]) => [h("dt", {}, name), h(differs(name) ? "dd.differs" : "dd", { title: value }, value || "–")]);
+/**
+ * Create a list of labelled details.
+ * @param {[label: string, value: string][]} facts
+ * @param {(label: string) => boolean} [isHighlighted]
+ */
+export function factList(facts, isHighlighted = () => false) {
+  const rows = facts.map(([label, value]) => [
+    h("dt", {}, label),
+    h(isHighlighted(label) ? "dd.differs" : "dd", { title: value || null }, value || "–"),
+  ]);
   return h("dl.facts", {}, rows);
 }
 
-export const boardButton = (picture) => iconButton("board", "Add to a board", () => addToBoard(picture));
-
-// A tile of a list that is only looked through.
-export function browsingTile(pictures, index, { open = () => openPreview(pictures, index) } = {}) {
+/**
+ * Create the tile of a list that is only looked through.
+ * @param {Picture[]} pictures
+ * @param {number} index
+ * @param {() => unknown} [open] What a click does, if not to open the preview.
+ */
+export function browsingTile(pictures, index, open = () => openPreview(pictures, index)) {
   const picture = pictures[index];
-  return tile(picture, { open, corner: picture.id && boardButton(picture), actions: iconButton("search", "Search with this picture", () => searchWith(picture)) });
+  return tile(picture, {
+    open,
+    corner: Boolean(picture.id) && boardButton(picture),
+    actions: iconButton("search", "Search with this picture", () => searchWith(picture)),
+  });
 }
 
+/**
+ * @param {string} colour
+ * @param {number} share How much of the picture has this colour.
+ */
+function paletteSwatch(colour, share) {
+  const search = () => goTo("search", { terms: [], refinements: { colours: [colour] } });
+  const element = swatch(colour, `Search for ${colour}`, search);
+  element.style.flex = String(share);
+  return element;
+}
+
+/** @param {Picture} picture */
 function palette(picture) {
   const strip = h(".palette", { role: "group", "aria-label": "Its colours" });
-  const search = (colour) => goTo("search", { terms: [], refined: { colours: [colour] } });
-  const part = ([colour, share]) => Object.assign(swatch(colour, `Search for ${colour}`, () => search(colour)), { style: `background: ${colour}; flex: ${share}` });
-  get(`palette/${picture.sha}`).then((colours) => fill(strip, colours.map(part)), () => strip.remove());
+  get("/api/palette/{sha256}", { path: { sha256: picture.sha } })
+    .then((colours) => {
+      const swatches = colours.map(([colour, share]) => paletteSwatch(colour, share));
+      fill(strip, swatches);
+    })
+    .catch(() => strip.remove());
   return strip;
 }
 
-function fileActions(picture) {
+/**
+ * Say whether a picture is a file of the library, and the user is one who may act on files.
+ * @param {Picture} picture
+ * @returns {picture is Picture & { id: number, path: string }}
+ */
+function isUsableFile(picture) {
+  return Boolean(picture.id) && !currentStatus().is_labeler;
+}
+
+/** @param {Picture & { id: number, path: string }} file */
+function fileActions(file) {
+  const reveal = button("Show in folder", () => post("/api/reveal/{file_id}", { path: { file_id: file.id } }));
+  const copyPath = button("Copy path", () => copyToClipboard(file.path, "the path"));
   return [
-    button("Search with this picture", () => searchWith(picture), "primary"),
-    button("Add to a board", () => addToBoard(picture), "plain", "B"),
-    button("Use in a chain", () => goTo("explore", picture)),
-    h(".two", {}, button("Show in folder", () => post(`reveal/${picture.id}`)), button("Copy path", () => copy(picture.path, "the path"))),
+    button("Search with this picture", () => searchWith(file), "primary"),
+    button("Add to a board", () => addToBoard(file), "plain", "B"),
+    button("Use in a chain", () => goTo("explore", file)),
+    h(".two", {}, reveal, copyPath),
   ];
 }
 
-export function openPreview(pictures, index, moreActions = () => []) {
+/**
+ * List the details that a picture has, but for its name, which is the dialog's title.
+ * @param {Picture} picture
+ */
+function details(picture) {
+  const facts = {
+    Score: picture.score?.toFixed(2) ?? "",
+    ...pictureFacts(picture),
+    Quality: picture.flaws?.length ? formatFlaws(picture.flaws) : "",
+  };
+  return factList(Object.entries(facts).filter(([label, value]) => label !== "Name" && value));
+}
+
+/**
+ * Open a dialog that shows one picture of a list.
+ * @template {Picture} Item
+ * @param {Item[]} pictures
+ * @param {number} firstIndex
+ * @param {(picture: Item) => Content} [moreActions] Buttons to add under the usual ones.
+ */
+export function openPreview(pictures, firstIndex, moreActions = () => null) {
+  let index = firstIndex;
   const stage = h(".stage");
   const side = h("aside");
   const dialog = openDialog("full.preview", "Preview", h(".preview-body", {}, stage, side));
-  const isUsable = (picture) => picture.id && !status.is_labeler;
-  const step = (by) => pictures[index + by] && show(index + by);
 
-  function show(next) {
-    const picture = pictures[(index = next)];
-    dialog.retitle(picture.name);
-    fill(
-      stage,
-      largePicture(picture),
-      index > 0 && iconButton("left", "Previous", () => step(-1)),
-      index + 1 < pictures.length && iconButton("right", "Next", () => step(1)),
-    );
-    const { Name, ...details } = { Score: picture.score?.toFixed(2), ...facts(picture), Quality: picture.flaws?.length && flawWords(picture.flaws) };
-    const actions = h(".stack", {}, isUsable(picture) && fileActions(picture), moreActions(picture));
-    fill(side, factList(Object.entries(details).filter(([, value]) => value)), isUsable(picture) && palette(picture), actions);
+  function draw() {
+    const picture = pictures[index];
+    dialog.setTitle(picture.name);
+    const previous = index > 0 && iconButton("left", "Previous", () => step(-1));
+    const next = index + 1 < pictures.length && iconButton("right", "Next", () => step(1));
+    fill(stage, largePicture(picture), previous, next);
+    const actions = h(".stack", {}, isUsableFile(picture) && fileActions(picture), moreActions(picture));
+    fill(side, details(picture), isUsableFile(picture) && palette(picture), actions);
   }
-  onKeys(dialog, { ArrowLeft: () => step(-1), ArrowRight: () => step(1), b: () => isUsable(pictures[index]) && addToBoard(pictures[index]) });
-  show(index);
+
+  /** @param {number} offset */
+  function step(offset) {
+    if (!pictures[index + offset]) return;
+    index += offset;
+    draw();
+  }
+
+  function addShownToBoard() {
+    if (isUsableFile(pictures[index])) addToBoard(pictures[index]);
+  }
+
+  onKeys(dialog, { ArrowLeft: () => step(-1), ArrowRight: () => step(1), b: addShownToBoard });
+  draw();
 }

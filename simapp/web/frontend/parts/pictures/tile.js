@@ -1,24 +1,83 @@
-import { pictureUrl } from "../api.js";
-import { h } from "../ui/dom.js";
+// A picture's thumbnail as grids and lists show it, with its badges and buttons.
 
-// A picture in a row that keeps its shape. `corner` is always visible; `actions` show under the pointer or the focus.
-export function tile(picture, { open, corner, actions, caption } = {}) {
-  const shape = Math.min(2.2, Math.max(0.62, picture.width / picture.height));
-  const image = h("img", { src: pictureUrl(picture, "thumbnail"), alt: picture.name, loading: "lazy", draggable: "false" });
-  return h(
-    "figure.tile",
-    { style: `--shape: ${shape}`, "data-name": picture.name },
-    h(
-      ".frame",
-      {},
-      h("button.photo", { type: "button", title: picture.name, onclick: open }, image),
-      corner && h(".corner", {}, corner),
-      actions && h(".actions", {}, actions),
-    ),
-    caption && h("figcaption", {}, caption),
+/** @import { Content, Picture } from "../../types.js" */
+
+import { pictureUrl } from "../api.js";
+import { clamp } from "../helpers.js";
+import { h } from "../ui/dom.js";
+import { baseName, formatBytes, formatCompanions, formatDimensions } from "../wording.js";
+
+// A picture that is taller or wider than this is cropped to fit its tile.
+const MIN_ASPECT_RATIO = 0.62;
+const MAX_ASPECT_RATIO = 2.2;
+
+/**
+ * Create a tile for a grid whose rows keep the shapes of their pictures.
+ * @param {Picture} picture
+ * @param {object} parts
+ * @param {() => unknown} parts.open What a click on the picture does.
+ * @param {Content} [parts.corner] Badges, which are always visible.
+ * @param {Content} [parts.actions] Buttons, which show under the pointer or the focus.
+ * @param {Content} [parts.caption]
+ */
+export function tile(picture, { open, corner, actions, caption }) {
+  const aspectRatio = clamp(picture.width / picture.height, MIN_ASPECT_RATIO, MAX_ASPECT_RATIO);
+  const src = pictureUrl(picture, "thumbnail");
+  const image = h("img", { src, alt: picture.name, loading: "lazy", draggable: "false" });
+  const frame = h(
+    ".frame",
+    {},
+    h("button.photo", { type: "button", title: picture.name, onclick: () => open() }, image),
+    corner && h(".corner", {}, corner),
+    actions && h(".actions", {}, actions),
   );
+  const attributes = { style: `--shape: ${aspectRatio}`, "data-name": picture.name };
+  return h("figure.tile", attributes, frame, caption && h("figcaption", {}, caption));
 }
 
-export const badge = (text, kind = "plain") => h(`span.badge.${kind}`, {}, text);
+/**
+ * Create the caption of a tile that stands for a file: its name, size, folder and companions.
+ * @param {Picture & { folder: string }} file
+ */
+export function fileCaption(file) {
+  const companions = file.with ?? [];
+  return [
+    h("b", { title: file.name }, file.name),
+    h("span", {}, `${formatDimensions(file)} · ${formatBytes(file.size)}`),
+    h("span", { title: file.folder }, `in ${baseName(file.folder)}`),
+    file.protected && h("span", {}, "Protected"),
+    file.raw_twin && h("span", {}, `Paired with ${file.raw_twin}`),
+    companions.length > 0 && h("em", {}, formatCompanions(companions)),
+  ];
+}
 
-export const smallPicture = (picture) => h("img.small-picture", { src: pictureUrl(picture, "thumbnail"), alt: "", loading: "lazy" });
+/**
+ * Create a small rounded label.
+ * @param {Content} text
+ * @param {BadgeKind} [kind]
+ */
+export function badge(text, kind = "plain") {
+  return h(`span.badge.${kind}`, {}, text);
+}
+
+/** @typedef {"plain" | "good" | "bad" | "accent" | "new"} BadgeKind */
+
+/**
+ * Create the square thumbnail that starts a row of a list.
+ * @param {{ sha: string }} picture
+ */
+export function smallPicture(picture) {
+  return h("img.small-picture", { src: pictureUrl(picture, "thumbnail"), alt: "", loading: "lazy" });
+}
+
+/**
+ * Show a file in a row of a list: its thumbnail, name, size and folder, and any notes under them.
+ * @param {Picture & { folder: string }} file
+ * @param {Content[]} notes
+ */
+export function fileLine(file, ...notes) {
+  const name = h("b", {}, file.name);
+  const size = h("span", {}, `${formatDimensions(file)} · ${formatBytes(file.size)}`);
+  const folder = h("span", { title: file.folder }, file.folder);
+  return h(".file-line", {}, smallPicture(file), h("div", {}, name, size, folder, notes));
+}

@@ -1,87 +1,156 @@
-// Panes that zoom and pan together, each showing the same place in the scene.
-import { areaOf, mapPoint } from "./affine.js";
+// Zooming and panning for the compare dialog.
+
+/** @import { Content, Picture } from "../../types.js" */
+
+import { clamp } from "../helpers.js";
 import { h } from "../ui/dom.js";
+import { areaScale } from "./affine.js";
 
-const MOST_MAGNIFICATION = 8;
+// As a multiple of the actual size.
+const MAX_MAGNIFICATION = 8;
+// A small picture, which already shows all of its pixels, is still enlarged by this much.
+const MIN_ACTUAL_SIZE_ZOOM = 2;
+// Scrolling this many pixels zooms by a factor of e.
+const WHEEL_PIXELS = 400;
+const MIDDLE = { x: 0.5, y: 0.5 };
 
+/**
+ * @typedef {object} Pane
+ * @property {Picture} picture
+ * @property {DOMMatrix} toPicture Maps the first picture to this pane's.
+ * @property {HTMLElement} element The window through which the picture is seen.
+ * @property {HTMLElement} canvas The picture and its overlays, which move behind that window.
+ * @property {number} scale Screen pixels for each pixel of the picture.
+ */
+/** @typedef {{ pane: Pane, event: MouseEvent }} Pointer */
+
+/**
+ * Give the scale at which the whole of a pane's picture fits into it.
+ * @param {Pane} pane
+ */
+function fittingScale({ element, picture }) {
+  return Math.min(element.clientWidth / picture.width, element.clientHeight / picture.height);
+}
+
+/** Panes that zoom and pan together, each showing the same place in the scene. */
 export class LinkedZoom {
+  /** 1 shows the whole of each picture. */
   zoom = 1;
-  centre = { x: 0.5, y: 0.5 };
+  /** The point of the first picture that is in the middle of the panes. */
+  centre = MIDDLE;
+  /** @type {Pane[]} */
   panes = [];
 
-  constructor(first, onchange) {
+  /**
+   * @param {Picture} first The picture to which the others are aligned.
+   * @param {() => void} onChange
+   */
+  constructor(first, onChange) {
     this.first = first;
-    this.onchange = onchange;
-    this.resizes = new ResizeObserver(() => this.draw());
+    this.onChange = onChange;
+    this.resizeObserver = new ResizeObserver(() => this.draw());
   }
 
-  // `toPicture` maps the first picture to this pane's. `layers` are laid out in this picture's own pixels.
-  pane(picture, toPicture, ...layers) {
+  /**
+   * Add a pane, and give its element.
+   * @param {Picture} picture
+   * @param {DOMMatrix} toPicture Maps the first picture to this one.
+   * @param {Content[]} layers The image and its overlays, laid out in this picture's own pixels.
+   */
+  addPane(picture, toPicture, ...layers) {
     const canvas = h(".canvas", { style: `width: ${picture.width}px; height: ${picture.height}px` }, layers);
     const element = h(".pane", {}, canvas);
     const pane = { picture, toPicture, canvas, element, scale: 1 };
     element.addEventListener("wheel", (event) => {
       event.preventDefault();
-      this.zoomTo(this.zoom * Math.exp(-event.deltaY / 400), pane, event);
+      this.zoomTo(this.zoom * Math.exp(-event.deltaY / WHEEL_PIXELS), { pane, event });
     });
-    element.addEventListener("dblclick", (event) => this.zoomTo(this.zoom > 1 ? 1 : this.actualSize, pane, event));
+    element.addEventListener("dblclick", (event) => this.toggleZoom({ pane, event }));
     element.addEventListener("pointerdown", (event) => element.setPointerCapture(event.pointerId));
-    element.addEventListener("pointermove", (event) => event.buttons && this.shift(pane, -event.movementX, -event.movementY));
+    element.addEventListener("pointermove", (event) => {
+      if (event.buttons) this.pan(pane, -event.movementX, -event.movementY);
+    });
     this.panes.push(pane);
-    this.resizes.observe(element);
+    this.resizeObserver.observe(element);
     return element;
   }
 
+  /** Forget the panes, but keep the zoom and the centre for the next ones. */
   clear() {
     this.panes = [];
-    this.resizes.disconnect();
+    this.resizeObserver.disconnect();
   }
 
-  // The zoom at which the most detailed picture shows each of its pixels.
+  /** The zoom at which the most detailed picture shows each of its pixels. */
   get actualSize() {
-    return Math.max(2, ...this.panes.map((pane) => this.density(pane) / this.fit(this.panes[0])));
+    const zooms = this.panes.map((pane) => this.relativeResolution(pane) / fittingScale(this.panes[0]));
+    return Math.max(MIN_ACTUAL_SIZE_ZOOM, ...zooms);
   }
 
-  zoomTo(zoom, pane = null, event = null) {
-    zoom = Math.min(Math.max(1, zoom), this.actualSize * MOST_MAGNIFICATION);
-    if (pane) {
+  /**
+   * Switch between the whole picture and its actual size.
+   * @param {Pointer} [pointer]
+   */
+  toggleZoom(pointer) {
+    this.zoomTo(this.zoom > 1 ? 1 : this.actualSize, pointer);
+  }
+
+  /**
+   * Set the zoom, within its limits.
+   * @param {number} wanted
+   * @param {Pointer} [pointer] The place under it stays there.
+   */
+  zoomTo(wanted, pointer) {
+    const zoom = clamp(wanted, 1, this.actualSize * MAX_MAGNIFICATION);
+    if (pointer) {
+      const { pane, event } = pointer;
       const box = pane.element.getBoundingClientRect();
-      const kept = 1 - this.zoom / zoom; // so that the place under the pointer stays there
-      this.shift(pane, (event.clientX - box.x - box.width / 2) * kept, (event.clientY - box.y - box.height / 2) * kept);
+      const fromMiddleX = event.clientX - box.x - box.width / 2;
+      const fromMiddleY = event.clientY - box.y - box.height / 2;
+      const fraction = 1 - this.zoom / zoom;
+      this.pan(pane, fromMiddleX * fraction, fromMiddleY * fraction);
     }
     this.zoom = zoom;
-    if (zoom === 1) this.centre = { x: 0.5, y: 0.5 };
+    if (zoom === 1) this.centre = MIDDLE;
     this.draw();
   }
 
-  shift({ picture, toPicture, scale }, right, down) {
-    const here = mapPoint(toPicture, this.centre);
-    const there = { x: here.x + right / scale / picture.width, y: here.y + down / scale / picture.height };
-    const { x, y } = mapPoint(toPicture.inverse(), there);
-    this.centre = { x: Math.min(1, Math.max(0, x)), y: Math.min(1, Math.max(0, y)) };
+  /**
+   * Move the centre by some screen pixels of one pane.
+   * @param {Pane} pane
+   * @param {number} right
+   * @param {number} down
+   */
+  pan({ picture, toPicture, scale }, right, down) {
+    const from = toPicture.transformPoint(this.centre);
+    const to = { x: from.x + right / scale / picture.width, y: from.y + down / scale / picture.height };
+    const { x, y } = toPicture.inverse().transformPoint(to);
+    this.centre = { x: clamp(x, 0, 1), y: clamp(y, 0, 1) };
     this.draw();
   }
 
-  fit({ element, picture }) {
-    return Math.min(element.clientWidth / picture.width, element.clientHeight / picture.height);
+  /**
+   * Give the number of a pane's pixels for each pixel of the first picture, along one side.
+   * @param {Pane} pane
+   */
+  relativeResolution({ picture, toPicture }) {
+    const pixels = areaScale(toPicture) * picture.width * picture.height;
+    return Math.sqrt(pixels / (this.first.width * this.first.height));
   }
 
-  // A pane's pixels for each pixel of the first picture.
-  density({ picture, toPicture }) {
-    return Math.sqrt((areaOf(toPicture) * picture.width * picture.height) / (this.first.width * this.first.height));
-  }
-
+  /** Move and scale each pane's picture to the current centre and zoom. */
   draw() {
+    const isWhole = this.zoom === 1;
     for (const pane of this.panes) {
       const { picture, element, canvas } = pane;
-      const linked = (this.fit(this.panes[0]) * this.zoom) / this.density(pane);
-      pane.scale = this.zoom === 1 ? this.fit(pane) : linked;
-      const centre = this.zoom === 1 ? { x: 0.5, y: 0.5 } : mapPoint(pane.toPicture, this.centre);
+      const linkedScale = (fittingScale(this.panes[0]) * this.zoom) / this.relativeResolution(pane);
+      pane.scale = isWhole ? fittingScale(pane) : linkedScale;
+      const centre = isWhole ? MIDDLE : pane.toPicture.transformPoint(this.centre);
       const x = element.clientWidth / 2 - centre.x * picture.width * pane.scale;
       const y = element.clientHeight / 2 - centre.y * picture.height * pane.scale;
       canvas.style.transform = `translate(${x}px, ${y}px) scale(${pane.scale})`;
-      canvas.style.setProperty("--scale", pane.scale);
+      canvas.style.setProperty("--scale", String(pane.scale));
     }
-    this.onchange();
+    this.onChange();
   }
 }

@@ -1,39 +1,97 @@
 // Judged pairs as rows, in which any verdict can be changed: the history, and the audit.
+
+/** @import { Answer, Content, JudgedPair, Level } from "../../types.js" */
+
 import { get, post } from "../api.js";
 import { openCompare } from "../pictures/compare.js";
-import { choices, emptyState, h, lazily, section } from "../ui/dom.js";
 import { smallPicture } from "../pictures/tile.js";
-import { LEVELS, moment } from "../wording.js";
+import { emptyState, section, segmentedControl } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { loadOnScroll } from "../ui/lazy-lists.js";
+import { formatTime, LEVELS } from "../wording.js";
 
+/** @type {Record<Answer, string>} */
 const ANSWERS = { yes: "Yes", no: "No", unsure: "Unsure" };
 
+/**
+ * @param {JudgedPair["verdicts"][number]} verdict
+ * @param {Level} level That of the list. A verdict that was given at another level says so.
+ */
 function verdictControl(verdict, level) {
-  const change = (answer) => post(`verdicts/${verdict.id}`, { answer }).catch((error) => (buttons.show(verdict.answer), Promise.reject(error)));
-  const buttons = choices(`Verdict of ${verdict.labeler}`, ANSWERS, verdict.answer, change);
-  const asked = verdict.level === level ? "" : ` on “${LEVELS[verdict.level].title}”`;
-  return h(".row", {}, h("span.help", {}, `${verdict.labeler}${asked}, ${moment(verdict.time)}`), buttons);
+  const buttons = segmentedControl(`Verdict of ${verdict.labeler}`, ANSWERS, verdict.answer, changeAnswer);
+
+  /** @param {Answer} answer */
+  async function changeAnswer(answer) {
+    try {
+      await post("/api/verdicts/{verdict_id}", { path: { verdict_id: verdict.id }, body: { answer } });
+    } catch (error) {
+      buttons.show(verdict.answer);
+      throw error;
+    }
+  }
+
+  const otherLevel = verdict.level === level ? "" : ` on “${LEVELS[verdict.level].title}”`;
+  return h(".row", {}, h("span.help", {}, `${verdict.labeler}${otherLevel}, ${formatTime(verdict.time)}`), buttons);
 }
 
+/**
+ * @param {JudgedPair} pair
+ * @param {Level} level
+ */
 function pairRow({ a, b, score, verdicts }, level) {
-  const pictures = h("button.row", { type: "button", "aria-label": "Compare", onclick: () => openCompare(a, b) }, smallPicture(a), smallPicture(b));
-  const names = h(".spacer", {}, h("span", {}, a.name), h("span", {}, b.name), score != null && h("span.help", {}, `Score ${score.toFixed(2)}`));
-  return h(".row.pair-row", {}, pictures, names, h(".stack", {}, verdicts.map((verdict) => verdictControl(verdict, level))));
+  const compare = { type: "button", "aria-label": "Compare", onclick: () => openCompare(a, b) };
+  const pictures = h("button.row", compare, smallPicture(a), smallPicture(b));
+  const scoreText = score != null && h("span.help", {}, `Score ${score.toFixed(2)}`);
+  const names = h(".spacer", {}, h("span", {}, a.name), h("span", {}, b.name), scoreText);
+  const controls = verdicts.map((verdict) => verdictControl(verdict, level));
+  return h(".row.pair-row", {}, pictures, names, h(".stack", {}, controls));
 }
 
-export async function history(level) {
+/**
+ * List the pairs that have been judged at a level, the newest first.
+ * @param {Level} level
+ * @returns {Promise<Content>}
+ */
+export async function historyList(level) {
   const rows = h("div");
-  async function more() {
-    const pairs = await get(`labels/${level}/history`, { offset: rows.children.length });
+
+  async function addPage() {
+    const offset = rows.children.length;
+    const pairs = await get("/api/labels/{level}/history", { path: { level }, query: { offset } });
     rows.append(...pairs.map((pair) => pairRow(pair, level)));
     return pairs.length > 0;
   }
-  if (!(await more())) return emptyState("yes", "No verdicts yet", "Those given at this level appear here, and can be changed.");
-  return lazily(section("History", "The newest first", null, rows), more);
+
+  const hasVerdicts = await addPage();
+  if (!hasVerdicts) {
+    return emptyState("yes", "No verdicts yet", "Those given at this level appear here, and can be changed.");
+  }
+  return loadOnScroll(section("History", "The newest first", null, rows), addPage);
 }
 
-export async function audit(level) {
-  const found = await get(`labels/${level}/audit`);
-  const list = (title, pairs) => pairs.length > 0 && section(title, "The oddest first", null, pairs.map((pair) => pairRow(pair, level)));
-  if (!found.yes.length && !found.no.length) return emptyState("yes", "Nothing stands out", "Every verdict agrees with its pair's score.");
-  return [list("Confirmed, but scoring low", found.yes), list("Rejected, but scoring high", found.no)];
+/**
+ * @param {string} title
+ * @param {JudgedPair[]} pairs
+ * @param {Level} level
+ */
+function auditSection(title, pairs, level) {
+  if (!pairs.length) return null;
+  const rows = pairs.map((pair) => pairRow(pair, level));
+  return section(title, "The oddest first", null, rows);
+}
+
+/**
+ * List the pairs whose verdict is at odds with their score, as these are the likeliest slips.
+ * @param {Level} level
+ * @returns {Promise<Content>}
+ */
+export async function auditList(level) {
+  const { yes, no } = await get("/api/labels/{level}/audit", { path: { level } });
+  if (!yes.length && !no.length) {
+    return emptyState("yes", "Nothing stands out", "Every verdict agrees with its pair's score.");
+  }
+  return [
+    auditSection("Confirmed, but scoring low", yes, level),
+    auditSection("Rejected, but scoring high", no, level),
+  ];
 }

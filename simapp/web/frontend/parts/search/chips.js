@@ -1,34 +1,79 @@
-// The parts of a query, each a chip with its weight.
+// The terms of a query as chips in the query bar, each with its weight.
+
+/** @import { Box, Picture, Term } from "../../types.js" */
+
 import { pictureUrl } from "../api.js";
-import { drawBox } from "./box.js";
-import { h, icon, iconButton, select } from "../ui/dom.js";
 import { smallPicture } from "../pictures/tile.js";
+import { iconButton, select } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { pickBox } from "./box-picker.js";
+import { SUBTRACTED_WEIGHT } from "./query.js";
 
-export const LESS = -0.5;
-const WEIGHTS = [[3, "+3"], [2, "+2"], [1, "+1"], [0.5, "+½"], [LESS, "−½"], [-1, "−1"], [-2, "−2"]];
+// The side of a chip's thumbnail, as in search.css.
+const THUMBNAIL_PIXELS = 36;
+/** @type {[number, string][]} */
+const WEIGHTS = [
+  [3, "+3"],
+  [2, "+2"],
+  [1, "+1"],
+  [0.5, "+½"],
+  [SUBTRACTED_WEIGHT, "−½"],
+  [-1, "−1"],
+  [-2, "−2"],
+];
 
-function boxedPicture({ picture, box }) {
-  const [left, top, width, height] = box;
-  const scale = 36 / Math.min(width, height);
-  const [x, y] = [18 - (left + width / 2) * scale, 18 - (top + height / 2) * scale];
-  const style = `background: url(${pictureUrl(picture, "thumbnail")}) ${x}px ${y}px / ${picture.width * scale}px no-repeat`;
+/**
+ * Show the middle of a picture's box as a square thumbnail.
+ * @param {Picture} picture
+ * @param {Box} box
+ */
+function boxThumbnail(picture, [left, top, width, height]) {
+  const scale = THUMBNAIL_PIXELS / Math.min(width, height);
+  const x = THUMBNAIL_PIXELS / 2 - (left + width / 2) * scale;
+  const y = THUMBNAIL_PIXELS / 2 - (top + height / 2) * scale;
+  const url = pictureUrl(picture, "thumbnail");
+  const style = `background: url(${url}) ${x}px ${y}px / ${picture.width * scale}px no-repeat`;
   return h("span.small-picture", { style });
 }
 
-// `change` gets the term as it should now be, or null to remove it.
-export function chip(term, change, isAlone) {
-  const { picture, box } = term;
-  const name = picture ? `${box ? "Part of " : ""}${picture.name}` : (term.text ?? term.board);
-  const weight = select(`Weight of ${name}`, WEIGHTS, (value) => change({ ...term, weight: Number(value) }));
-  weight.value = term.weight;
-  const crop = () => drawBox(picture, box, (drawn) => change({ ...term, box: drawn }));
+/** @param {Term} term */
+function termImage({ picture, box, board }) {
+  if (picture) return box ? boxThumbnail(picture, box) : smallPicture(picture);
+  return board ? icon("board") : null;
+}
+
+/** @param {Term} term */
+function termName({ picture, box, text, board }) {
+  if (picture) return box ? `Part of ${picture.name}` : picture.name;
+  return text ?? board;
+}
+
+/**
+ * Create the chip of one term.
+ * @param {Term} term
+ * @param {(term: Term | null) => unknown} onChange Gets the term as it should now be, or null to remove it.
+ * @param {boolean} isAlone A term that is alone shows its name, and needs no weight.
+ */
+export function chip(term, onChange, isAlone) {
+  const { picture } = term;
+  const name = termName(term);
+  const weightMenu = select(`Weight of ${name}`, WEIGHTS, (weight) => onChange({ ...term, weight }));
+  weightMenu.value = String(term.weight);
+
+  /** @param {Picture} whole */
+  function cropButton(whole) {
+    const crop = () => pickBox(whole, term.box, (box) => onChange({ ...term, box }));
+    return iconButton("crop", `Search for a part of ${whole.name}`, crop);
+  }
+
   return h(
     term.weight < 0 ? ".chip.subtracted" : ".chip",
     { title: name },
-    picture ? (box ? boxedPicture(term) : smallPicture(picture)) : term.board && icon("board"),
+    termImage(term),
     (isAlone || !picture) && h("span.chip-name", {}, name),
-    !isAlone && weight,
-    picture && iconButton("crop", `Search for a part of ${picture.name}`, crop),
-    iconButton("no", `Remove ${name}`, () => change(null)),
+    !isAlone && weightMenu,
+    picture && cropButton(picture),
+    iconButton("no", `Remove ${name}`, () => onChange(null)),
   );
 }

@@ -1,85 +1,161 @@
-// Search results: bands of strength, each a grid that grows as it is scrolled.
-import { openCompare } from "../pictures/compare.js";
-import { button, h, icon, iconButton, lazily } from "../ui/dom.js";
-import { memberCaption } from "../pictures/group-card.js";
-import { boardButton, openPreview } from "../pictures/preview.js";
-import { openDialog, searchWith } from "../ui/navigation.js";
-import { badge, tile } from "../pictures/tile.js";
-import { judge } from "../review/verdicts.js";
-import { counted, flawWords, LEVELS, relation } from "../wording.js";
+// Running a search and showing what comes of it, with the slider that sets the threshold.
 
-const BATCH = 48;
+/** @import { Content, Picture, Query, SearchResponse } from "../../types.js" */
 
-function openCopies(result) {
-  const files = [result, ...result.copies];
-  const tiles = files.map((file, index) => tile(file, { open: () => openPreview(files, index), caption: memberCaption(file) }));
-  const rest = result.copy_count - result.copies.length;
-  const title = `${counted(result.copy_count + 1, "file")} of this picture`;
-  openDialog("wide", title, h(".scroll", {}, h(".grid", {}, tiles), rest > 0 && h("p.help", {}, `And ${rest} more, in Groups.`)));
+import { get, latestOnly, post } from "../api.js";
+import { browsingTile } from "../pictures/preview.js";
+import { withUploads } from "../pictures/uploads.js";
+import { allSaved } from "../review/verdicts.js";
+import { currentStatus, emptyLibraryState } from "../status.js";
+import { button, emptyState } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { pagedGrid } from "../ui/lazy-lists.js";
+import {
+  countRefinements,
+  isEmptyQuery,
+  isMixed,
+  needsSemanticLevel,
+  SUBTRACTED_WEIGHT,
+  searchRequest,
+} from "./query.js";
+import { resultBands } from "./result-tiles.js";
+
+// From this many files, a first screen of results comes ahead of the re-ranked whole.
+const LARGE_LIBRARY_FILES = 20_000;
+
+/**
+ * Name the scale on which a query is scored. Each scale has a threshold of its own.
+ * @param {Query} query
+ */
+function scaleName({ terms, level }) {
+  if (!terms.length) return "colours";
+  return terms[0].text ? `words ${currentStatus().model.active}` : level;
 }
 
-function resultTile(results, index, { picture: query, level, isScored, refine }) {
-  const result = results[index];
-  const isJudgeable = query && query.sha !== result.sha;
-  const canRefine = level !== "pixel" && query?.sha !== result.sha;
-  const name = LEVELS[level].title.toLowerCase();
-  let takeBack = null;
+/**
+ * Show the newest pictures of the library, as an empty query does.
+ * @param {(picture: Picture) => void} onPick
+ */
+function wholeLibrary(onPick) {
+  const grid = pagedGrid(
+    (offset) => get("/api/files", { query: { offset } }),
+    (pictures, index) => browsingTile(pictures, index, () => onPick(pictures[index])),
+  );
+  return [h("h3.band", {}, "Your library", h("span.help", {}, "Pick a picture to search with")), grid];
+}
 
-  // Pressing the same button again takes the verdict back.
-  function answer(given) {
-    const isRepeat = element.dataset.answer === given;
-    const show = (shown) => (element.dataset.answer = shown);
-    if (isRepeat && !takeBack) judge(query, result, level, "unsure"); // it was given on an earlier visit
-    takeBack?.();
-    takeBack = isRepeat ? null : judge(query, result, level, given, { onrefused: () => show("") });
-    show(isRepeat ? "" : given);
+/**
+ * Create the area for results, and the threshold slider that belongs to it.
+ * @param {() => Query} currentQuery
+ * @param {(change: Partial<Query>) => void} changeQuery
+ */
+export function searchResults(currentQuery, changeQuery) {
+  /** @type {Map<string, number>} */
+  const thresholdsByScale = new Map();
+  const element = h(".results");
+  const slider = h("input", { type: "range", step: 0.005, "aria-label": "Threshold" });
+  const sliderValue = h("output");
+  const thresholdControl = h("label.threshold", {}, "Looser", slider, "Stricter", sliderValue);
+  const runSearch = latestOnly(fetchResults, showResponse, (message) =>
+    show(emptyState("search", "Cannot search", message)),
+  );
+
+  /** @param {boolean} isFirstStage Whether to ask for a first screen at once, without re-ranking. */
+  async function fetchResults(isFirstStage) {
+    const query = currentQuery();
+    if (isEmptyQuery(query)) return null;
+    const threshold = isMixed(query.terms) ? null : thresholdsByScale.get(scaleName(query));
+    const body = { ...searchRequest(query), threshold, first_stage: isFirstStage };
+    const pictures = query.terms.flatMap((term) => term.picture ?? []);
+    await allSaved();
+    const response = await withUploads(pictures, () => post("/api/search", { body }));
+    return { ...response, isFirstStage };
   }
 
-  const compareButton = (picture) => query && button("Compare with the query", () => openCompare(query, picture));
-  const copies = { type: "button", "aria-label": `Open ${counted(result.copy_count, "copy", "copies")}`, onclick: () => openCopies(result) };
-  const element = tile(result, {
-    open: () => openPreview(results, index, compareButton),
-    corner: [
-      h(
-        ".badges",
-        {},
-        isScored && badge(result.proof ? `${result.score.toFixed(2)} · ${relation(result.proof)}` : result.score.toFixed(2)),
-        result.copy_count > 0 && h("button.badge.copies", copies, icon("copies"), `${result.copy_count + 1}`),
-        result.flaws.length > 0 && badge(flawWords(result.flaws)),
-      ),
-      boardButton(result),
-    ],
-    actions: [
-      iconButton("search", "Search with this picture", () => searchWith(result)),
-      canRefine && iconButton("plus", "More like this", () => refine(result, true)),
-      canRefine && isScored && iconButton("minus", "Less like this", () => refine(result, false)),
-      h(".spacer"),
-      isJudgeable && iconButton("yes", `Confirm: ${name}`, () => answer("yes")),
-      isJudgeable && iconButton("no", `Reject: not the ${name}`, () => answer("no")),
-    ],
-  });
-  element.dataset.answer = result.answer ?? "";
-  return element;
-}
+  /** @param {Content[]} content */
+  function show(...content) {
+    element.removeAttribute("aria-busy");
+    fill(element, content);
+  }
 
-// `asked.picture` is the query if that is one whole picture, which alone takes verdicts.
-export function resultBands(results, asked) {
-  const bands = h("div");
-  const sizes = Map.groupBy(results, (result) => result.band);
-  let shown = 0;
-  let grid;
-
-  function more() {
-    for (const end = Math.min(results.length, shown + BATCH); shown < end; shown++) {
-      const { band } = results[shown];
-      if (band !== results[shown - 1]?.band) {
-        grid = h(".grid");
-        bands.append(h("h3.band", {}, band, h("span.help", {}, `${sizes.get(band).length}`)), grid);
-      }
-      grid.append(resultTile(results, shown, asked));
+  /** @param {(SearchResponse & { isFirstStage: boolean }) | null} response Null for an empty query. */
+  function showResponse(response) {
+    thresholdControl.hidden = !response?.scale.has_threshold;
+    if (!response) {
+      show(emptyLibraryState() ?? wholeLibrary((picture) => changeQuery({ terms: [{ picture, weight: 1 }] })));
+      return;
     }
-    return shown < results.length;
+    if (response.isFirstStage) runSearch(false);
+    showScale(response.scale);
+    const notes = response.notes.map((note) => h("p.card.notice", { role: "status" }, note));
+    if (response.results.length) show(notes, resultBands(response.results, searchContext()));
+    else show(notes, emptyLibraryState() ?? nothingNear(response.scale.lowest));
   }
-  more();
-  return lazily(h("div", {}, bands), more);
+
+  /** @param {SearchResponse["scale"]} scale */
+  function showScale({ lowest, highest, threshold }) {
+    slider.min = String(lowest);
+    slider.max = String(highest);
+    slider.value = String(thresholdsByScale.get(scaleName(currentQuery())) ?? threshold);
+    showSliderValue();
+  }
+
+  function showSliderValue() {
+    sliderValue.value = Number(slider.value).toFixed(2);
+  }
+
+  function searchContext() {
+    const { terms, level } = currentQuery();
+    const queryPicture = terms.length === 1 && !terms[0].box ? terms[0].picture : undefined;
+    return { queryPicture, level, isScored: terms.length > 0, addFeedback };
+  }
+
+  /** @param {number} lowestThreshold */
+  function nothingNear(lowestThreshold) {
+    const canLoosen = !thresholdControl.hidden && Number(slider.value) > lowestThreshold;
+    const loosen = canLoosen && button("Show the nearest anyway", () => setThreshold(lowestThreshold));
+    const text = countRefinements(currentQuery().refinements)
+      ? "No picture that passes the filters comes close."
+      : "No picture in your library comes close at this level.";
+    return emptyState("search", "Nothing is near", text, loosen);
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {boolean} isMore
+   */
+  function addFeedback(picture, isMore) {
+    const others = currentQuery().terms.filter((term) => term.picture?.sha !== picture.sha);
+    changeQuery({ terms: [...others, { picture, weight: isMore ? 1 : SUBTRACTED_WEIGHT }] });
+  }
+
+  /** @param {number} threshold */
+  function setThreshold(threshold) {
+    thresholdsByScale.set(scaleName(currentQuery()), threshold);
+    search();
+  }
+
+  /** Search for the current query. */
+  function search() {
+    const query = currentQuery();
+    if (needsSemanticLevel(query.terms) && query.level !== "semantic") {
+      thresholdControl.hidden = true;
+      const text = "Words search by idea. Drop a picture here to find its copies or its object.";
+      const byIdea = button("Search by idea", () => changeQuery({ level: "semantic" }), "primary");
+      show(emptyState("search", "This level needs a picture", text, byIdea));
+      return;
+    }
+    element.toggleAttribute("aria-busy", !isEmptyQuery(query));
+    runSearch(currentStatus().files >= LARGE_LIBRARY_FILES && query.level !== "pixel");
+  }
+
+  /** Fill in an empty page as the scan goes on. Results that the user is looking at are left alone. */
+  function refreshIfIdle() {
+    const isAtTopOfLibrary = isEmptyQuery(currentQuery()) && !scrollY;
+    if (element.querySelector(".empty") || isAtTopOfLibrary) search();
+  }
+
+  slider.addEventListener("input", showSliderValue);
+  slider.addEventListener("change", () => setThreshold(Number(slider.value)));
+  return { element, thresholdControl, search, refreshIfIdle };
 }

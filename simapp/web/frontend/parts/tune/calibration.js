@@ -1,62 +1,124 @@
+// The card that calibrates a level's threshold on the verdicts, for the precision that the user wants.
+
+/** @import { Calibration, Level } from "../../types.js" */
+
 import { get, latestOnly, post, remove } from "../api.js";
-import { chart, dot, line } from "../ui/chart.js";
-import { button, fill, h, section, svg } from "../ui/dom.js";
-import { notify } from "../ui/navigation.js";
-import { counted, percent } from "../wording.js";
+import { chart, countAxis, dot, line } from "../ui/chart.js";
+import { button, section } from "../ui/controls.js";
+import { notify } from "../ui/dialogs.js";
+import { fill, h, svg } from "../ui/dom.js";
+import { formatPercent, pluralise } from "../wording.js";
 
-const twoPlaces = (value) => value.toFixed(2);
-const range = ([low, high]) => `${percent(low)} to ${percent(high)}`;
+const PERCENT_AXIS = { min: 0, max: 1, format: formatPercent };
 
-function distributions({ histogram: { edges, yes, no }, estimate }) {
+/** @param {number} score */
+function formatScore(score) {
+  return score.toFixed(2);
+}
+
+/** @param {number[]} interval */
+function formatInterval([low, high]) {
+  return `${formatPercent(low)} to ${formatPercent(high)}`;
+}
+
+/**
+ * Draw histograms of the scores of confirmed and rejected pairs, with a line at the proposed threshold.
+ * @param {Calibration} calibration
+ */
+function scoreHistograms({ histogram: { edges, yes, no }, estimate }) {
   const title = ["Scores of ", h("b.yes", {}, "confirmed"), " and ", h("b.no", {}, "rejected"), " pairs"];
-  const tallest = 2 * Math.ceil(Math.max(...yes, ...no) / 2);
-  return chart(title, [edges[0], edges.at(-1), twoPlaces], [0, tallest, String], (x, y) => {
-    const bars = (counts, kind) =>
-      counts.map((count, n) => svg("rect", { class: kind, x: x(edges[n]), y: y(count), width: x(edges[n + 1]) - x(edges[n]) - 1, height: y(0) - y(count) }));
-    const cut = estimate && line([[x(estimate.threshold), y(0)], [x(estimate.threshold), y(tallest)]]);
-    return [bars(no, "no"), bars(yes, "yes"), cut];
+  const xAxis = { min: edges[0], max: edges[edges.length - 1], format: formatScore };
+  const yAxis = countAxis([...yes, ...no], String);
+  return chart(title, xAxis, yAxis, (x, y) => {
+    /**
+     * @param {number[]} counts
+     * @param {string} className
+     */
+    function bars(counts, className) {
+      return counts.map((count, bin) => {
+        const width = x(edges[bin + 1]) - x(edges[bin]) - 1;
+        return svg("rect", { class: className, x: x(edges[bin]), y: y(count), width, height: y(0) - y(count) });
+      });
+    }
+    const thresholdLine = estimate && line([0, yAxis.max].map((count) => [x(estimate.threshold), y(count)]));
+    return [bars(no, "no"), bars(yes, "yes"), thresholdLine];
   });
 }
 
-const precisionAndRecall = ({ curve, estimate }) =>
-  chart("Precision (up) against recall (across)", [0, 1, percent], [0, 1, percent], (x, y) => [
+/** @param {Calibration} calibration */
+function precisionRecallCurve({ curve, estimate }) {
+  return chart("Precision (up) against recall (across)", PERCENT_AXIS, PERCENT_AXIS, (x, y) => [
     line(curve.map((point) => [x(point.recall), y(point.precision)])),
     estimate && dot(x(estimate.recall), y(estimate.precision)),
   ]);
+}
 
+/**
+ * Say what the proposed threshold would give, or else why none can be proposed.
+ * @param {Calibration} calibration
+ */
+function estimateText({ estimate, problem, yes, no }) {
+  if (!estimate) return problem;
+  return [
+    h("b", {}, `At ${formatScore(estimate.threshold)}`),
+    `, ${formatPercent(estimate.precision)} of results are right (${formatInterval(estimate.precision_interval)}), `,
+    `and ${formatPercent(estimate.recall)} of the matches are found (${formatInterval(estimate.recall_interval)}). `,
+    `From ${pluralise(yes + no, "label")}, with 95% intervals.`,
+  ];
+}
+
+/**
+ * Create the Threshold card. Its `load` method measures the current level again.
+ * @param {() => Level} currentLevel
+ */
 export function calibrationCard(currentLevel) {
   const slider = h("input", { type: "range", min: 0.5, max: 1, step: 0.01, "aria-label": "Precision wanted" });
-  const wanted = h("output");
+  const sliderValue = h("output");
+  const control = h("label.threshold", { hidden: true }, "Precision wanted", slider, sliderValue);
   const inUse = h("span");
   const actions = h(".row");
   const body = h("div", {}, h("p.help", {}, "Scoring the verdicts…"));
-  const control = h("label.threshold", { hidden: true }, "Precision wanted", slider, wanted);
-  const path = () => `calibration/${currentLevel()}`;
+  const load = latestOnly(measure, show, notify);
 
-  function show(found) {
-    const { estimate } = found;
-    slider.value = found.precision;
-    wanted.value = percent(found.precision);
-    control.hidden = !found.curve.length;
-    inUse.textContent = `${twoPlaces(found.threshold)}, ${found.calibrated ? "calibrated" : "the default"}`;
-    const apply = estimate && button("Use this threshold", () => post(path(), { precision: found.precision }).then(show), "primary");
-    fill(actions, found.calibrated && button("Back to the default", () => remove(path()).then(() => load()), "quiet"), apply);
-    const sentence = estimate && [
-      h("b", {}, `At ${twoPlaces(estimate.threshold)}`),
-      `, ${percent(estimate.precision)} of results are right (${range(estimate.precision_interval)}), and `,
-      `${percent(estimate.recall)} of the matches are found (${range(estimate.recall_interval)}). `,
-      `From ${counted(found.yes + found.no, "label")}, with 95% intervals.`,
-    ];
+  /** @param {number} [precision] Without it, the server chooses. */
+  function measure(precision) {
+    return get("/api/calibration/{level}", { path: { level: currentLevel() }, query: { precision } });
+  }
+
+  /** @param {number} precision */
+  async function useThreshold(precision) {
+    show(await post("/api/calibration/{level}", { path: { level: currentLevel() }, body: { precision } }));
+  }
+
+  async function resetThreshold() {
+    await remove("/api/calibration/{level}", { path: { level: currentLevel() } });
+    await load();
+  }
+
+  /** @param {Calibration} calibration */
+  function show(calibration) {
+    const { precision, threshold, calibrated, estimate, shift } = calibration;
+    const hasCurve = calibration.curve.length > 0;
+    slider.value = String(precision);
+    sliderValue.value = formatPercent(precision);
+    control.hidden = !hasCurve;
+    inUse.textContent = `${formatScore(threshold)}, ${calibrated ? "calibrated" : "the default"}`;
+    fill(
+      actions,
+      calibrated && button("Back to the default", resetThreshold, "quiet"),
+      estimate && button("Use this threshold", () => useThreshold(precision), "primary"),
+    );
     fill(
       body,
-      found.shift && h("p.card.notice", {}, found.shift),
-      h("p.finding", {}, sentence ?? found.problem),
-      found.curve.length > 0 && h(".two", {}, distributions(found), precisionAndRecall(found)),
+      shift && h("p.card.notice", {}, shift),
+      h("p.finding", {}, estimateText(calibration)),
+      hasCurve && h(".two", {}, scoreHistograms(calibration), precisionRecallCurve(calibration)),
     );
   }
 
-  const load = latestOnly((precision) => get(path(), { precision }), show, (error) => notify(error.message));
-  slider.addEventListener("input", () => (wanted.value = percent(slider.value)));
-  slider.addEventListener("change", () => load(slider.value));
+  slider.addEventListener("input", () => {
+    sliderValue.value = formatPercent(Number(slider.value));
+  });
+  slider.addEventListener("change", () => load(Number(slider.value)));
   return Object.assign(section("Threshold", inUse, actions, control, body), { load });
 }

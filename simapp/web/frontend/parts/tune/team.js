@@ -1,42 +1,112 @@
 // The owner's side of labeling: the guideline, the overlap, who agrees with whom, and files of labels.
-import { get, latestOnly, post } from "../api.js";
-import { button, fill, h, section, table } from "../ui/dom.js";
-import { copy, notify } from "../ui/navigation.js";
-import { counted } from "../wording.js";
 
-export function teamCard(currentLevel, onimported) {
-  const save = (rules) => post(`labels/${currentLevel()}/rules`, rules).then(() => (notify("Saved."), load()));
-  const guideline = h("input", { type: "text", maxlength: 2000, onchange: () => save({ guideline: guideline.value }) });
-  const overlap = h("input.number", { type: "text", inputmode: "numeric", onchange: () => save({ overlap: overlap.value }) });
+/** @import { Level, TeamOverview, TeamRules } from "../../types.js" */
+
+import { get, latestOnly, post, postFile, urlOf } from "../api.js";
+import { messageOf } from "../helpers.js";
+import { currentStatus } from "../status.js";
+import { button, section, table } from "../ui/controls.js";
+import { copyToClipboard, notify } from "../ui/dialogs.js";
+import { fill, h } from "../ui/dom.js";
+import { pluralise } from "../wording.js";
+
+/** @param {TeamOverview} team */
+function labelerTable({ labelers }) {
+  if (!labelers.length) return null;
+  const rows = labelers.map((labeler) => [
+    labeler.name,
+    `${labeler.verdicts}`,
+    labeler.per_minute ? `${Math.round(labeler.per_minute)} a minute` : "–",
+  ]);
+  return table(["Labeler", "Verdicts", "Pace"], rows);
+}
+
+/** @param {TeamOverview} team */
+function agreementTable({ agreement }) {
+  if (!agreement.length) return null;
+  const rows = agreement.map(({ labelers, agreed, pairs, kappa }) => [
+    labelers.join(" and "),
+    `${agreed} of ${pairs}`,
+    kappa?.toFixed(2) ?? "–",
+  ]);
+  return table(["Labelers", "Agree on", "Cohen’s kappa"], rows);
+}
+
+/**
+ * @param {"csv" | "jsonl"} kind
+ * @param {string} label
+ */
+function exportLink(kind, label) {
+  return h("a.button.quiet", { href: urlOf("/api/label-file", { query: { kind } }), download: true }, label);
+}
+
+async function copyLabelerLink() {
+  const link = await get("/api/labeler-link");
+  if (link) await copyToClipboard(link, "the link, which allows labeling alone");
+}
+
+/**
+ * Create the Labels card. Its `load` method shows the current level.
+ * @param {() => Level} currentLevel
+ * @param {() => unknown} onImported
+ */
+export function teamCard(currentLevel, onImported) {
+  const guideline = h("input", { type: "text", maxlength: currentStatus().limits.guideline_characters });
+  const overlap = h("input.number", { type: "text", inputmode: "numeric" });
+  const fileInput = h("input", { type: "file", hidden: true, "aria-label": "File of labels", onchange: importFile });
   const counts = h("span");
   const tables = h(".two");
   const outcome = h("p", { role: "alert" });
+  const load = latestOnly(() => get("/api/labels/{level}", { path: { level: currentLevel() } }), show, notify);
+
+  /** @param {TeamRules} rules */
+  async function saveRules(rules) {
+    await post("/api/labels/{level}/rules", { path: { level: currentLevel() }, body: rules });
+    notify("Saved.");
+    await load();
+  }
 
   async function importFile() {
+    const file = fileInput.files?.[0];
+    if (!file) return;
     try {
-      const found = await post("label-file", chooser.files[0]);
-      fill(outcome, `Imported ${counted(found.verdicts, "verdict")} and queued ${counted(found.queued, "pair")}. ${found.unchanged} were known already.`);
-      onimported();
+      const { verdicts, queued, unchanged } = await postFile("/api/label-file", file);
+      const imported = `Imported ${pluralise(verdicts, "verdict")} and queued ${pluralise(queued, "pair")}.`;
+      fill(outcome, `${imported} ${unchanged} were known already.`);
+      onImported();
     } catch (error) {
-      fill(outcome, h("span.warning", {}, error.message));
+      fill(outcome, h("span.warning", {}, messageOf(error)));
     }
-    chooser.value = "";
+    fileInput.value = "";
   }
 
+  /** @param {TeamOverview} team */
   function show(team) {
     guideline.value = team.guideline;
-    overlap.value = team.overlap;
+    overlap.value = String(team.overlap);
     counts.textContent = `${team.yes} yes, ${team.no} no, ${team.unsure} unsure, ${team.disputed} disputed`;
-    const people = team.labelers.map((each) => [each.name, `${each.verdicts}`, each.per_minute ? `${Math.round(each.per_minute)} a minute` : "–"]);
-    const pairs = team.agreement.map((each) => [each.labelers.join(" and "), `${each.agreed} of ${each.pairs}`, each.kappa?.toFixed(2) ?? "–"]);
-    fill(tables, people.length > 0 && table(["Labeler", "Verdicts", "Pace"], people), pairs.length > 0 && table(["Labelers", "Agree on", "Cohen’s kappa"], pairs));
+    fill(tables, labelerTable(team), agreementTable(team));
   }
 
-  const load = latestOnly(() => get(`labels/${currentLevel()}`), show, (error) => notify(error.message));
-  const chooser = h("input", { type: "file", hidden: true, "aria-label": "File of labels", onchange: importFile });
-  const exportLink = (kind, label) => h("a.button.quiet", { href: `api/label-file?kind=${kind}`, download: true }, label);
-  const link = button("Labeler’s link", async () => copy(await get("labeler-link"), "the link, which allows labeling alone"), "quiet");
-  const actions = [exportLink("csv", "Export CSV"), exportLink("jsonl", "Export JSON Lines"), button("Import…", () => chooser.click()), chooser];
-  const fields = h(".row", {}, h("label.row.spacer", {}, "Guideline", guideline), h("label.row", {}, "Overlap", overlap, "%"), link);
+  guideline.addEventListener("change", () => saveRules({ guideline: guideline.value }));
+  overlap.addEventListener("change", () => {
+    // The text is sent as it was typed. The server parses it, and explains what is wrong if it is not a number.
+    const typed = /** @type {unknown} */ (overlap.value);
+    saveRules({ overlap: /** @type {number} */ (typed) });
+  });
+
+  const actions = [
+    exportLink("csv", "Export CSV"),
+    exportLink("jsonl", "Export JSON Lines"),
+    button("Import…", () => fileInput.click()),
+    fileInput,
+  ];
+  const fields = h(
+    ".row",
+    {},
+    h("label.row.spacer", {}, "Guideline", guideline),
+    h("label.row", {}, "Overlap", overlap, "%"),
+    button("Labeler’s link", copyLabelerLink, "quiet"),
+  );
   return Object.assign(section("Labels", counts, actions, fields, outcome, tables), { load });
 }

@@ -1,99 +1,124 @@
-// Train the instance encoder, choose among its versions, and measure a level. The server runs one of these at a time.
-import { stepText } from "../activity.js";
+// The cards that train the instance encoder, choose among its versions, and measure a level.
+// The server runs one of these jobs at a time, so the cards share one poll and one line of progress.
+
+/** @import { Level, TuningState } from "../../types.js" */
+
 import { get, latestOnly, post, remove } from "../api.js";
-import { button, choices, fill, h, section, select, table } from "../ui/dom.js";
-import { pickFolder } from "../ui/folder-picker.js";
-import { notify } from "../ui/navigation.js";
-import { refreshStatus } from "../status.js";
 import { badge } from "../pictures/tile.js";
-import { curves, METRICS, report } from "./training-report.js";
-import { counted, moment } from "../wording.js";
+import { refreshStatus } from "../status.js";
+import { button, section, table } from "../ui/controls.js";
+import { notify } from "../ui/dialogs.js";
+import { fill, h } from "../ui/dom.js";
+import { formatStep, formatTime, pluralise } from "../wording.js";
+import { evaluationForm, TRAINING_SOURCES, trainingForm } from "./training-forms.js";
+import { evaluationTable, learningCurves, trainingReport } from "./training-report.js";
 
-const SOURCES = { verdicts: "Verdicts", folders: "One folder per item", views: "No labels" };
-const LOSSES = [["triplet", "Triplet loss"], ["infonce", "InfoNCE loss"], ["arcface", "ArcFace loss"], ["contrastive", "Contrastive loss"]];
 const POLL_MS = 400;
+const UNTUNED_VERSION = 0;
 
-function folderField(label, placeholder) {
-  const input = h("input", { type: "text", "aria-label": label, placeholder });
-  const browse = async () => (input.value = (await pickFolder(label, "Choose this folder", input.value)) ?? input.value);
-  return Object.assign(h(".row.spacer", {}, input, button("Browse…", browse)), { input });
+/**
+ * List the encoder's versions, the newest first.
+ * @param {TuningState} state
+ * @param {(number: number) => unknown} useVersion
+ */
+function versionTable({ versions, active }, useVersion) {
+  if (!versions.length) return null;
+
+  /** @param {number} number */
+  function useButton(number) {
+    if (number === active) return badge("In use", "accent");
+    return button(number < active ? "Roll back to this" : "Use this", () => useVersion(number), "quiet");
+  }
+
+  const rows = versions
+    .toReversed()
+    .map(({ number, time, source, items, backbone, before, after }) => [
+      `${number}`,
+      formatTime(time),
+      `${TRAINING_SOURCES[source]}, ${pluralise(items, "item")}${backbone ? ", deep" : ""}`,
+      `${before.map.toFixed(3)} → ${after.map.toFixed(3)}`,
+      useButton(number),
+    ]);
+  rows.push([`${UNTUNED_VERSION}`, "", "Not tuned", "", useButton(UNTUNED_VERSION)]);
+  return table(["Version", "Made", "Learnt from", "mAP", ""], rows);
 }
 
-export function trainingCards(currentLevel, onnewEncoder) {
-  let source = "verdicts";
-  let loss = LOSSES[0][0];
-  let running = false;
-  let timer;
-  const outputs = { train: h(".outcome"), evaluate: h(".outcome") };
-  let output = outputs.train;
-  const versions = h("div");
-  const deep = h("input", { type: "checkbox" });
-  const [items, gallery, queries] = [
-    folderField("Folder of items", "A folder with one subfolder for each item"),
-    folderField("Pictures to search", "A folder with a subfolder per item"),
-    folderField("Queries", "A folder of queries (optional)"),
-  ];
+/**
+ * Create the Fine-tune and Measure cards, and give them with the function that loads their state.
+ * @param {() => Level} currentLevel
+ * @param {() => unknown} onJobEnded After a job, another encoder may be in use.
+ */
+export function trainingCards(currentLevel, onJobEnded) {
+  const trainingOutput = h(".outcome");
+  const evaluationOutput = h(".outcome");
+  // Where the progress and the result of the latest job are shown.
+  let output = trainingOutput;
+  let isRunning = false;
+  let timer = 0;
 
-  async function start(route, body, target) {
-    await post(`tuning/${route}`, body);
-    [running, output] = [true, target];
+  const trainingSettings = trainingForm();
+  const evaluationSettings = evaluationForm();
+  const trainButton = button("Train", train, "primary");
+  const measureButton = button("Measure", evaluate);
+  const versions = h("div");
+  const stepText = h("span.help.spacer", { role: "status" });
+  const cancel = button("Cancel", () => remove("/api/tuning"));
+  const progress = h(".row.finding", { hidden: true }, h("span.spinner"), stepText, cancel);
+  const load = latestOnly(() => get("/api/tuning"), show, notify);
+
+  async function train() {
+    await post("/api/tuning/train", { body: trainingSettings.values() });
+    await followJob(trainingOutput);
+  }
+
+  async function evaluate() {
+    await post("/api/tuning/evaluate", { body: { ...evaluationSettings.values(), level: currentLevel() } });
+    await followJob(evaluationOutput);
+  }
+
+  /** @param {number} number */
+  async function useVersion(number) {
+    await post("/api/tuning/versions/{number}", { path: { number } });
+    await followJob(trainingOutput);
+  }
+
+  /** @param {HTMLDivElement} jobOutput */
+  async function followJob(jobOutput) {
+    isRunning = true;
+    output = jobOutput;
     await load();
   }
 
-  function versionRows({ versions: all, active }) {
-    const use = (number) => (number === active ? badge("In use", "accent") : button(number < active ? "Roll back to this" : "Use this", () => start(`versions/${number}`, {}, outputs.train), "quiet"));
-    const row = (each) => [
-      `${each.number}`,
-      moment(each.time),
-      `${SOURCES[each.source]}, ${counted(each.items, "item")}${each.backbone ? ", deep" : ""}`,
-      `${each.before.map.toFixed(3)} → ${each.after.map.toFixed(3)}`,
-      use(each.number),
-    ];
-    return table(["Version", "Made", "Learnt from", "mAP", ""], [...all.toReversed().map(row), ["0", "", "Not tuned", "", use(0)]]);
-  }
-
+  /** @param {TuningState} state */
   function show(state) {
     const { step, training, evaluation, problem } = state;
     clearTimeout(timer);
     if (step) timer = setTimeout(load, POLL_MS);
-    if (running && !step) refreshStatus().then(onnewEncoder);
-    running = Boolean(step);
+    if (isRunning && !step) refreshStatus().then(onJobEnded);
+    isRunning = Boolean(step);
+
     progress.hidden = !step;
-    fill(doing, step && stepText(step));
-    if (evaluation) output = outputs.evaluate;
+    fill(stepText, step && formatStep(step));
+    if (evaluation) output = evaluationOutput;
     if (output.previousSibling !== progress) output.before(progress);
-    const figures = evaluation && Object.keys(METRICS).map((name) => evaluation.metrics[name].toFixed(3));
     fill(
       output,
       problem && h("p.warning", { role: "alert" }, problem),
-      training && report(training),
-      curves(state.curve),
-      evaluation && table(["Queries", ...Object.values(METRICS)], [[`${evaluation.queries}`, ...figures]]),
+      training && trainingReport(training),
+      learningCurves(state.curve),
+      evaluation && evaluationTable(evaluation),
     );
-    fill(versions, state.versions.length > 0 && versionRows(state));
-    trainButton.disabled = measureButton.disabled = running;
+    trainingSettings.showDefaultLoss(state.default_loss);
+    fill(versions, versionTable(state, useVersion));
+    trainButton.disabled = isRunning;
+    measureButton.disabled = isRunning;
   }
 
-  const load = latestOnly(() => get("tuning"), show, (error) => notify(error.message));
-  const doing = h("span.help.spacer", { role: "status" });
-  const progress = h(".row.finding", { hidden: true }, h("span.spinner"), doing, button("Cancel", () => remove("tuning")));
-  const recipe = () => ({ folders: source === "folders" ? items.input.value : null, source, loss, deep: deep.checked });
-  const trainButton = button("Train", () => start("train", recipe(), outputs.train), "primary");
-  const trial = () => ({ folders: gallery.input.value, queries: queries.input.value, level: currentLevel() });
-  const measureButton = button("Measure", () => start("evaluate", trial(), outputs.evaluate));
-  items.hidden = true;
-
-  const options = h(
-    ".row",
-    {},
-    choices("Learn from", SOURCES, source, (chosen) => (items.hidden = (source = chosen) !== "folders")),
-    h(".spacer"),
-    select("Loss", LOSSES, (chosen) => (loss = chosen)),
-    h("label.row", { title: "Also tunes the model's last blocks. Minutes without a GPU." }, deep, "Deep"),
-  );
+  const trainingHelp = "The new encoder is used only if it measures better.";
+  const evaluationHelp = "Search quality on pictures whose items you know.";
   return {
     load,
-    training: section("Fine-tune", "The new encoder is used only if it measures better.", trainButton, h(".stack", {}, options, items), outputs.train, versions),
-    evaluation: section("Measure", "Search quality on pictures whose items you know.", measureButton, h(".row", {}, gallery, queries), outputs.evaluate),
+    training: section("Fine-tune", trainingHelp, trainButton, trainingSettings.element, trainingOutput, versions),
+    evaluation: section("Measure", evaluationHelp, measureButton, evaluationSettings.element, evaluationOutput),
   };
 }

@@ -1,24 +1,77 @@
-// Small charts with two axes.
+// Small SVG charts with two linear axes.
+
+/** @import { Content } from "../../types.js" */
+
 import { h, svg } from "./dom.js";
 
 const WIDTH = 400;
 const HEIGHT = 190;
 const MARGIN = { left: 40, right: 14, top: 8, bottom: 22 };
+const DOT_RADIUS = 4;
 
-// `x` and `y` are each [lowest, highest, format]. `draw` gets the two scales and gives the marks.
-export function chart(title, x, y, draw) {
-  const scale = ([low, high], from, to) => (value) => from + ((value - low) / (high - low || 1)) * (to - from);
-  const [across, up] = [scale(x, MARGIN.left, WIDTH - MARGIN.right), scale(y, HEIGHT - MARGIN.bottom, MARGIN.top)];
-  const ticks = ([low, high]) => [low, (low + high) / 2, high];
-  const grid = ticks(y).map((value) => [
-    svg("line", { class: "grid-line", x1: across(x[0]), x2: across(x[1]), y1: up(value), y2: up(value) }),
-    svg("text", { x: MARGIN.left - 6, y: up(value) + 4, "text-anchor": "end" }, y[2](value)),
-  ]);
-  const labels = ticks(x).map((value) => svg("text", { x: across(value), y: HEIGHT - 5, "text-anchor": "middle" }, x[2](value)));
-  const picture = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" }, grid, labels, draw(across, up));
-  return h("figure.chart", {}, h("p.help", {}, title), picture);
+/** @typedef {{ min: number, max: number, format: (value: number) => string }} Axis */
+/** @typedef {(value: number) => number} Scale Maps a value on an axis to a coordinate of the chart. */
+
+/**
+ * @param {Axis} axis
+ * @param {number} from The coordinate of the axis's lowest value.
+ * @param {number} to The coordinate of its highest.
+ * @returns {Scale}
+ */
+function linearScale({ min, max }, from, to) {
+  const span = max === min ? 1 : max - min;
+  return (value) => from + ((value - min) / span) * (to - from);
 }
 
-export const line = (points) => svg("polyline", { class: "line", points: points.map((point) => point.join(",")).join(" ") });
+/** @param {Axis} axis */
+function ticks({ min, max }) {
+  return [min, (min + max) / 2, max];
+}
 
-export const dot = (cx, cy) => svg("circle", { class: "dot", cx, cy, r: 4 });
+/**
+ * Create a chart with its title, grid lines and labels.
+ * @param {Content} title
+ * @param {Axis} xAxis
+ * @param {Axis} yAxis
+ * @param {(x: Scale, y: Scale) => Content} drawMarks
+ */
+export function chart(title, xAxis, yAxis, drawMarks) {
+  const x = linearScale(xAxis, MARGIN.left, WIDTH - MARGIN.right);
+  const y = linearScale(yAxis, HEIGHT - MARGIN.bottom, MARGIN.top);
+  const grid = ticks(yAxis).map((value) => [
+    svg("line", { class: "grid-line", x1: x(xAxis.min), x2: x(xAxis.max), y1: y(value), y2: y(value) }),
+    svg("text", { x: MARGIN.left - 6, y: y(value) + 4, "text-anchor": "end" }, yAxis.format(value)),
+  ]);
+  const labels = ticks(xAxis).map((value) =>
+    svg("text", { x: x(value), y: HEIGHT - 5, "text-anchor": "middle" }, xAxis.format(value)),
+  );
+  const drawing = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" }, grid, labels, drawMarks(x, y));
+  return h("figure.chart", {}, h("p.help", {}, title), drawing);
+}
+
+/**
+ * Give the vertical axis of a histogram. It ends on an even number, so that the middle tick is a whole one.
+ * @param {number[]} counts
+ * @param {Axis["format"]} format
+ * @returns {Axis}
+ */
+export function countAxis(counts, format) {
+  return { min: 0, max: 2 * Math.ceil(Math.max(...counts) / 2), format };
+}
+
+/**
+ * Draw a line through some points of a chart.
+ * @param {[x: number, y: number][]} points
+ */
+export function line(points) {
+  return svg("polyline", { class: "line", points: points.map((point) => point.join(",")).join(" ") });
+}
+
+/**
+ * Mark one point of a chart.
+ * @param {number} x
+ * @param {number} y
+ */
+export function dot(x, y) {
+  return svg("circle", { class: "dot", cx: x, cy: y, r: DOT_RADIUS });
+}

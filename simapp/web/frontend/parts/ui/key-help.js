@@ -1,9 +1,19 @@
-// The list that ? opens.
-import { h } from "./dom.js";
-import { openDialog } from "./navigation.js";
+// The list of keyboard shortcuts, which the ? key opens.
 
-export const CLEANUP_KEYS = { "↑ ↓": "group", "← →": "file", Space: "mark", K: "keep this one", C: "compare", Enter: "move the marked", Z: "undo" };
-const KEYS = {
+import { openDialog } from "./dialogs.js";
+import { h } from "./dom.js";
+
+/** The keys of the Clean up view, which also shows them above its list. */
+export const CLEANUP_KEYS = {
+  "↑ ↓": "group",
+  "← →": "file",
+  Space: "mark",
+  K: "keep this one",
+  C: "compare",
+  Enter: "move the marked",
+  Z: "undo",
+};
+const KEYS_BY_PLACE = {
   Everywhere: { "?": "this list", Tab: "next control", Enter: "press it", Esc: "close a dialog" },
   Search: { "/": "type words", "Shift Enter": "keep the words as a chip", "Alt ←": "the last query" },
   "A large picture": { "← →": "the one before, or after", B: "add to a board" },
@@ -12,8 +22,18 @@ const KEYS = {
   Compare: { S: "side by side", F: "flip", D: "difference", 1: "actual size" },
 };
 
-export function showKeys() {
+/**
+ * @param {string} title
+ * @param {Record<string, string>} keys
+ */
+function keyList(title, keys) {
+  const rows = Object.entries(keys).map(([key, meaning]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, meaning)]);
+  return h("section", {}, h("h3", {}, title), h("dl.facts", {}, rows));
+}
+
+/** Open the list of shortcuts, unless it is open already. */
+export function showKeyHelp() {
   if (document.querySelector("dialog.keys")) return;
-  const list = (keys) => h("dl.facts", {}, Object.entries(keys).map(([key, meaning]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, meaning)]));
-  openDialog("wide.keys", "Keys", h(".key-lists", {}, Object.entries(KEYS).map(([title, keys]) => h("section", {}, h("h3", {}, title), list(keys)))));
+  const lists = Object.entries(KEYS_BY_PLACE).map(([title, keys]) => keyList(title, keys));
+  openDialog("wide.keys", "Keys", h(".key-lists", {}, lists));
 }

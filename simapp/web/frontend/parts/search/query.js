@@ -1,0 +1,114 @@
+// A search query as the page holds it, and how it is read from typed words and put to the server. No elements here.
+
+/** @import { Level, Query, Refinements, SearchFilter, SearchRequest, Term } from "../../types.js" */
+
+/** The weight of "less like this", and of a phrase after a minus. */
+export const SUBTRACTED_WEIGHT = -0.5;
+// A minus before a word starts a phrase to subtract: "snow -people".
+const MINUS_BEFORE_WORD = /(?:^|\s)[-−](?=\p{L})/u;
+
+/**
+ * Say whether some terms can only be searched at the semantic level, as words and boards can.
+ * @param {Term[]} terms
+ */
+export function needsSemanticLevel(terms) {
+  return terms.some((term) => !term.picture);
+}
+
+/**
+ * Say whether the terms are a single phrase. That stays in the text box, where typing replaces it.
+ * @param {Term[]} terms
+ */
+export function isPlainPhrase(terms) {
+  return terms.length === 1 && Boolean(terms[0].text) && !terms[0].isChip;
+}
+
+/**
+ * Count the colours, filters and other refinements that are set.
+ * @param {Refinements} refinements
+ */
+export function countRefinements({ colours = [], colourFilter, ...others }) {
+  return colours.length + Object.values(others).filter(Boolean).length;
+}
+
+/**
+ * Say whether a query asks for nothing. Variety alone does not count, as it only reorders results.
+ * @param {Query} query
+ */
+export function isEmptyQuery({ terms, refinements }) {
+  return !terms.length && !countRefinements({ ...refinements, variety: 0 });
+}
+
+/**
+ * Give the terms of a query after some words are typed into it.
+ * @param {Term[]} terms
+ * @param {string} words
+ * @param {boolean} asChip Whether to keep the words as a chip, so that more can be typed.
+ * @returns {Term[]}
+ */
+export function withTypedWords(terms, words, asChip) {
+  const typed = [];
+  for (const [index, phrase] of words.split(MINUS_BEFORE_WORD).entries()) {
+    const text = phrase.trim();
+    const isSubtracted = index > 0;
+    if (text) typed.push({ text, weight: isSubtracted ? SUBTRACTED_WEIGHT : 1, isChip: asChip || isSubtracted });
+  }
+  const onlySubtracts = typed.length > 0 && typed[0].weight < 0;
+  if (isPlainPhrase(terms) && !onlySubtracts) return typed;
+  return [...terms, ...typed];
+}
+
+/**
+ * Choose the level for a query's new terms.
+ * @param {Term[]} terms
+ * @param {Query} before
+ * @param {Level} pickedLevel The level that the user last picked.
+ * @returns {Level}
+ */
+export function levelForTerms(terms, before, pickedLevel) {
+  if (needsSemanticLevel(terms)) return "semantic";
+  const continuesQuery = terms.length > 1 && before.terms.length > 0;
+  return continuesQuery ? before.level : pickedLevel;
+}
+
+/**
+ * Say whether terms subtract, name a board, or mix words with pictures. The user's threshold does not apply to those.
+ * @param {Term[]} terms
+ */
+export function isMixed(terms) {
+  return terms.some((term) => term.weight < 0 || term.board || Boolean(term.text) !== Boolean(terms[0].text));
+}
+
+/**
+ * @param {Refinements} refinements
+ * @returns {SearchFilter}
+ */
+function searchFilter({ colours = [], colourFilter, folder, since, until, shape, side = 0, format, quality }) {
+  return {
+    folder: folder || null,
+    since: since || null,
+    until: until || null,
+    shapes: shape ? [shape] : [],
+    formats: format ? [format] : [],
+    least_side: Math.max(0, side),
+    most_side: side < 0 ? -side - 1 : null,
+    flawless: quality === "flawless",
+    flaws: quality && quality !== "flawless" ? [quality] : [],
+    colours: colourFilter ? colours : [],
+  };
+}
+
+/**
+ * Put a query in the form that the search route takes.
+ * @param {Query} query
+ * @returns {SearchRequest}
+ */
+export function searchRequest({ terms, refinements, level }) {
+  return {
+    level,
+    terms: terms.map(({ picture, text, board, weight, box }) => ({ picture: picture?.sha, text, board, weight, box })),
+    colours: refinements.colours ?? [],
+    only: searchFilter(refinements),
+    variety: refinements.variety ?? 0,
+  };
+}

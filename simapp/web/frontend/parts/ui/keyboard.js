@@ -1,0 +1,83 @@
+// Keyboard shortcuts: which view or dialog gets a key, and when a control keeps it instead.
+
+import { topDialog } from "./dialogs.js";
+import { isShown } from "./navigation.js";
+
+const TEXT_CONTROLS = "textarea, select, input:not([type=checkbox])";
+const PRESSED_BY_ENTER = "a, summary, button:focus-visible:not([aria-selected=true])";
+
+/**
+ * @param {Event} event
+ * @param {string} selector
+ */
+function targetMatches({ target }, selector) {
+  return target instanceof Element && target.matches(selector);
+}
+
+/** @param {EventTarget | null} target */
+function removeFocus(target) {
+  if (target instanceof HTMLElement) target.blur();
+}
+
+/**
+ * Say whether a key was pressed in a text box or a menu.
+ * @param {KeyboardEvent} event
+ */
+export function isTyping(event) {
+  return targetMatches(event, TEXT_CONTROLS);
+}
+
+/**
+ * Say whether a key is meant for the browser or for the focused control.
+ * @param {KeyboardEvent} event
+ */
+function isReserved(event) {
+  const pressesControl = event.key === "Enter" && targetMatches(event, PRESSED_BY_ENTER);
+  return isTyping(event) || pressesControl || event.ctrlKey || event.metaKey || event.altKey;
+}
+
+/**
+ * Keys go to the topmost dialog, or else to the view on screen.
+ * @param {HTMLElement} root
+ */
+function hasKeyboard(root) {
+  const dialog = topDialog();
+  return dialog ? dialog === root : isShown(root);
+}
+
+/**
+ * Give a view or a dialog its shortcuts. Only the arrow keys repeat when they are held down.
+ * @param {HTMLElement} root
+ * @param {Record<string, () => unknown>} actions By `KeyboardEvent.key`, with letters in lower case.
+ */
+export function onKeys(root, actions) {
+  /** @param {KeyboardEvent} event */
+  function listener(event) {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const action = actions[key];
+    if (!action || isReserved(event) || !hasKeyboard(root)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    removeFocus(event.target); // or Space would also press the button that was last clicked
+    if (!event.repeat || event.key.startsWith("Arrow")) action();
+  }
+  document.addEventListener("keydown", listener, { capture: true });
+  root.addEventListener("close", () => document.removeEventListener("keydown", listener, { capture: true }));
+}
+
+// A control that was used with the mouse gives the keys back to the view.
+let isUsingMouse = false;
+
+/** @param {Event} event */
+function noteInputDevice(event) {
+  isUsingMouse = event.type === "pointerdown";
+}
+
+addEventListener("pointerdown", noteInputDevice, { capture: true });
+addEventListener("keydown", noteInputDevice, { capture: true });
+addEventListener("click", ({ target }) => {
+  if (isUsingMouse && target instanceof Element) removeFocus(target.closest("button"));
+});
+addEventListener("change", (event) => {
+  if (isUsingMouse && targetMatches(event, "select")) removeFocus(event.target);
+});
