@@ -38,7 +38,8 @@ def test_preview_clean_restore_and_empty(visit, cluttered, folder):
     page.get_by_role("button", name="Empty the trash").click()
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_text("The trash is empty")).to_be_visible()
-    assert (trashed(folder), sorted(path.name for path in on_disk(folder))) == ([], ["a.jpg", "c.jpg", "grey.jpg"])
+    assert trashed(folder) == []
+    assert sorted(path.name for path in on_disk(folder)) == ["a.jpg", "c.jpg", "grey.jpg"]
 
 
 def test_a_group_by_keyboard_where_only_the_last_choice_counts(visit, cluttered, folder):
@@ -227,7 +228,7 @@ def test_a_burst_of_raw_pairs_moves_the_tiles_that_are_marked(visit, library, fo
     page.get_by_role("button", name="Bursts").click()
     expect(page.get_by_text("2 shots")).to_be_visible()
     tile(page, "0.jpg").get_by_role("button", name="Keep only this shot").click()
-    marked = sorted(each.get_attribute("data-name") for each in page.locator(".tile.marked").all())
+    marked = sorted(element.get_attribute("data-name") for element in page.locator(".tile.marked").all())
     page.get_by_role("button", name="Move 2 files to the trash").click()
     expect(page.get_by_text("Moved 2 files")).to_be_visible()
     assert trashed(folder) == marked == ["1.dng", "1.jpg"]

@@ -8,10 +8,10 @@ from simapp.indexing.folders import refresh_drives
 from simapp.web.access import Role
 
 UNNAMED = """[...document.querySelectorAll("#simapp :is(img, button, input, select, a)")]
-  .filter((each) => each.offsetParent && !each.closest("[aria-hidden=true]"))
-  .filter((each) => (each.matches("img") ? !each.hasAttribute("alt") :
-    !(each.innerText || each.ariaLabel || each.title || each.labels?.length)))
-  .map((each) => each.outerHTML)"""
+  .filter((element) => element.offsetParent && !element.closest("[aria-hidden=true]"))
+  .filter((element) => (element.matches("img") ? !element.hasAttribute("alt") :
+    !(element.innerText || element.ariaLabel || element.title || element.labels?.length)))
+  .map((element) => element.outerHTML)"""
 
 
 def test_every_view_is_reached_by_keys_and_names_its_controls(visit, album):

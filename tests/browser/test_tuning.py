@@ -33,7 +33,9 @@ def test_two_labelers_disagree_settle_and_change_their_history(visit, shop):
     with page.expect_response("**/api/verdicts/*"):
         page.locator(".pair-row").first.get_by_role("button", name="Yes").click()
     tally = team_tally(library.services, Level.INSTANCE)
-    assert (tally.yes, tally.no, tally.disputed) == (2, 1, 0)
+    assert tally.yes == 2
+    assert tally.no == 1
+    assert tally.disputed == 0
 
     page.get_by_role("tab", name="Tune").click()
     expect(page.get_by_role("row", name="one and two")).to_contain_text("2 of 30.40")
