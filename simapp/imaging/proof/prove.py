@@ -33,6 +33,10 @@ MOST_CHANGED = 0.3
 # By whether the sizes are equal: resizing softens a picture a little by itself.
 MOST_SHARPNESS_GAP = {True: 0.1, False: 0.35}
 LEAST_CELLS = 12
+# The mean difference in grey levels, for a save of any kind and for one that cut the file's size by this factor.
+MAX_PLAIN_DIFFERENCE = 2
+MAX_HARSH_DIFFERENCE = 8
+MIN_HARSH_SAVING = 1.5
 # Capture times further apart than this may differ because someone corrected the clock.
 MIN_CLOCK_CORRECTION = timedelta(minutes=1)
 # A harsh save of a small picture can look like these.
@@ -126,15 +130,19 @@ def _check(a: Specimen, b: Specimen, guess: np.ndarray) -> Proof | None:
 
 
 def _prove_plain(a: Specimen, b: Specimen, laid: Overlay | None) -> Proof | None:
-    """A re-save that the regions could not vouch for must be all but equal, pixel by pixel."""
+    """A re-save that the regions could not vouch for must be all but equal, or be repeated exactly."""
     if read_framing(a, b, np.eye(3)).edits:
         return None
-    if laid and (
-        np.abs(np.subtract(*laid.greys, dtype=np.int16)).mean() > 2
-        or tone.is_recoloured(laid, laid.shared, graphic=False)
-    ):
+    if laid and tone.is_recoloured(laid, laid.shared, graphic=False):
+        return None
+    difference = np.abs(np.subtract(*laid.greys, dtype=np.int16)).mean() if laid else 0
+    # Frames of a burst are about equally large, and are turned down here without being decoded.
+    smaller, larger = sorted((a.details.size, b.details.size))
+    if difference > (MAX_HARSH_DIFFERENCE if larger > MIN_HARSH_SAVING * smaller else MAX_PLAIN_DIFFERENCE):
         return None
     x, y = a.full(), b.full()
+    if difference > MAX_PLAIN_DIFFERENCE and not is_exact_resave(x, y):
+        return None
     found = prove_resave(x, y)
     if not isinstance(found, Proof) or are_two_exposures(x, y):
         return None

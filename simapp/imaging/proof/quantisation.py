@@ -16,7 +16,8 @@ MIN_COEFFICIENTS = 30
 MIN_VISIBLE_STEP = 3
 MAX_CHANCE_CLOSENESS = 0.05
 STANDARD_ERRORS = 4
-EARLIER_STEPS = np.arange(4, 161, dtype=np.float32)
+# Finer steps than these are no harsh save, and cannot be told from the errors of a later one.
+EARLIER_STEPS = np.arange(8, 161, dtype=np.float32)
 MAX_FITTED_BLOCKS = 500
 # The share of the difference that is left after quantising the source with a step that fits.
 MAX_REQUANTISED_ERROR = 0.75
