@@ -174,3 +174,9 @@ def test_a_window_with_only_a_menu_bar_is_no_crop_of_its_enlargement():
     window.paste("gainsboro", (0, 0, 320, 25))
     source = saved(written_on(window, "File   Edit   View   Window   Help", (6, 4), 14, "black"), "PNG")
     assert covering(proved(source, saved(scaled(opened(source), 1.5), "PNG"))) == "a"
+
+
+@pytest.mark.parametrize("quality", [48, 50, 53])
+def test_a_harsh_copy_that_hits_an_older_generation_does_not_replace_its_source(quality):
+    source = resaved(saved(scaled(photo("astronaut"), 0.9), quality=50, subsampling=0), quality=84)
+    assert not proved(source, resaved(source, quality=quality)).b_covers_a

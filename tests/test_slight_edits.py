@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from photos import exif, photo, receipt, scaled
+from photos import exif, grainy, photo, receipt, scaled
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 from proved import covering, opened, proved, resaved, saved
 from rich_files import with_further_picture
@@ -120,3 +120,10 @@ def test_the_same_pixels_are_one_picture_though_the_clock_was_corrected():
     corrected = exif("2020:05:17 16:30:00")
     assert proved(original, saved(photo(), exif=corrected)).relation is Relation.RESAVED
     assert proved(original, saved(photo(), exif=corrected, quality=80)).relation is Relation.NONE
+
+
+def test_a_dark_foreground_that_compression_flattens_is_no_damage():
+    night = photo("coffee")
+    night.paste(grainy(Image.new("RGB", (400, 70), (4, 4, 4)), seed=0, strength=5), (0, night.height - 70))
+    original = saved(night)
+    assert Edit.DAMAGED not in proved(original, resaved(original, "WEBP", quality=40)).how

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from simapp.imaging.proof.overlay import overlay
@@ -14,6 +15,8 @@ GREY_FILL = (128, 128, 128)
 FILLS = (GREY_FILL, (0, 0, 0), (0, 135, 0))
 FILL_TOLERANCE = 12
 MAX_FLAT_RANGE = 5
+# The share of the flat end in which the whole picture must show something else.
+MIN_MISSING = 0.1
 # Shares of the picture's height.
 MIN_LOST = 0.02
 MIN_INTACT = 0.1
@@ -66,6 +69,10 @@ def _rest_agrees(copy: Specimen, whole: Specimen, turns: int, lost: float) -> bo
     # In a document or a screenshot, a blank end is ordinary content unless it has the decoder's grey.
     fills = [GREY_FILL] if is_graphic(np.ascontiguousarray(grey[:intact])) else FILLS
     if np.abs(pixels[-1].mean(axis=0) - np.array(fills)).max(axis=1).min() > FILL_TOLERANCE:
+        return False
+    # A dark or plain foreground is flat in both, only a little more so after compression.
+    missing = np.rot90(cv2.absdiff(*laid.greys), turns)[-max(1, round(len(pixels) * lost)) :]
+    if np.mean(missing > FILL_TOLERANCE) < MIN_MISSING:
         return False
     rows[intact:] = False  # a view of `shared`
     regions = compare_regions(replace(laid, shared=shared))

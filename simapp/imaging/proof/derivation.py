@@ -15,10 +15,13 @@ from simapp.imaging.proof.sampling import BICUBIC, BLOCK, LANCZOS, RESAMPLERS, G
 RESAMPLER_TRIAL_TILES = 24
 # The share of the difference that a repeated save may leave. Chance leaves more than all of it.
 MAX_REPLAY_ERROR = 0.15
+REPLAY_MARGIN = 0.03
 # In grey levels, between a lossless file and the same resize of its source.
 MAX_RESIZE_ERROR = 0.15
 # A picture that differs from a lossy file by less than this share of the file's own loss has that file's flaws.
 MIN_SHARE_OF_LOSS = 0.5
+# From this share, it has none of them.
+FULL_SHARE_OF_LOSS = 0.65
 # Beyond this share, more than that file's save lies between the two.
 MAX_SHARE_OF_LOSS = 1.2
 # In grey levels. Encoders that round differently account for about 0.4.
@@ -32,6 +35,7 @@ RESAMPLING_SLACK = 0.015
 MIN_SIMILAR_STEP = 0.62
 # A loss that is estimated from a file's size is rough, so a gap well below it needs a closer agreement.
 MIN_SHARE_OF_ESTIMATED_LOSS = 0.85
+MAX_SHARE_OF_ESTIMATED_LOSS = 2.5
 MIN_ERROR_AGREEMENT = 0.4
 CLEAR_ERROR_AGREEMENT = 0.6
 EXACT_ERROR_AGREEMENT = 0.75
@@ -84,12 +88,17 @@ class Derivation:
         """Whether resizing the source and saving it with the copy's JPEG tables gives the copy's very pixels."""
         if self.copy.recipe is None:
             return self.resized and self.gap < MAX_RESIZE_ERROR
-        left = _colour_distance(self.replayed, self.after)
-        return left < MAX_REPLAY_ERROR * _colour_distance(self.before, self.after)
+        return self._replay_error < MAX_REPLAY_ERROR
+
+    def repeats_better_than(self, reverse: "Derivation") -> bool:
+        """Whether both files are JPEGs, and this direction can be repeated exactly while the other falls short."""
+        if not (self.source.recipe and self.copy.recipe and self.replays_exactly):
+            return False
+        return self._replay_error + REPLAY_MARGIN < reverse._replay_error
 
     def direct_evidence(self, reverse: "Derivation") -> Evidence:
         """The strongest of the traces that leave no doubt. `reverse` is the opposite hypothesis."""
-        if self.replays_exactly and not self._source_has_flaws_of_copy:
+        if self.replays_exactly and self.gap >= FULL_SHARE_OF_LOSS * self.expected_loss:
             return Evidence.REPRODUCED
         if reverse._source_lies_on_lattice_of_copy():
             return Evidence.INHERITED
@@ -105,9 +114,10 @@ class Derivation:
             return Evidence.CONSISTENT
         return self._evidence_of_squeeze()
 
-    @property
-    def _source_has_flaws_of_copy(self) -> bool:
-        return self.gap < MIN_SHARE_OF_LOSS * self.expected_loss
+    @cached_property
+    def _replay_error(self) -> float:
+        before = _colour_distance(self.before, self.after)
+        return _colour_distance(self.replayed, self.after) / before if before else 1
 
     @property
     def _unexplained_noise(self) -> float:
@@ -153,7 +163,7 @@ class Derivation:
         return fits_better or self.gap < MAX_SHARE_OF_LOSS * self.expected_loss
 
     def _last_save_explains_copy(self, reverse: "Derivation") -> bool:
-        if self._source_has_flaws_of_copy:
+        if self.gap < MIN_SHARE_OF_LOSS * self.expected_loss:
             return False
         if self.copy.adaptive:
             return self._codec_repeats_copy() if self.resized else self._codec_explains_copy(reverse)
@@ -169,12 +179,14 @@ class Derivation:
         if self.copy.recipe:
             return self._unexplained_noise < 2 * MAX_UNEXPLAINED_NOISE
         if self.copy.adaptive:
-            return self.gap < self.expected_loss
+            return self.gap < MAX_SHARE_OF_LOSS * self.expected_loss
         return not self.copy.lossless  # a JPEG in CMYK or inside a TIFF, whose loss is unknown
 
     def _codec_explains_copy(self, reverse: "Derivation") -> bool:
         if reverse._save_may_be_whole_difference() or min(self.grid.size) < SUPERBLOCK:
             return False
+        if not MAX_UNEXPLAINED_NOISE < self.gap < MAX_SHARE_OF_ESTIMATED_LOSS * self.expected_loss:
+            return False  # mere rounding, or more than this save can have caused
         box = self._busiest_area()
         source, copy = (image.crop(box).convert("RGB") for image in (self._source_image, self._copy_image))
         fits_size = self.gap > MIN_SHARE_OF_ESTIMATED_LOSS * self.expected_loss

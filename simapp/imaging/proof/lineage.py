@@ -49,7 +49,11 @@ def trace(forward: Derivation, backward: Derivation) -> Lineage:
         for_a = forward.circumstantial_evidence(backward)
         if not forward.resized:  # any soft picture looks like an enlargement of its thumbnail
             for_b = backward.circumstantial_evidence(forward)
-    if for_a == for_b:
+        if for_a and for_b:
+            return IN_DOUBT
+    # A source may carry the lattice of an older generation, which a harsh copy of it can hit by chance.
+    likelier, other = (forward, backward) if for_a > for_b else (backward, forward)
+    if for_a == for_b or other.repeats_better_than(likelier):
         return IN_DOUBT
     if for_a > for_b:
         return Lineage("a", a_covers_b=for_a > Evidence.SQUEEZED)
