@@ -98,9 +98,13 @@ class Derivation:
 
     def direct_evidence(self, reverse: "Derivation") -> Evidence:
         """The strongest of the traces that leave no doubt. `reverse` is the opposite hypothesis."""
-        if self.replays_exactly and self.gap >= FULL_SHARE_OF_LOSS * self.expected_loss:
+        # A modern codec has removed faint detail already, so a JPEG of its output loses less than usual.
+        needed_share = MIN_SHARE_OF_LOSS if self.source.adaptive else FULL_SHARE_OF_LOSS
+        if self.replays_exactly and self.gap >= needed_share * self.expected_loss:
             return Evidence.REPRODUCED
-        if reverse._source_lies_on_lattice_of_copy():
+        # JPEG XL can use JPEG's blocks, and its own lattice may then resemble that of a JPEG made from it.
+        may_be_chance = self.copy.details.format == "JPEG XL" and reverse.replays_exactly
+        if not may_be_chance and reverse._source_lies_on_lattice_of_copy():
             return Evidence.INHERITED
         if self.replays_exactly and (self._source_steps > MIN_SIMILAR_STEP * _steps(self.copy)).all():
             return Evidence.REPEATED
