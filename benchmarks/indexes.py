@@ -13,7 +13,7 @@ from simapp import Filter, Library
 from simapp.ann import Subset
 from simapp.ann.exact import ExactIndex, batches
 from simapp.encoders.head import Head, unit
-from simapp.explore.subjects import BURST_SCORE
+from simapp.explore.bursts import MIN_BURST_SCORE
 from simapp.indexing.indexes import sample_evenly
 from simapp.indexing.neighbours import NEIGHBOURS, near_pairs
 from simapp.indexing.thresholds import score_scale
@@ -67,9 +67,9 @@ def queries(data: Path, work: Path) -> None:
     with Library(catalog) as library:
         for level in (Level.SEMANTIC, Level.INSTANCE):
             head, started = library.services.indexes.head(level), time.perf_counter()
-            index = library.services.indexes.of_vectors(head)
+            index = library.services.indexes.vector_index(head)
             report(f"{level}: {index.probing}, seconds to open or build", time.perf_counter() - started)
-            (flat := ExactIndex(lambda ids, head=head: library.services.indexes.vectors(head, ids))).hold(
+            (flat := ExactIndex(lambda ids, head=head: library.services.indexes.vectors(head, ids))).sync(
                 library.services.indexes.members(head)
             )
             asked = {"pictures": picture_queries(library, data, head)}
@@ -111,7 +111,7 @@ def candidates(data: Path, work: Path) -> None:
             f"candidates, index building included ({quick:.0f} s against {slow:.0f} s), share of flat's time",
             quick / slow,
         )
-        for name, floor in (("sets", least), ("bursts", BURST_SCORE)):
+        for name, floor in (("sets", least), ("bursts", MIN_BURST_SCORE)):
             rows, columns = np.nonzero(scores >= floor)
             pairs = {
                 (min(a, b), max(a, b)) for a, b in zip(ids[rows], ids[places[rows, columns]], strict=True) if a != b

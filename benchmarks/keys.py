@@ -7,7 +7,7 @@ from common import parser, report, scratch
 from playwright.sync_api import sync_playwright
 
 from simapp import Library
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 from simapp.web.server import Server
 
 PRESSES = 200
@@ -30,7 +30,7 @@ if __name__ == "__main__":
     data = parser(__doc__).parse_args().data
     with scratch() as catalog, Library(catalog) as library, sync_playwright() as playwright:
         library.scan(data / "products" / "train")
-        with Server(library, Background(library), "127.0.0.1", 0) as server:
+        with Server(library, BackgroundScan(library), "127.0.0.1", 0) as server:
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             page.goto(server.address)
             page.get_by_role("tab", name="Review").click()

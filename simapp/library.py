@@ -16,24 +16,24 @@ from simapp.cleanup.trash import (
     TrashOutcome,
     empty_trash,
     reconcile_trash,
-    restore_from_trash,
+    restore_by_path,
     trashed_items,
     undo_last_cleanup,
 )
 from simapp.datasets.evaluation import Evaluation, evaluate_search
 from simapp.dedup.grouping import CopyGroup
-from simapp.errors import SimappError, UsageError
+from simapp.errors import UsageError
 from simapp.explore.chains import find_chain
-from simapp.explore.subjects import Subject, describe_subject, find_subject_sets
-from simapp.explore.themes import find_themes
-from simapp.fs.atomic import write_whole
+from simapp.explore.subjects import Subject
+from simapp.explore.themes import cluster_library
+from simapp.fs.atomic import write_atomically
 from simapp.fs.typed_paths import resolve_typed_path
 from simapp.indexing.folders import (
     FolderStatus,
-    add_folder,
+    add_folders,
     existing_folder,
     folder_statuses,
-    library_folders,
+    library_roots,
     refresh_drives,
     remove_folder,
     set_folder_rule,
@@ -46,7 +46,7 @@ from simapp.ingest.check import check_paths
 from simapp.ingest.findings import CheckReport
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.progress import Progress
-from simapp.labeling.label_files import Imported, export_labels, import_labels
+from simapp.labeling.label_files import Imported, export_labels, import_labels, read_label_file
 from simapp.labeling.review import add_verdict
 from simapp.labeling.team import OWNER
 from simapp.maintenance import backup
@@ -130,7 +130,7 @@ class Library:
             UsageError: A folder does not exist, or is one of simapp's own.
         """
         chosen_levels = [_parse_choice(Level, level) for level in levels]
-        roots = _add_folders(self.services, _as_list(folders))
+        roots = add_folders(self.services.catalog, _as_list(folders)) or library_roots(self.services.catalog)
         if ray:
             return refresh_library_on_ray(self.services, ray, roots, chosen_levels, progress or Progress())
         return refresh_library(self.services, roots, chosen_levels, progress or Progress())
@@ -314,7 +314,7 @@ class Library:
         progress = progress or Progress()
         self.services.copy_groups.invalidate()
         update_stages(self.services, progress, StageName.DETAILS, StageName.COPIES)
-        return self.services.copy_groups.current().groups
+        return self.services.copy_groups.wait_for_snapshot().groups
 
     def groups(self, level: str = Level.INSTANCE, progress: Progress | None = None) -> list[Subject]:
         """Cluster the library into sets of one subject, or into themes.
@@ -336,7 +336,7 @@ class Library:
         require_level(self.services, chosen_level)
         progress = progress or Progress()
         self.dupes(progress)  # clustering counts a copy group as one picture
-        return _cluster(self.services, chosen_level, progress)
+        return cluster_library(self.services, chosen_level, progress)
 
     def judge(self, a: PathLike, b: PathLike, level: str, verdict: str, labeler: str = OWNER) -> int:
         """Store a person's verdict on whether two pictures match. It replaces that person's earlier one.
@@ -374,7 +374,7 @@ class Library:
             SimappError: The file cannot be read or is too large, or one of its rows is wrong.
         """
         path = resolve_typed_path(file)
-        data = _read_label_file(path)
+        data = read_label_file(path)
         default_level = _parse_choice(Level, level) if level else None
         return import_labels(self.services, data, path.parent, default_level)
 
@@ -392,7 +392,7 @@ class Library:
         """
         path = resolve_typed_path(file)
         data, rows = export_labels(self.services, as_json_lines=path.suffix.lower() in JSON_LINES_SUFFIXES)
-        write_whole(path, data)
+        write_atomically(path, data)
         return rows
 
     def train(
@@ -508,7 +508,7 @@ class Library:
             UsageError: Nothing from one of the paths is in the trash. No file is restored then.
         """
         places = [resolve_typed_path(path) for path in _as_list(paths)]
-        return _restore_from(self.services, places, progress or Progress())
+        return restore_by_path(self.services, places, progress or Progress())
 
     def empty_trash(self, anyway: bool = False, progress: Progress | None = None) -> TrashOutcome:
         """Delete what is in the trash for good.
@@ -595,43 +595,6 @@ class Library:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _add_folders(services: Services, folders: list[PathLike]) -> list[Path]:
-    """Add folders to the library and give their paths. With none, give those of all its folders."""
-    if not folders:
-        return [folder.path for folder in library_folders(services.catalog)]
-    paths = [existing_folder(services.catalog, folder) for folder in folders]  # check all before any is added
-    return [add_folder(services.catalog, path) for path in paths]
-
-
-def _cluster(services: Services, level: Level, progress: Progress) -> list[Subject]:
-    if level is Level.SEMANTIC:
-        themes = find_themes(services, None, progress)
-        return [describe_subject(services, theme.contents.tolist(), theme.name) for theme in themes]
-    return [describe_subject(services, contents) for contents in find_subject_sets(services, None, progress)]
-
-
-def _read_label_file(path: Path) -> bytes:
-    """Read one byte more than the limit, so that the import can tell a file that is too large."""
-    try:
-        with path.open("rb") as stream:
-            return stream.read(config.MAX_LABEL_BYTES + 1)
-    except OSError as error:
-        raise SimappError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def _restore_from(services: Services, places: list[Path], progress: Progress) -> TrashOutcome:
-    """Restore the trashed files that were at these paths or inside them."""
-    former_paths = [item.path for item in trashed_items(services)]
-    for place in places:
-        if not any(path.is_relative_to(place) for path in former_paths):
-            raise UsageError(f"Nothing from {place} is in the trash.")
-
-    def is_wanted(item: Trashed) -> bool:
-        return any(item.path.is_relative_to(place) for place in places)
-
-    return restore_from_trash(services, is_wanted, progress)
 
 
 def _as_list(paths: Paths) -> list[PathLike]:

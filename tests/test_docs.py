@@ -18,7 +18,6 @@ BARE_SOURCE_NAME = re.compile(r"`(\w+\.py)`")
 NAME_IN_FILE = re.compile(r"`([\w.]+)`\s+in\s+`(simapp/[\w./-]+\.\w+)`")
 EXEMPT_PATHS = {
     "benchmarks/NAME.py",  # stands for any script
-    "simapp/imaging/proof",  # docs/proof.md still gives this former path of simapp/matching
 }
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())

@@ -29,7 +29,7 @@ class ExactIndex:
         self._held = np.zeros(0, bool)
         self.ids = np.zeros(0, np.int64)  # ascending
 
-    def hold(self, wanted: np.ndarray) -> None:
+    def sync(self, wanted: np.ndarray) -> None:
         """Add and remove entries until the index has exactly the ids of this mask. Only new ones are loaded."""
         size = max(len(wanted), len(self._held))
         wanted = np.pad(wanted, (0, size - len(wanted)))

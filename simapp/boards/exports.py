@@ -15,7 +15,7 @@ from simapp.companions.listing import Listing
 from simapp.errors import SimappError, Unreadable, UsageError
 from simapp.formats import SUFFIXES
 from simapp.indexing.pictures import Pictures
-from simapp.media.fingerprint import THUMBNAIL_SIDE, opened
+from simapp.media.fingerprint import THUMBNAIL_SIDE, open_thumbnail
 from simapp.media.sheet import contact_sheet
 from simapp.media.views import preview
 from simapp.models import Content, File, Skipped
@@ -46,7 +46,7 @@ def export_to(pictures: Pictures, board: list[File | Content], target: Path) -> 
         raise UsageError("The name of a contact sheet ends in .jpg, .png or .pdf.")
     if target.suffix.lower() not in SHEET_FORMATS or target.is_dir():
         return export_originals(pictures, board, target)
-    sheet = sheet_of(pictures, board, target.suffix)
+    sheet = board_contact_sheet(pictures, board, target.suffix)
     with _writing_in(target.parent):
         return Exported([_write_without_replacing(target, sheet)])
 
@@ -83,16 +83,16 @@ def _copy_originals(pictures: Pictures, board: list[File | Content], folder: Pat
                 exported.written.append(_write_without_replacing(folder / f"{stem}{suffix}", data))
 
 
-def sheet_of(pictures: Pictures, board: list[File | Content], suffix: str = ".jpg") -> bytes:
+def board_contact_sheet(pictures: Pictures, board: list[File | Content], suffix: str = ".jpg") -> bytes:
     """A board's contact sheet, as the bytes of a file with this suffix. A picture that cannot be read is grey."""
 
     def picture(number: int, side: int) -> Image.Image:
         content = _content_of(board[number])
         with suppress(Unreadable):
             if side > THUMBNAIL_SIDE:
-                return opened(preview(pictures.read(content), side))
+                return open_thumbnail(preview(pictures.read(content), side))
         with suppress(Unreadable):
-            return opened(pictures.thumbnail(content))
+            return open_thumbnail(pictures.thumbnail(content))
         return Image.new("RGB", (1, 1), "lightgrey")
 
     _require_pictures(board)

@@ -12,7 +12,7 @@ from simapp.catalog.contents import Contents
 from simapp.catalog.database import Database
 from simapp.catalog.files import Files
 from simapp.catalog.journal import Journal
-from simapp.catalog.label_set import LabelSet
+from simapp.catalog.label_set import LabelSet, current_label_set
 from simapp.catalog.learning import Learning
 from simapp.catalog.neighbours import Neighbours
 from simapp.catalog.proofs import Proofs
@@ -52,4 +52,4 @@ class Catalog:
 
     def label_set(self) -> LabelSet:
         """What all verdicts add up to. The same object is given until a verdict is added, changed or removed."""
-        return self.cache.get("label set", lambda: LabelSet(self.verdicts.all()), "verdicts")
+        return current_label_set(self.cache, self.verdicts)

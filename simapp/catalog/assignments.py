@@ -24,7 +24,7 @@ class Assignments:
         with self._db.writing():
             return bool(self._db.rows("INSERT OR IGNORE INTO queued VALUES (?, ?, ?) RETURNING 1", level, *pair))
 
-    def held_by_others(self, level: Level, labeler: str) -> dict[Pair, set[str]]:
+    def leased_to_others(self, level: Level, labeler: str) -> dict[Pair, set[str]]:
         """The pairs of file ids that are leased to other labelers, each with their names."""
         select = "SELECT a, b, labeler FROM leases WHERE level = ? AND labeler != ? AND until > ?"
         held: dict[Pair, set[str]] = {}
@@ -32,7 +32,7 @@ class Assignments:
             held.setdefault((a, b), set()).add(name)
         return held
 
-    def hold(self, level: Level, labeler: str, pairs: Iterable[Pair]) -> None:
+    def lease(self, level: Level, labeler: str, pairs: Iterable[Pair]) -> None:
         """Lease these pairs of file ids to a labeler, in place of all that the labeler had."""
         with self._db.writing():
             self._db.rows("DELETE FROM leases WHERE labeler = ? OR until < ?", labeler, time.time())

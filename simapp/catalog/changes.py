@@ -38,7 +38,7 @@ class Changes:
             return None
         return changed
 
-    def note_everything(self, *topics: Topic) -> None:
+    def invalidate_all(self, *topics: Topic) -> None:
         """Invalidate all that is cached on these topics, after a change that no trigger reports."""
         with self._db.writing():
             self._db.many("INSERT INTO changes VALUES (NULL, ?, NULL)", [(topic,) for topic in topics])

@@ -47,12 +47,12 @@ def padded(values: np.ndarray, size: int) -> np.ndarray:
     return np.concatenate([values, np.zeros(size - len(values), values.dtype)])
 
 
-def both(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def mask_and(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The intersection of two masks, with the length of the first."""
     return a & padded(b, len(a))
 
 
-def without(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def mask_minus(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The first mask minus the second, with the length of the first."""
     return a & ~padded(b, len(a))
 
@@ -80,11 +80,11 @@ class ColumnCache:
 
     def live(self, encoders: Iterable[str] = ()) -> np.ndarray:
         """A mask of the contents that are in the library and have features from all of these encoders."""
-        return reduce(both, map(self.encoded, encoders), self.files() > 0)
+        return reduce(mask_and, map(self.encoded, encoders), self.files() > 0)
 
     def having(self, encoders: Iterable[str]) -> np.ndarray:
         """A mask of the contents that have features from all of these encoders, in the library or not."""
-        return reduce(both, map(self.encoded, encoders))
+        return reduce(mask_and, map(self.encoded, encoders))
 
     def encoded(self, encoder: str) -> np.ndarray:
         """A mask of the contents that have features from this encoder."""

@@ -119,7 +119,7 @@ class Database:
         """Read a value from the table of settings, or None if it is not set."""
         return self.value("SELECT value FROM settings WHERE name = ?", name)
 
-    def remember(self, name: str, value: object) -> None:
+    def set_setting(self, name: str, value: object) -> None:
         """Store a value in the table of settings."""
         with self.writing():
             self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)

@@ -215,7 +215,7 @@ class Files:
         """One page of the live files, the most recently added first."""
         return self._select("ORDER BY f.id DESC LIMIT ? OFFSET ?", limit, offset)
 
-    def directly_in(self, folder: Path) -> int:
+    def count_directly_in(self, folder: Path) -> int:
         """Count the live files in a folder, without those in its subfolders."""
         paths = self._db.column("SELECT path FROM live_files WHERE path >= ? AND path < ?", *below(folder))
         return sum(to_path(path).parent == folder for path in paths)

@@ -28,7 +28,7 @@ class Journal:
         with self._db.writing():
             return self._db.value("INSERT INTO cleanups (time) VALUES (?) RETURNING id", now())
 
-    def intend(
+    def begin_move(
         self,
         cleanup_id: int,
         file: File,

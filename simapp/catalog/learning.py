@@ -22,7 +22,7 @@ class Learning:
 
     def activate(self, number: int) -> None:
         """Make an encoder version the one in use."""
-        self._db.remember("encoder_version", number)
+        self._db.set_setting("encoder_version", number)
 
     def semantic_model(self) -> SemanticModel:
         """The model that answers semantic searches now."""
@@ -34,11 +34,11 @@ class Learning:
 
     def want_model(self, model: SemanticModel) -> None:
         """Record the user's choice of semantic model, which begins a switch."""
-        self._db.remember("wanted_model", model)
+        self._db.set_setting("wanted_model", model)
 
     def use_model(self, model: SemanticModel) -> None:
         """Put a semantic model into use, which ends a switch."""
-        self._db.remember("semantic_model", model)
+        self._db.set_setting("semantic_model", model)
 
     def word_vectors(self, key: str) -> np.ndarray | None:
         """The cached text embeddings under this key, if there are any."""
@@ -49,7 +49,7 @@ class Learning:
         """Cache text embeddings under a key, in half precision."""
         packed = io.BytesIO()
         np.save(packed, vectors.astype(np.float16))
-        self._db.remember(f"words:{key}", packed.getvalue())
+        self._db.set_setting(f"words:{key}", packed.getvalue())
 
     def add_version(self, facts: dict[str, Any], arrays: dict[str, Any], backbone: bytes | None) -> int:
         """Store an encoder version's description, arrays and tuned backbone weights. Return its number."""
@@ -80,7 +80,7 @@ class Learning:
 
     def set_calibration(self, scorer: str, calibration: dict[str, Any] | None) -> None:
         """Store a scorer's calibration, or clear it with None."""
-        self._db.remember(f"calibration:{scorer}", json.dumps(calibration))
+        self._db.set_setting(f"calibration:{scorer}", json.dumps(calibration))
 
     def agreeing_points(self, a: int, b: int) -> int | None:
         """The cached number of local feature matches between two contents that fit one geometry, or None."""

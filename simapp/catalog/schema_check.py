@@ -74,7 +74,7 @@ def repair_schema(catalog: Catalog, differences: list[SchemaDifference]) -> None
             database.rows(difference.definition)
         # Triggers keep the file counts and the change log, so both may have fallen behind.
         database.rows("UPDATE folders SET files = (SELECT count(*) FROM files WHERE folder_id = folders.id)")
-        catalog.changes.note_everything(*get_args(Topic))
+        catalog.changes.invalidate_all(*get_args(Topic))
 
 
 def _describe_schema(connection: sqlite3.Connection) -> dict[SchemaObject, str]:

@@ -126,7 +126,7 @@ def _start_draft(services: Services, file_ids: Iterable[int]) -> "_Draft":
 
 
 def _groups_of(services: Services, files: Iterable[File]) -> list[CopyGroup]:
-    return services.copy_groups.around({file.content.id for file in files}, TimeBudget.within(None))
+    return services.copy_groups.groups_around({file.content.id for file in files}, TimeBudget.within(None))
 
 
 class _Draft:

@@ -14,7 +14,7 @@ from simapp.cleanup.deletion import DeletionCheck
 from simapp.cleanup.plan import Removal
 from simapp.cleanup.restored_names import with_free_names
 from simapp.companions.by_name import companions_by_name
-from simapp.errors import SimappError
+from simapp.errors import SimappError, UsageError
 from simapp.fs import moves
 from simapp.indexing.folders import offline_folders, refresh_drives
 from simapp.indexing.links import refresh_links
@@ -68,7 +68,7 @@ def move_to_trash(
                 _check_files_on_disk(file, kept)
                 check(removal)
                 steps = _plan_moves(services, [file.path, *removal.companions], batch)
-                item = services.catalog.journal.intend(
+                item = services.catalog.journal.begin_move(
                     cleanup_id, file, kept or file, removal.relation, removal.accepted, steps
                 )
                 _move_in(services, item)
@@ -142,6 +142,19 @@ def reconcile_trash(services: Services) -> None:
                 _finish_interrupted(services)
 
 
+def restore_by_path(services: Services, places: list[Path], progress: Progress) -> TrashOutcome:
+    """Restore the trashed files that were at these paths or inside them."""
+    former_paths = [item.path for item in trashed_items(services)]
+    for place in places:
+        if not any(path.is_relative_to(place) for path in former_paths):
+            raise UsageError(f"Nothing from {place} is in the trash.")
+
+    def is_wanted(item: Trashed) -> bool:
+        return any(item.path.is_relative_to(place) for place in places)
+
+    return restore_from_trash(services, is_wanted, progress)
+
+
 @contextmanager
 def _exclusive_access(services: Services, progress: Progress) -> Iterator[None]:
     """Wait for the trash's lock, and finish what a crash interrupted before the block runs."""
@@ -166,7 +179,7 @@ def _plan_moves(services: Services, paths: list[Path], batch: str) -> list[Move]
     if root is None:
         raise Refusal("its folder is no longer in the library")
     top = moves.volume_top(paths[0], root[1])
-    return [Move(path, moves.trash_place(path, top, batch)) for path in paths]
+    return [Move(path, moves.trash_path(path, top, batch)) for path in paths]
 
 
 def _move_in(services: Services, item: Trashed) -> None:
@@ -213,7 +226,7 @@ def _bring_back(services: Services, item: Trashed) -> Path:
         services.catalog.journal.forget(item)
         if moves.has_content(item.path, item.content.sha256):
             services.catalog.files.put(item.path, item.content.id, FileStat.of(item.path.stat()))
-    moves.prune(steps[0].stored)
+    moves.remove_empty_trash_folders(steps[0].stored)
     return item.path
 
 
@@ -248,7 +261,7 @@ def _delete(services: Services, item: Trashed) -> None:
         if item.has_no_copy:
             services.catalog.journal.pass_on_keeper(item)
         services.catalog.journal.forget(item)
-    moves.prune(item.moves[0].stored)
+    moves.remove_empty_trash_folders(item.moves[0].stored)
 
 
 @contextmanager
@@ -259,7 +272,7 @@ def _recording_refusal(outcome: TrashOutcome, path: Path, verb: str = "moved") -
     except Refusal as refusal:
         outcome.refused.append(Skipped(path, str(refusal)))
     except OSError as error:
-        outcome.refused.append(Skipped(path, f"it cannot be {verb}: {moves.why_failed(error)}"))
+        outcome.refused.append(Skipped(path, f"it cannot be {verb}: {moves.describe_failure(error)}"))
 
 
 def _check_files_on_disk(file: File, kept: File | None) -> None:

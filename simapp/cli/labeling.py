@@ -24,7 +24,7 @@ from simapp.models import (
 
 if TYPE_CHECKING:
     from simapp.labeling.calibration import Calibration
-    from simapp.labeling.review import Judged
+    from simapp.labeling.review import JudgedPair
     from simapp.library import Library
 
 labels_app = typer.Typer(help="Give, inspect, import and export verdicts.")
@@ -207,12 +207,12 @@ def settings(
     as_json: AsJson = False,
 ) -> None:
     """Show or change a level's guideline, and the overlap between labelers."""
-    from simapp.labeling.team import configure_team, labeling_guideline, overlap_share
+    from simapp.labeling.team import configure_team, labeling_guideline, overlap_percent
 
     with open_library(catalog) as library:
         configure_team(library.services, level, guideline, overlap)
         text = labeling_guideline(library.services, level)
-        percent = overlap_share(library.services)
+        percent = overlap_percent(library.services)
     print_result({"guideline": text, "overlap": percent}, f"{text} (overlap: {percent}%)", as_json)
 
 
@@ -240,7 +240,7 @@ def calibrate(
         _print_calibration(calibration, apply)
 
 
-def _print_pairs(library: "Library", lists: dict[str, list["Judged"]], as_json: bool) -> None:
+def _print_pairs(library: "Library", lists: dict[str, list["JudgedPair"]], as_json: bool) -> None:
     """Print lists of judged pairs, each under its JSON key. In text, `confirmed_low` is "confirmed but scoring low"."""
     rows_by_key = {key: [_pair_as_json(library, pair) for pair in pairs] for key, pairs in lists.items()}
     if as_json:
@@ -254,7 +254,7 @@ def _print_pairs(library: "Library", lists: dict[str, list["Judged"]], as_json: 
             say(f"  {row['a']}  {row['b']}  {', '.join(verdicts)}{score}")
 
 
-def _pair_as_json(library: "Library", pair: "Judged") -> dict[str, Any]:
+def _pair_as_json(library: "Library", pair: "JudgedPair") -> dict[str, Any]:
     verdicts = [
         {
             "id": verdict.id,

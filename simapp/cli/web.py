@@ -33,16 +33,14 @@ def open_app(
     catalog: Catalog = None,
 ) -> None:
     """Open the app and scan in the background. This is what plain `simapp` does."""
-    from simapp.indexing.folders import add_folder, existing_folder
+    from simapp.indexing.folders import add_folders
     from simapp.jobs.locks import try_job_lock
     from simapp.web.access import access_address
 
     if window and not find_spec("webview"):
         raise UsageError("--window needs the window extra: install simapp[window].")
     with open_library(catalog) as library, try_job_lock(library.services.catalog.folder, "app") as is_first:
-        paths = [existing_folder(library.services.catalog, typed) for typed in folders or []]
-        for path in paths:
-            add_folder(library.services.catalog, path)
+        add_folders(library.services.catalog, folders or [])
         needs_own_server = is_first or port is not None or host != LOOPBACK
         running_address = None if needs_own_server else access_address(library.services)
         if running_address:  # that app notices the new folders by itself
@@ -62,10 +60,10 @@ def demo(port: Port = None, no_browser: NoBrowser = False, window: Window = Fals
 
 
 def _serve(library: "Library", host: str, port: int | None, no_browser: bool, window: bool, is_first: bool) -> None:
-    from simapp.web.background import Background
+    from simapp.web.background import BackgroundScan
     from simapp.web.server import Server
 
-    background = Background(library)
+    background = BackgroundScan(library)
     _treat_signals_as_ctrl_c()
     with Server(library, background, host, port, is_first) as server:
         say(f"simapp is at {server.address}")

@@ -13,7 +13,7 @@ import numpy as np
 
 from simapp.ann import Hits
 from simapp.catalog import Catalog
-from simapp.catalog.column_cache import both, mask_of, without
+from simapp.catalog.column_cache import mask_and, mask_minus, mask_of
 from simapp.dedup.verifier import Verifier
 from simapp.encoders.head import LAYOUT, SEMANTIC_HEADS, Head
 from simapp.errors import ModelsUnavailable, Unreadable
@@ -138,7 +138,7 @@ class CandidateFinder:
         self._gallery = LibraryGallery(catalog, indexes)
         self._verifier = verifier
 
-    def nominating_head(self) -> Head | None:
+    def proposing_head(self) -> Head | None:
         """Give the head whose vectors propose candidates in the library, or None if only hashes do."""
         return _proposing_head(self._gallery)
 
@@ -146,7 +146,7 @@ class CandidateFinder:
         """Count the contents whose candidates are not proved yet."""
         waiting = self._waiting()
         by_hash = waiting.pop(None)
-        only_by_vector = sum(np.count_nonzero(without(mask, by_hash)) for mask in waiting.values())
+        only_by_vector = sum(np.count_nonzero(mask_minus(mask, by_hash)) for mask in waiting.values())
         return int(np.count_nonzero(by_hash) + only_by_vector)
 
     def prove_candidates(self, budget: TimeBudget, ids: set[int] | None = None) -> None:
@@ -154,7 +154,7 @@ class CandidateFinder:
         chunk_size = CHUNK if budget.deadline == float("inf") else HURRIED_CHUNK
         for head, mask in self._waiting().items():
             if ids is not None:
-                mask = both(mask_of(ids), mask)
+                mask = mask_and(mask_of(ids), mask)
             waiting = np.flatnonzero(mask).tolist()
             if waiting and ids is None:
                 budget.progress.begin("Looking for crops" if head else "Proving copies", len(waiting))
@@ -165,9 +165,9 @@ class CandidateFinder:
     def _waiting(self) -> dict[Head | None, np.ndarray]:
         """Give masks of the contents whose candidates are not proved yet, by the proposing head; None for hashes."""
         waiting = {}
-        for head in dict.fromkeys([None, self.nominating_head()]):
+        for head in dict.fromkeys([None, self.proposing_head()]):
             key = self._catalog.proofs.nomination_key(_method_name(head))
-            waiting[head] = without(self._gallery.members(head), self._catalog.columns.nominated(key))
+            waiting[head] = mask_minus(self._gallery.members(head), self._catalog.columns.nominated(key))
         return waiting
 
     def _prove_chunk(self, head: Head | None, ids: list[int], budget: TimeBudget) -> None:

@@ -22,7 +22,7 @@ from simapp.removal_rules.facts import FactReader
 
 WORKER_NAME = "copy groups"
 # How many contents the worker regroups at a time.
-BATCH = 200
+BATCH_SIZE = 200
 # With more contents than this to regroup, a page waits only for the latest change, or for the very first groups.
 MAX_AWAITED_CONTENTS = 2000
 MAX_WAIT_SECONDS = 2
@@ -37,8 +37,8 @@ POLL_SECONDS = 0.01
 class CopyGroups:
     """The library's copy groups.
 
-    `snapshot` only reads them. `current` first waits a moment for the worker, and `catch_up` for as long as it takes.
-    `around` forms a few groups afresh on the calling thread, and leaves the stored ones alone.
+    `snapshot` only reads them. `wait_for_snapshot` first waits a moment for the worker, and `catch_up` for as
+    long as it takes. `groups_around` forms a few groups afresh on the calling thread, and leaves the stored ones alone.
     """
 
     def __init__(
@@ -58,7 +58,7 @@ class CopyGroups:
         """The groups as they were last formed. This starts no work and never waits for the worker."""
         return self._store.snapshot()
 
-    def current(self) -> Snapshot:
+    def wait_for_snapshot(self) -> Snapshot:
         """The groups after `wait_for_worker`: as fresh as a page that must answer can have them."""
         self.wait_for_worker()
         return self.snapshot()
@@ -101,7 +101,7 @@ class CopyGroups:
                 raise
             worker.raise_if_failed()
 
-    def around(self, ids: Iterable[int], budget: TimeBudget, for_display: bool = False) -> list[CopyGroup]:
+    def groups_around(self, ids: Iterable[int], budget: TimeBudget, for_display: bool = False) -> list[CopyGroup]:
         """Form just the groups that these contents could be in, proving their candidates within the budget.
 
         For display, an earlier look at their folders will do.
@@ -114,14 +114,14 @@ class CopyGroups:
         """Have all groups formed again, since the catalog does not hear of a new sidecar or hard link."""
         self._queue.invalidate()
 
-    def unchecked(self) -> int:
+    def count_unproved(self) -> int:
         """How many contents wait for their candidates to be proved, so that a snapshot may lack their copies."""
         return self._candidate_finder.count_waiting()
 
     def count_pending(self) -> int:
         """How many contents wait for their candidates to be proved, or for their group to be formed again."""
         self._queue.read_log()
-        return self.unchecked() + self._queue.count()
+        return self.count_unproved() + self._queue.count()
 
     def is_forming(self) -> bool:
         """Whether some groups are known to be out of date."""
@@ -133,7 +133,7 @@ class CopyGroups:
 
     def _has_short_queue(self) -> bool:
         """Whether the worker will soon be through with everything, or at least with the latest change."""
-        return 0 < self._queue.count() <= MAX_AWAITED_CONTENTS or 0 < self._queue.count_changed() <= BATCH
+        return 0 < self._queue.count() <= MAX_AWAITED_CONTENTS or 0 < self._queue.count_changed() <= BATCH_SIZE
 
     def _is_worth_waiting(self) -> bool:
         return self._has_short_queue() or self._store.is_empty()
@@ -141,7 +141,7 @@ class CopyGroups:
     def _work_through_queue(self, progress: Progress) -> None:
         """The worker. It alone changes the stored groups."""
         self._companions = Companions()
-        while batch := self._queue.next_batch(BATCH):
+        while batch := self._queue.next_batch(BATCH_SIZE):
             progress.check()
             is_done = False
             if self._is_worth_waiting():

@@ -18,7 +18,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Tuning:
+class HeadParameters:
     """A head's learnt parameters: the centre of the features, a scale for each, and a low-rank correction."""
 
     centre: np.ndarray
@@ -36,7 +36,7 @@ class Head:
 
     id: str  # vectors of two ids never meet in one index
     weights: Mapping[Part, float]
-    tuning: Tuning | None = None
+    tuning: HeadParameters | None = None
 
     @property
     def backbones(self) -> list[Backbone]:
@@ -73,8 +73,8 @@ TRAINABLE = Head("trainable", {CLIP_EMBEDDING: 0.42, CLIP_CENTRE: 0.42, DINO_EMB
 
 
 @dataclass(frozen=True)
-class Fitted:
+class TrainedWeights:
     """The result of training: a head's parameters and, after deep fine-tuning, the weights of CLIP's last blocks."""
 
-    tuning: Tuning
+    tuning: HeadParameters
     backbone_weights: bytes | None

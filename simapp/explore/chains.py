@@ -59,9 +59,9 @@ def find_chain(services: Services, a: Query, b: Query, level: Level = Level.SEMA
 
 def _pictures_between(services: Services, head: Head, end_vectors: np.ndarray, end_ids: list[int | None]) -> list[int]:
     """The contents that a chain may pass through: one of each copy group but the ends' own, and none with a flaw."""
-    leaders = services.copy_groups.current().leaders
+    leaders = services.copy_groups.wait_for_snapshot().leaders
     waypoints = unit(np.linspace(end_vectors[START], end_vectors[END], WAYPOINTS))
-    found = services.indexes.of_vectors(head).search(waypoints, NEIGHBOURS_PER_WAYPOINT)
+    found = services.indexes.vector_index(head).search(waypoints, NEIGHBOURS_PER_WAYPOINT)
     near = [content_id for hits in found for content_id, _ in hits]
     flaws = flaws_of(services, near, TimeBudget.within(MAX_QUALITY_SECONDS))
     flawless = {content_id for content_id in near if not flaws.get(content_id)}  # a blur is a little like everything

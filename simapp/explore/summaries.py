@@ -15,7 +15,8 @@ from simapp.cleanup.plan import Plan
 from simapp.cleanup.planner import amend_plan, suggestions
 from simapp.dedup.grouping import CopyGroup
 from simapp.errors import NotFound
-from simapp.explore.subjects import burst_frames, describe_subject, find_bursts, find_subject_sets
+from simapp.explore.bursts import burst_frames, find_bursts
+from simapp.explore.subjects import describe_subject, find_subject_sets
 from simapp.explore.themes import Theme, find_themes
 from simapp.indexing.thresholds import score_scale
 from simapp.jobs.progress import Progress
@@ -57,12 +58,12 @@ def savings_so_far(
     services: Services, only: GroupFilter, marked: Collection[int], spared: Collection[int]
 ) -> tuple[Savings, bool]:
     """What the suggestions free, with the file ids that a person has `marked` and without those `spared`."""
-    snapshot = services.copy_groups.current()
+    snapshot = services.copy_groups.wait_for_snapshot()
 
     def compute(limit: int | None, _: Progress) -> tuple[Plan, list[RepeatedFolder]]:
         if limit is None:
             groups = snapshot.groups
-            repeated = repeated_folders(groups, services.catalog.files.directly_in)
+            repeated = repeated_folders(groups, services.catalog.files.count_directly_in)
         else:
             groups = snapshot.groups[:MAX_GROUPS_AT_FIRST]
             repeated = []
@@ -99,7 +100,7 @@ def themes_so_far(services: Services) -> tuple[list[Theme], bool]:
     ids = services.indexes.ids(head)
     # Themes are slow to find, and every topic also has news that does not bear on them, such as a rename or a
     # palette. So they follow only a checksum of the pictures, and the number of those that are in copy groups.
-    checksum = len(ids), int(ids.sum()), len(services.copy_groups.current().leaders)
+    checksum = len(ids), int(ids.sum()), len(services.copy_groups.wait_for_snapshot().leaders)
     return _summary_so_far(
         services, ("themes", head), len(ids), partial(find_themes, services), topics=(), inputs=checksum
     )
@@ -107,7 +108,7 @@ def themes_so_far(services: Services) -> tuple[list[Theme], bool]:
 
 def frames_of_burst_with(services: Services, file_ids: Collection[int]) -> list[File]:
     """The frames of the burst that shows all of these files. Raises `NotFound` if none does any more."""
-    leaders = services.copy_groups.current().leaders
+    leaders = services.copy_groups.wait_for_snapshot().leaders
     files = services.catalog.files.by_ids(file_ids).values()
     shots = {leaders.get(file.content.id, file.content.id) for file in files}
     bursts, _ = bursts_so_far(services)

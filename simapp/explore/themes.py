@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.catalog.column_cache import without
+from simapp.catalog.column_cache import mask_minus
 from simapp.encoders.head import unit
+from simapp.explore.subjects import Subject, describe_subject, find_subject_sets
 from simapp.explore.theme_names import name_themes
 from simapp.indexing.indexes import sample_evenly
 from simapp.jobs.progress import Progress
@@ -40,8 +41,8 @@ class Theme:
 def find_themes(services: Services, sampled: int | None, progress: Progress) -> list[Theme]:
     """The library's themes, the largest first. With `sampled`, only that many pictures are looked at."""
     head = services.indexes.head(Level.SEMANTIC)
-    followers = services.copy_groups.current().followers
-    pictures = np.flatnonzero(without(services.indexes.members(head), followers))
+    followers = services.copy_groups.wait_for_snapshot().followers
+    pictures = np.flatnonzero(mask_minus(services.indexes.members(head), followers))
     if len(pictures) < MIN_THEME_SIZE:
         return []
     progress.begin("Finding themes", len(pictures))
@@ -70,6 +71,14 @@ def find_themes(services: Services, sampled: int | None, progress: Progress) -> 
     names = name_themes(services, centres, head, progress)
     themes = [Theme(name, ids[labels == label]) for label, name in enumerate(names)]
     return sorted(themes, key=lambda theme: -len(theme.contents))
+
+
+def cluster_library(services: Services, level: Level, progress: Progress) -> list[Subject]:
+    """Cluster the whole library: into themes at the semantic level, and otherwise into sets of one subject."""
+    if level is Level.SEMANTIC:
+        themes = find_themes(services, None, progress)
+        return [describe_subject(services, theme.contents.tolist(), theme.name) for theme in themes]
+    return [describe_subject(services, contents) for contents in find_subject_sets(services, None, progress)]
 
 
 def _row_dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -28,7 +28,7 @@ def atomic_write(path: Path, temporary: Path | None = None) -> Iterator[Path]:
         raise
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     """Write bytes to a file atomically, creating its folder if need be. Raises `SimappError` if that fails."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

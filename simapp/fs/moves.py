@@ -48,7 +48,7 @@ def size_of(path: Path) -> int:
         return 0
 
 
-def why_failed(error: OSError) -> str:
+def describe_failure(error: OSError) -> str:
     """Explain a failed file operation to the user, above all when another program has the file open."""
     name = Path(os.fsdecode(error.filename)).name if error.filename else "a file"
     code = getattr(error, "winerror", None)
@@ -71,7 +71,7 @@ def is_same_file(a: Path, b: Path) -> bool:
     return is_same or is_same_entry(a, b)  # a network drive may number each spelling of a name anew
 
 
-def trash_place(path: Path, top: Path, batch: str) -> Path:
+def trash_path(path: Path, top: Path, batch: str) -> Path:
     """Where a file goes in the trash folder of `top`, as part of the clean-up `batch`.
 
     That path is longer than the file's own, so it may pass Windows's limit where the file's did not.
@@ -131,7 +131,7 @@ def delete_from_trash(stored: Path) -> None:
     stored.unlink(missing_ok=True)
 
 
-def prune(stored: Path) -> None:
+def remove_empty_trash_folders(stored: Path) -> None:
     """Remove the folders of the trash that are left empty now that the file at `stored` has gone."""
     for folder in stored.parents:
         if TRASH_FOLDER not in folder.parts:

@@ -23,6 +23,6 @@ def _escape_cell(cell: str) -> str:
     return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
-def from_text(cell: str) -> str:
+def unescape_cell(cell: str) -> str:
     """Remove the apostrophe that `to_csv` put before a cell, if it did."""
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell

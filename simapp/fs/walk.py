@@ -34,7 +34,7 @@ CAN_LIST_BY_DESCRIPTOR = os.scandir in os.supports_fd
 
 
 @dataclass
-class Layout:
+class WalkFindings:
     """What a walk met besides pictures."""
 
     folders: list[str] = field(default_factory=list)  # each one before its subfolders
@@ -81,7 +81,7 @@ def walk(
     library: list[Path],
     catalog_folder: Path,
     on_other: Callable[[str], object] = lambda _: None,
-    layout: Layout | None = None,
+    layout: WalkFindings | None = None,
 ) -> Iterator[tuple[str, os.stat_result] | Skipped]:
     """Yield each picture below a folder with its status, and whatever had to be skipped.
 
@@ -89,7 +89,7 @@ def walk(
     file that is no picture, and `layout` is filled in on the way.
     """
     if layout is None:
-        layout = Layout()
+        layout = WalkFindings()
     folders = [str(top)]
     while folders:
         folder = folders.pop()
@@ -123,7 +123,7 @@ def walk(
                     yield Skipped(Path(path), error.strerror or str(error))
 
 
-def _note_link(path: str, library: list[Path], layout: Layout) -> Iterator[Skipped]:
+def _note_link(path: str, library: list[Path], layout: WalkFindings) -> Iterator[Skipped]:
     """Record a link to a file, whatever its name, and report one that hides pictures from the library."""
     link = Path(path)
     target = Path(os.path.realpath(path))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from simapp.catalog.column_cache import ColumnCache, mask_of, without
+from simapp.catalog.column_cache import ColumnCache, mask_minus, mask_of
 from simapp.encoders.backbones import Backbone
 from simapp.errors import Unreadable
 from simapp.indexing.services import IndexingServices
@@ -20,7 +20,7 @@ from simapp.media.views import model_input
 BATCHES_AHEAD = 3
 
 
-def by_framing(backbones: list[Backbone]) -> list[list[Backbone]]:
+def group_by_input(backbones: list[Backbone]) -> list[list[Backbone]]:
     """Group backbones by the input that they take, a centre crop or the squashed frame, so that it is made once."""
     cropping = [backbone for backbone in backbones if not backbone.squashed]
     squashing = [backbone for backbone in backbones if backbone.squashed]
@@ -45,7 +45,7 @@ def unembedded_paths(services: IndexingServices, backbones: list[Backbone]) -> s
     """One file for each content of the library that lacks any of these features."""
     columns = services.catalog.columns
     embedded = columns.live(backbone.id for backbone in backbones)
-    ids = np.flatnonzero(without(columns.live(), embedded))
+    ids = np.flatnonzero(mask_minus(columns.live(), embedded))
     return {path for content_id in ids.tolist() for path in services.catalog.files.paths_of(content_id)[:1]}
 
 
@@ -112,9 +112,9 @@ def _missing_features(
 ) -> dict[tuple[Backbone, ...], list[int]]:
     """Group content ids by the backbones whose features they lack. Those of one group take the same input."""
     wanted = columns.live() if ids is None else mask_of(ids)
-    lacking = {backbone: without(wanted, columns.encoded(backbone.id)) for backbone in backbones}
+    lacking = {backbone: mask_minus(wanted, columns.encoded(backbone.id)) for backbone in backbones}
     missing: dict[tuple[Backbone, ...], list[int]] = {}
-    for same_input in by_framing(backbones):
+    for same_input in group_by_input(backbones):
         lacking_any = np.any([lacking[backbone] for backbone in same_input], axis=0)
         for content_id in np.flatnonzero(lacking_any).tolist():
             group = tuple(backbone for backbone in same_input if lacking[backbone][content_id])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simapp.catalog import Catalog
 from simapp.catalog.files import parse_stat_line, stat_line
-from simapp.fs.walk import Layout, walk
+from simapp.fs.walk import WalkFindings, walk
 from simapp.indexing.read_files import FoundFile
 from simapp.jobs.progress import Progress
 from simapp.models import Skipped
@@ -20,7 +20,7 @@ class FolderDiff:
     """How one folder on disk differs from what the catalog holds."""
 
     top: Path
-    layout: Layout
+    layout: WalkFindings
     changed: list[FoundFile]  # new files too
     gone: list[Path]
     skipped: list[Skipped]
@@ -30,7 +30,7 @@ class FolderDiff:
 def diff_folder(catalog: Catalog, top: Path, again: Collection[Path], progress: Progress) -> FolderDiff:
     """Walk a folder and find what is new, changed or gone. The files in `again` count as changed."""
     roots = [folder.path for folder in catalog.files.folders()]
-    layout = Layout()
+    layout = WalkFindings()
     skipped: list[Skipped] = []
     on_disk: list[str] = []
     with ThreadPoolExecutor(1) as background:

@@ -1,6 +1,7 @@
 """Add, remove and list the library's folders, and the rules that protect or prefer a folder."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -138,6 +139,17 @@ def browse_folder(catalog: Catalog, typed: PathLike) -> tuple[Path, list[Path]]:
     except OSError as error:
         raise UsageError(f"Cannot open {folder}: {error.strerror}.") from error
     return folder, sorted(found, key=lambda path: path.name.casefold())
+
+
+def add_folders(catalog: Catalog, typed: Iterable[PathLike]) -> list[Path]:
+    """Add folders to the library, and give their paths. If one of them cannot be added, none is."""
+    paths = [existing_folder(catalog, folder) for folder in typed]
+    return [add_folder(catalog, path) for path in paths]
+
+
+def library_roots(catalog: Catalog) -> list[Path]:
+    """The paths of the library's folders."""
+    return [folder.path for folder in library_folders(catalog)]
 
 
 def _was_removed(catalog: Catalog, ruled: Path, roots: list[Path]) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from simapp.ann import Hits, Subset
 from simapp.catalog import Catalog
-from simapp.catalog.column_cache import both, mask_of
+from simapp.catalog.column_cache import mask_and, mask_of
 from simapp.encoders.head import Head
 from simapp.indexing.indexes import Indexes, merge_hits
 
@@ -68,8 +68,8 @@ class LibraryGallery(Gallery):
     def index(self, head: Head | None) -> "ExactIndex":
         """Give the library's index, brought up to date."""
         if head is None:
-            return self._indexes.of_hashes()
-        return self._indexes.of_vectors(head)
+            return self._indexes.hash_index()
+        return self._indexes.vector_index(head)
 
 
 class FolderGallery(Gallery):
@@ -85,7 +85,7 @@ class FolderGallery(Gallery):
         """Give a mask of the folder's contents that have the head's features."""
         if head is None:
             return self._mask
-        return both(self._mask, self._catalog.columns.having(backbone.id for backbone in head.backbones))
+        return mask_and(self._mask, self._catalog.columns.having(backbone.id for backbone in head.backbones))
 
     def index(self, head: Head | None) -> "ExactIndex":
         """Give an exact index. It is built on first use, so the pictures must be embedded by then."""
@@ -95,7 +95,7 @@ class FolderGallery(Gallery):
             if head not in self._built:
                 load = self._upright_hashes if head is None else partial(self.vectors, head)
                 index = ExactIndex(load, binary=head is None)
-                index.hold(self.members(head))
+                index.sync(self.members(head))
                 self._built[head] = index
             return self._built[head]
 

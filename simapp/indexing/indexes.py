@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from simapp.ann import Hits, Subset
+from simapp.ann import Hits
 from simapp.catalog import Catalog
-from simapp.catalog.contents import HASH_BYTES, ORIENTATIONS
 from simapp.encoders.head import SEMANTIC_HEADS, Head
 from simapp.indexing.live_index import LiveIndex
 from simapp.indexing.model_registry import ModelRegistry
@@ -57,7 +56,7 @@ class Indexes:
 
     def kind(self, level: Level) -> str | None:
         """What kind of index serves a level, in words. None until the level is first searched."""
-        live_index = self._hash_index if level is Level.PIXEL else self.kept(self.head(level))
+        live_index = self._hash_index if level is Level.PIXEL else self.live_index(self.head(level))
         return live_index.index.kind if live_index.index else None
 
     def drop(self, head: Head) -> None:
@@ -70,19 +69,19 @@ class Indexes:
         """Where a head's index is saved, once the library is large enough to need that."""
         return self.folder / f"{head.id}.index"
 
-    def kept(self, head: Head) -> LiveIndex:
+    def live_index(self, head: Head) -> LiveIndex:
         """The `LiveIndex` that manages a head's index. This loads nothing."""
         members = partial(self.members, head)
         load = partial(self.vectors, head)
         return self._by_head.setdefault(head.id, LiveIndex(self._catalog, self._jobs, members, load, self.path(head)))
 
-    def of_hashes(self) -> "ExactIndex":
+    def hash_index(self) -> "ExactIndex":
         """The index of perceptual hashes, brought up to date."""
         return self._hash_index.current()
 
-    def of_vectors(self, head: Head, progress: Progress | None = None) -> "ExactIndex":
+    def vector_index(self, head: Head, progress: Progress | None = None) -> "ExactIndex":
         """The index of a head's embeddings, loaded or built if need be, and brought up to date."""
-        return self.kept(head).current(progress)
+        return self.live_index(head).current(progress)
 
     def vectors(self, head: Head, ids: list[int]) -> np.ndarray:
         """A head's embeddings of these contents, a row for each. All of them must have its features."""
@@ -91,11 +90,6 @@ class Indexes:
     def features(self, head: Head, ids: list[int]) -> dict[str, np.ndarray]:
         """The stored features that a head needs for these contents, by backbone id."""
         return {backbone.id: self._catalog.contents.features(backbone.id, ids) for backbone in head.backbones}
-
-    def near_hashes(self, hashes: np.ndarray, k: int, among: Subset | None = None) -> list[Hits]:
-        """For each picture, given by its hashes in all orientations, the `k` nearest contents in any orientation."""
-        hits = self.of_hashes().search(hashes.reshape(-1, HASH_BYTES), k, among)
-        return [merge_hits(hits[start : start + ORIENTATIONS])[:k] for start in range(0, len(hits), ORIENTATIONS)]
 
     def _upright_hashes(self, ids: list[int]) -> np.ndarray:
         """The index holds one orientation of each picture, since the queries bring all of theirs."""

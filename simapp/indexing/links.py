@@ -1,7 +1,7 @@
 """Look for the library's symbolic links afresh, before a decision that must not leave one dangling."""
 
 from simapp.catalog import Catalog
-from simapp.fs.walk import Layout, walk
+from simapp.fs.walk import WalkFindings, walk
 
 
 def refresh_links(catalog: Catalog) -> None:
@@ -10,7 +10,7 @@ def refresh_links(catalog: Catalog) -> None:
     roots = [folder.path for folder in folders]
     for folder in folders:
         if folder.online:
-            layout = Layout()
+            layout = WalkFindings()
             for _ in walk(folder.path, roots, catalog.folder, layout=layout):
                 pass  # only the layout is wanted
             catalog.files.links.replace(folder.id, folder.path, layout.links)

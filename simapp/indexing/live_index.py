@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from simapp.ann.exact import ExactIndex
     from simapp.ann.inverted import InvertedIndex
 
-EXACT_BELOW = 100_000
+MIN_APPROXIMATE_SIZE = 100_000
 # An approximate index is trained anew in the background once the library has grown by this factor.
 REBUILD_AT_GROWTH = 2
 # A command ends before a rebuild in the background would. From this factor on it waits for one, so that the file does
@@ -59,17 +59,17 @@ class LiveIndex:
             members = self._members()
             if self.index is None:
                 self.index = self._open(members, progress or Progress())
-            self.index.hold(members)
+            self.index.sync(members)
             self._position = position
 
             size = len(self.index.ids)
-            if self._path and size >= max(EXACT_BELOW, REBUILD_AT_GROWTH * self._built_for):
+            if self._path and size >= max(MIN_APPROXIMATE_SIZE, REBUILD_AT_GROWTH * self._built_for):
                 self._jobs.start(self._path.name, self._rebuild)
             elif self._built_for and size > (1 + SAVE_AT_GROWTH_SHARE) * self._saved_size:
                 self._save(cast("InvertedIndex", self.index))
             return self.index
 
-    def stored(self) -> "InvertedIndex | None":
+    def read_file(self) -> "InvertedIndex | None":
         """Read the index file. None if it is missing, damaged, or from a catalog whose ids name other pictures."""
         from simapp.ann.inverted import InvertedIndex
 
@@ -83,10 +83,10 @@ class LiveIndex:
         from simapp.ann.exact import ExactIndex
 
         size = np.count_nonzero(members)
-        if self._path is None or size < EXACT_BELOW:
+        if self._path is None or size < MIN_APPROXIMATE_SIZE:
             return ExactIndex(self._load, binary=self._path is None)
         progress.begin("Opening the index")
-        index = self.stored()
+        index = self.read_file()
         if index is None or size >= WAIT_FOR_REBUILD_AT_GROWTH * index.probing.built_for:
             index = self._build_and_save(progress)
         self._built_for = index.probing.built_for
@@ -97,7 +97,7 @@ class LiveIndex:
         """Train a new index as a background job. The old one serves until the new one has caught up with it."""
         index = self._build_and_save(progress)
         with self._lock:
-            index.hold(self._members())
+            index.sync(self._members())
             self.index = index
             self._built_for = index.probing.built_for
 

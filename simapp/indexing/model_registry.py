@@ -8,9 +8,9 @@ import numpy as np
 from simapp.catalog import Catalog
 from simapp.encoders.backbones import CLIP
 from simapp.encoders.examples import Examples
-from simapp.encoders.head import TRAINABLE, UNTUNED, Fitted, Head, Tuning
+from simapp.encoders.head import TRAINABLE, UNTUNED, Head, HeadParameters, TrainedWeights
 from simapp.errors import NotFound
-from simapp.fs.atomic import write_whole
+from simapp.fs.atomic import write_atomically
 from simapp.indexing.pictures import sha256_of
 from simapp.models import Loss, Pair, TrainingSource
 
@@ -81,7 +81,9 @@ class ModelRegistry:
                 return version, encoder
         return None
 
-    def add(self, version: EncoderVersion, fitted: Fitted, examples: Examples, held_out: dict[Pair, float]) -> int:
+    def add(
+        self, version: EncoderVersion, fitted: TrainedWeights, examples: Examples, held_out: dict[Pair, float]
+    ) -> int:
         """Store a newly trained version, without putting it into use. Return its number."""
         arrays: dict[str, Any] = {name: values.astype(np.float16) for name, values in vars(fitted.tuning).items()}
         for name, value in asdict(examples).items():
@@ -104,7 +106,7 @@ class ModelRegistry:
 
     def _read_encoder(self, version: EncoderVersion) -> TunedEncoder:
         arrays = self._learning.arrays(version.number)
-        tuning = Tuning(**{name: arrays[name].astype(np.float32) for name in ("centre", "scale", "down", "up")})
+        tuning = HeadParameters(**{name: arrays[name].astype(np.float32) for name in ("centre", "scale", "down", "up")})
         head = Head(f"instance-{version.number}", self._part_weights(version), tuning)
         different = _pairs(arrays["different"]) if "different" in arrays else None
         examples = Examples(arrays["contents"], arrays["items"], different, _pairs(arrays["disputed"]))
@@ -117,7 +119,7 @@ class ModelRegistry:
             return dict(TRAINABLE.weights)
         path = self._folder / f"{version.backbone}.safetensors"  # a cache, for the encoder process to read
         if not path.exists():
-            write_whole(path, self._learning.backbone(version.number))
+            write_atomically(path, self._learning.backbone(version.number))
         tuned = replace(CLIP, id=f"{CLIP.id}+{version.backbone}", tuned_weights=str(path))
         weights = {}
         for part, weight in TRAINABLE.weights.items():

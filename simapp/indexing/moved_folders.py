@@ -186,7 +186,7 @@ class RuleFollower:
                 if after.get(folder) != rule and is_in_place(folder):
                     catalog.choices.set_folder_rule(folder, rule)
             update_signature(catalog, new)
-            catalog.changes.note_everything("links")
+            catalog.changes.invalidate_all("links")
 
     def _widen_move(self, old: Path, new: Path) -> tuple[Path, Path]:
         """The old and new path of all that has moved. If that is the whole library folder, its trash went too."""

@@ -66,7 +66,7 @@ def _neighbours_of(services: IndexingServices, head: Head, ids: list[int]) -> di
     new_ids = [content_id for content_id in ids if content_id not in stored]
     if not new_ids:
         return stored
-    index = services.indexes.of_vectors(head)
+    index = services.indexes.vector_index(head)
     results = index.search(services.indexes.vectors(head, new_ids), NEIGHBOURS + 1)  # each also finds itself
     found = {
         content_id: np.array([hit for hit in hits if hit[0] != content_id], NEIGHBOUR)

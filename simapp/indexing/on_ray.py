@@ -15,7 +15,7 @@ import numpy as np
 from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
 from simapp.errors import SimappError, Unreadable, UsageError
-from simapp.indexing.embed import by_framing
+from simapp.indexing.embed import group_by_input
 from simapp.indexing.pictures import Pictures
 from simapp.indexing.read_files import ScannedFile
 from simapp.media.decode import read_file
@@ -60,7 +60,7 @@ class ScanWorker:
 
     def _embed(self, data: bytes) -> dict[str, np.ndarray]:
         features = {}
-        for backbones in by_framing(self._backbones):
+        for backbones in group_by_input(self._backbones):
             batch_of_one = model_input(data, backbones[0].squashed)[np.newaxis]
             for backbone_id, vectors in self._encoders.encode_images(backbones, batch_of_one).items():
                 features[backbone_id] = vectors[0]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from simapp.catalog import Catalog
 from simapp.errors import NotFound, SimappError, Unreadable
-from simapp.fs.atomic import write_whole
+from simapp.fs.atomic import write_atomically
 from simapp.media import views
 from simapp.media.decode import read_file
 from simapp.media.fingerprint import fingerprint
@@ -84,7 +84,7 @@ class Pictures:
     def store_thumbnail(self, sha256: str, thumbnail: bytes) -> None:
         """Cache a thumbnail, if the disk has room."""
         with suppress(SimappError):  # only a cache
-            write_whole(self._thumbnail_path(sha256), thumbnail)
+            write_atomically(self._thumbnail_path(sha256), thumbnail)
 
     def delete_thumbnail(self, sha256: str) -> None:
         """Remove a thumbnail from the cache, so that no trace of a deleted picture is left."""
@@ -98,7 +98,7 @@ class Pictures:
     @staticmethod
     def enlarged(data: bytes, full: bool = False) -> bytes:
         """A large JPEG of a picture for the browser, which may not know the file's own format."""
-        return views.preview(data, views.LARGEST_SIDE if full else views.PREVIEW_SIDE)
+        return views.preview(data, views.MAX_PREVIEW_SIDE if full else views.PREVIEW_SIDE)
 
     @staticmethod
     def inline(thumbnail: bytes) -> str:

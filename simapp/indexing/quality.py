@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from PIL import Image
 
-from simapp.catalog.column_cache import PALETTE, both, without
+from simapp.catalog.column_cache import PALETTE, mask_and, mask_minus
 from simapp.errors import Unreadable
 from simapp.indexing.services import IndexingServices
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map
-from simapp.media.fingerprint import opened
+from simapp.media.fingerprint import open_thumbnail
 from simapp.media.flaws import flaws
 from simapp.media.palette import palette
 from simapp.models import File, Flaw
@@ -24,14 +24,14 @@ MIN_SHOWN_SHARE = 0.02
 Flawed = tuple[File, list[Flaw]]
 
 
-def unpacked(colours: np.ndarray) -> np.ndarray:
+def unpack_colours(colours: np.ndarray) -> np.ndarray:
     """Convert stored 15-bit colours to 8-bit RGB, which becomes the last axis."""
     return ((colours[..., None] >> CHANNEL_SHIFTS) & MAX_CHANNEL) * 255 // MAX_CHANNEL
 
 
 def main_colours(thumbnail: bytes) -> list[tuple[str, float]]:
     """A picture's main colours, like #a1b2c3, each with its share of the picture."""
-    colours, shares = palette(opened(thumbnail))
+    colours, shares = palette(open_thumbnail(thumbnail))
     return [
         (f"#{rgb.tobytes().hex()}", round(float(share), 3))
         for rgb, share in zip(colours, shares, strict=True)
@@ -42,7 +42,7 @@ def main_colours(thumbnail: bytes) -> list[tuple[str, float]]:
 def unmeasured_contents(services: IndexingServices) -> np.ndarray:
     """The ids of the library's contents whose palette and flaws are not stored yet."""
     columns = services.catalog.columns
-    return np.flatnonzero(without(columns.live(), columns.traits()["known"]))
+    return np.flatnonzero(mask_minus(columns.live(), columns.traits()["known"]))
 
 
 def measure_quality(services: IndexingServices, budget: TimeBudget) -> None:
@@ -69,7 +69,7 @@ def flawed_pictures(
     flaw_bits = columns.traits()["flaws"]
     wanted_bits = sum({flaw.bit for flaw in wanted})
     has_wanted_flaw = (flaw_bits & wanted_bits) > 0
-    ids = np.flatnonzero(both(has_wanted_flaw, columns.live()))[::-1]
+    ids = np.flatnonzero(mask_and(has_wanted_flaw, columns.live()))[::-1]
     page_ids = ids[offset:][:limit].tolist()
     files = services.catalog.files.of_contents(page_ids)
     page = [
@@ -96,7 +96,7 @@ def _measure_one(services: IndexingServices, content_id: int) -> tuple[int, byte
     """The row for `store_traits`, or None if the picture cannot be read."""
     content = services.catalog.contents.get(content_id)
     try:
-        thumbnail = opened(services.pictures.thumbnail(content))
+        thumbnail = open_thumbnail(services.pictures.thumbnail(content))
     except Unreadable:
         return None
     return content_id, _packed_palette(thumbnail), sum(flaw.bit for flaw in flaws(thumbnail, content.details))

@@ -37,7 +37,7 @@ def read_files(services: IndexingServices, files: list[FoundFile]) -> ReadResult
     try:
         yield from parallel_map(partial(_read_file, services), files, interrupt=services.decoders.interrupt)
     finally:
-        services.decoders.rest()
+        services.decoders.close_idle()
 
 
 def _read_file(services: IndexingServices, found: FoundFile) -> ScannedFile | Skipped:

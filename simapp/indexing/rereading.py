@@ -34,4 +34,4 @@ def reread_outdated(catalog: Catalog, decoders: DecoderPool, progress: Progress)
     with closing(parallel_map(reread, outdated, interrupt=decoders.interrupt)) as finished:
         for _ in finished:
             progress.advance()
-    decoders.rest()
+    decoders.close_idle()

@@ -41,7 +41,7 @@ def finish_model_switch(services: IndexingServices, progress: Progress) -> None:
     except ModelsUnavailable:
         choose_semantic_model(services, old)  # or every later scan would fail on it too
         raise
-    services.indexes.of_vectors(head, progress)
+    services.indexes.vector_index(head, progress)
     if wanted_semantic_model(services) is new:
         services.catalog.learning.use_model(new)
         services.indexes.drop(SEMANTIC_HEADS[old])

@@ -19,7 +19,7 @@ from simapp.models import FileStat
 QUIET_MS = 700
 MAX_DEBOUNCE_MS = 20_000
 # How often it looks whether folders or drives have come or gone.
-ROOTS_EVERY_MS = 3000
+POLL_ROOTS_MS = 3000
 MAX_STOP_SECONDS = 2
 
 logging.getLogger("watchfiles").setLevel(logging.ERROR)
@@ -60,7 +60,7 @@ class Watcher:
                 if roots and not self.problem:
                     self._watch(roots)
                 else:
-                    self._stopped.wait(ROOTS_EVERY_MS / 1000)
+                    self._stopped.wait(POLL_ROOTS_MS / 1000)
                 before = roots
                 roots = self._roots()
                 if roots != before:
@@ -68,7 +68,7 @@ class Watcher:
                     self._scan(roots - before)
             except (OSError, RuntimeError, SimappError) as error:
                 self.problem = f"The folders are not being watched ({error}). Rescan after you add pictures."
-                self._stopped.wait(ROOTS_EVERY_MS / 1000)
+                self._stopped.wait(POLL_ROOTS_MS / 1000)
 
     def _watch(self, roots: set[Path]) -> None:
         """Watch these folders, until the watcher is stopped or the set of folders changes."""
@@ -77,7 +77,7 @@ class Watcher:
             watch_filter=None,
             step=QUIET_MS,
             debounce=MAX_DEBOUNCE_MS,
-            rust_timeout=ROOTS_EVERY_MS,
+            rust_timeout=POLL_ROOTS_MS,
             yield_on_timeout=True,
             stop_event=self._stopped,
             ignore_permission_denied=True,

@@ -9,7 +9,7 @@ from pathlib import Path
 from simapp.catalog import Catalog
 from simapp.errors import ModelsUnavailable, Unreadable, UsageError
 from simapp.fs.typed_paths import resolve_typed_path
-from simapp.fs.walk import Layout, walk
+from simapp.fs.walk import WalkFindings, walk
 from simapp.indexing.folders import offline_folders, refresh_drives
 from simapp.ingest.classify import Incoming, classify
 from simapp.ingest.findings import CheckReport, Finding, Status
@@ -106,7 +106,7 @@ def _list_pictures(catalog: Catalog, sources: list[Path], report: CheckReport) -
         if not source.is_dir():
             paths.add(source)
             continue
-        layout = Layout()
+        layout = WalkFindings()
         for found in walk(source, [source], catalog.folder, other_suffixes.append, layout):
             if isinstance(found, Skipped):
                 report.skipped.append(found)

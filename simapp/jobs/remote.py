@@ -33,7 +33,7 @@ MAX_ERROR_CHARACTERS = 300
 Report = Callable[[Any], None]
 
 
-class Stopped(ModelsUnavailable):
+class WorkerStopped(ModelsUnavailable):
     """The other process died, or was ended for taking too long."""
 
     def __init__(self, log: Path | None, timed_out: bool) -> None:
@@ -77,7 +77,7 @@ class Remote:
         """Call a method of the worker's object, and return its result or raise its error.
 
         `on_report` hears what the worker reports meanwhile, and may raise to stop it. If the worker dies, or takes
-        longer than `seconds`, `Stopped` is raised.
+        longer than `seconds`, `WorkerStopped` is raised.
         """
         with self._turnstile:
             self._calling.acquire()
@@ -90,7 +90,7 @@ class Remote:
         return value
 
     def close(self) -> None:
-        """Kill the process. A call that is under way fails with `Stopped`."""
+        """Kill the process. A call that is under way fails with `WorkerStopped`."""
         with self._starting:
             process = self._process
             self._process = None
@@ -122,7 +122,7 @@ class Remote:
                 process.stdin.close()
             if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
                 timed_out = bool(seconds and time.monotonic() - started >= seconds)
-                raise Stopped(self._log, timed_out) from error
+                raise WorkerStopped(self._log, timed_out) from error
             raise
         finally:
             watchdog.cancel()

@@ -98,6 +98,15 @@ def import_labels(services: Services, data: bytes, beside: Path | None = None, l
     return outcome
 
 
+def read_label_file(path: Path) -> bytes:
+    """Read a label file for `import_labels`, up to one byte past the limit, by which a file is known as too large."""
+    try:
+        with path.open("rb") as stream:
+            return stream.read(MAX_LABEL_BYTES + 1)
+    except OSError as error:
+        raise SimappError(f"Cannot read {path}: {error.strerror}.") from error
+
+
 def _has_answer(row: dict[str, str]) -> bool:
     """A row without one names a pair for the review queue."""
     return bool(row.get("verdict", "").strip())

@@ -9,7 +9,7 @@ from itertools import chain, islice
 import numpy as np
 
 from simapp.catalog import Catalog
-from simapp.catalog.column_cache import without
+from simapp.catalog.column_cache import mask_minus
 from simapp.catalog.label_set import LabelSet, pair_of
 from simapp.dedup.candidates import MIN_HASH_MATCH
 from simapp.dedup.snapshot import Snapshot
@@ -19,7 +19,7 @@ from simapp.indexing.thresholds import score_scale
 from simapp.labeling.active_learning import Candidate, decision_boundary, mixed_pairs
 from simapp.labeling.items import Items
 from simapp.labeling.pair_scores import pair_cosines
-from simapp.labeling.team import labeler_name, overlap_share
+from simapp.labeling.team import labeler_name, overlap_percent
 from simapp.models import Answer, File, Level, Origin, Pair, Proof, Relation
 from simapp.services import Services
 
@@ -66,10 +66,10 @@ def next_questions(
     labeler = labeler_name(labeler)
     catalog = services.catalog
     label_set = catalog.label_set()
-    groups = services.copy_groups.current()
+    groups = services.copy_groups.wait_for_snapshot()
     answers = label_set.answers(level)
-    overlap = overlap_share(services)
-    held_at_first = catalog.assignments.held_by_others(level, labeler)
+    overlap = overlap_percent(services)
+    held_at_first = catalog.assignments.leased_to_others(level, labeler)
     seen = {*holding, *passed}
 
     def has_room(question: Question, held: dict[Pair, set[str]]) -> bool:
@@ -91,9 +91,9 @@ def next_questions(
         found.append(question)
 
     with catalog.database.writing():  # another labeler may have been quicker
-        held_now = catalog.assignments.held_by_others(level, labeler)
+        held_now = catalog.assignments.leased_to_others(level, labeler)
         reserved = [question for question in found if has_room(question, held_now)]
-        catalog.assignments.hold(level, labeler, [*holding, *(question.key for question in reserved)])
+        catalog.assignments.lease(level, labeler, [*holding, *(question.key for question in reserved)])
     if found and not reserved:
         return next_questions(services, level, count, labeler, holding, passed)
     return reserved
@@ -173,8 +173,8 @@ def _informative_pairs(
 ) -> Iterator[Candidate]:
     """Active learning: among the neighbours of a sample of pictures, the pairs whose verdicts teach most."""
     head = services.indexes.head(level)
-    index = services.indexes.of_vectors(head)
-    pictures = np.flatnonzero(without(services.indexes.members(head), groups.followers))
+    index = services.indexes.vector_index(head)
+    pictures = np.flatnonzero(mask_minus(services.indexes.members(head), groups.followers))
     if len(pictures) < 2:
         return
     answers = label_set.answers(level)

@@ -12,7 +12,7 @@ from simapp.services import Services
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgedPair:
     """A pair, with the verdicts to show beside it."""
 
     a: File | Content
@@ -55,20 +55,20 @@ def remove_verdict(services: Services, verdict_id: int) -> None:
 
 def verdict_history(
     services: Services, level: Level, labeler: str | None = None, offset: int = 0, limit: int = 50
-) -> list[Judged]:
+) -> list[JudgedPair]:
     """A page of the verdicts at one level, by one labeler or by all. The newest comes first."""
     latest = services.catalog.label_set().latest
     wanted = [verdict for verdict in reversed(latest) if verdict.level is level and labeler in (None, verdict.labeler)]
     return [_judged(services, [verdict]) for verdict in wanted[offset : offset + limit]]
 
 
-def disputed_pairs(services: Services, level: Level, limit: int = 200) -> list[Judged]:
+def disputed_pairs(services: Services, level: Level, limit: int = 200) -> list[JudgedPair]:
     """The pairs that one labeler confirmed and another rejected, each with its verdicts."""
     label_set = services.catalog.label_set()
     return [_judged(services, label_set.standing(pair)) for pair in label_set.disputed(level)[:limit]]
 
 
-def audit_verdicts(services: Services, level: Level, limit: int = 50) -> dict[Answer, list[Judged]]:
+def audit_verdicts(services: Services, level: Level, limit: int = 50) -> dict[Answer, list[JudgedPair]]:
     """Find likely mistakes: confirmed pairs below the threshold and rejected ones above it, the oddest first."""
     label_set = services.catalog.label_set()
     head = services.indexes.head(level)
@@ -78,7 +78,7 @@ def audit_verdicts(services: Services, level: Level, limit: int = 50) -> dict[An
         scored = pair_search_scores(services, label_set.agreed(level, answer), level, head)
         return {pair: score for pair, (_, score) in scored.items()}
 
-    def shown(odd: dict[Pair, float], highest_first: bool) -> list[Judged]:
+    def shown(odd: dict[Pair, float], highest_first: bool) -> list[JudgedPair]:
         oddest = sorted(odd, key=lambda pair: odd[pair], reverse=highest_first)[:limit]
         return [_judged(services, label_set.standing(pair), odd[pair]) for pair in oddest]
 
@@ -100,11 +100,11 @@ def _content_id(services: Services, picture: Query | File) -> int:
     return picture.content.id if isinstance(picture, File) else services.queries.keep(picture)
 
 
-def _judged(services: Services, verdicts: list[Verdict], score: float | None = None) -> Judged:
+def _judged(services: Services, verdicts: list[Verdict], score: float | None = None) -> JudgedPair:
     first = verdicts[0]
     shown = services.pictures.shown({first.a, first.b})
     a, b = shown[first.a], shown[first.b]
     if first.paths:  # two identical files, which only their paths tell apart
         a = services.catalog.files.at(first.paths[0]) or a
         b = services.catalog.files.at(first.paths[1]) or b
-    return Judged(a, b, verdicts, score)
+    return JudgedPair(a, b, verdicts, score)

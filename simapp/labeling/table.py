@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from simapp.errors import SimappError
-from simapp.fs.spreadsheet import from_text
+from simapp.fs.spreadsheet import unescape_cell
 
 COLUMNS = ["a", "b", "level", "verdict", "labeler", "a_sha256", "b_sha256", "time", "origin"]
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -72,7 +72,7 @@ def _csv_rows(text: str) -> Iterator[Row]:
                     raise BadRow(
                         number, f"it has more cells than the header; put quotes around a path with {separator!r}"
                     )
-                yield number, {title: from_text(cell.strip()) for title, cell in zip(titles, cells, strict=False)}
+                yield number, {title: unescape_cell(cell.strip()) for title, cell in zip(titles, cells, strict=False)}
     except csv.Error as error:
         raise BadRow(number + 1, f"it is not valid CSV ({error})") from error
 

@@ -11,8 +11,8 @@ from simapp.models import Answer, Level, Origin, Pair, Verdict
 from simapp.services import Services
 
 OWNER = "me"
-LONGEST_NAME = 100
-LONGEST_GUIDELINE = 2000
+MAX_LABELER_NAME_CHARACTERS = 100
+MAX_GUIDELINE_CHARACTERS = 2000
 DEFAULT_OVERLAP_PERCENT = 10
 # A labeler's pace is measured over their latest verdicts. A longer gap between two of them is a break.
 MAX_PACE_VERDICTS = 50
@@ -28,8 +28,8 @@ GUIDELINES = {
 def labeler_name(typed: str) -> str:
     """A labeler's name as it is stored: tidied, and the owner's if it is blank. Raises `UsageError` if too long."""
     name = " ".join(typed.split()) or OWNER
-    if len(name) > LONGEST_NAME:
-        raise UsageError(f"A labeler's name has at most {LONGEST_NAME} characters.")
+    if len(name) > MAX_LABELER_NAME_CHARACTERS:
+        raise UsageError(f"A labeler's name has at most {MAX_LABELER_NAME_CHARACTERS} characters.")
     return name.encode(errors="replace").decode()
 
 
@@ -70,7 +70,7 @@ def labeling_guideline(services: Services, level: Level) -> str:
     return services.catalog.database.setting(f"guideline:{level}") or GUIDELINES[level]
 
 
-def overlap_share(services: Services) -> int:
+def overlap_percent(services: Services) -> int:
     """The percentage of pairs that go to two labelers."""
     stored = services.catalog.database.setting("overlap")
     return DEFAULT_OVERLAP_PERCENT if stored is None else stored
@@ -78,14 +78,14 @@ def overlap_share(services: Services) -> int:
 
 def configure_team(services: Services, level: Level, guideline: str | None = None, overlap: int | None = None) -> None:
     """Set a level's guideline, the overlap, or both. An empty guideline brings the default back."""
-    if len(guideline or "") > LONGEST_GUIDELINE:
-        raise UsageError(f"A guideline has at most {LONGEST_GUIDELINE} characters.")
+    if len(guideline or "") > MAX_GUIDELINE_CHARACTERS:
+        raise UsageError(f"A guideline has at most {MAX_GUIDELINE_CHARACTERS} characters.")
     if not 0 <= (overlap or 0) <= 100:
         raise UsageError("The overlap is a percentage from 0 to 100.")
     if guideline is not None:
-        services.catalog.database.remember(f"guideline:{level}", guideline.strip().encode(errors="replace").decode())
+        services.catalog.database.set_setting(f"guideline:{level}", guideline.strip().encode(errors="replace").decode())
     if overlap is not None:
-        services.catalog.database.remember("overlap", overlap)
+        services.catalog.database.set_setting("overlap", overlap)
 
 
 def team_tally(services: Services, level: Level) -> Tally:

@@ -111,12 +111,12 @@ def _check_indexes(services: Services, progress: Progress) -> Iterator[Finding]:
     """Rebuild the index files that are needed and unusable, and remove those that are not needed."""
     indexes = services.indexes
     heads = [indexes.head(Level.INSTANCE), indexes.head(Level.SEMANTIC), LAYOUT]
-    heads_with_file = [head for head in heads if indexes.members(head).sum() >= live_index.EXACT_BELOW]
+    heads_with_file = [head for head in heads if indexes.members(head).sum() >= live_index.MIN_APPROXIMATE_SIZE]
     for head in heads_with_file:
-        if indexes.kept(head).stored():
+        if indexes.live_index(head).read_file():
             yield "ok", f"{indexes.path(head).name} is sound."
         else:
-            indexes.of_vectors(head, progress)
+            indexes.vector_index(head, progress)
             yield "repaired", f"{indexes.path(head).name} was missing, stale or damaged, and is rebuilt."
     if not heads_with_file:
         yield "ok", "They are exact, and are built from the catalog when needed."

@@ -81,18 +81,18 @@ class Derivation:
     @cached_property
     def replayed(self) -> Tiles:
         """The source's tiles, saved with the copy's tables if it is a JPEG."""
-        return self.before.saved_as(self.copy.recipe) if self.copy.recipe else self.before
+        return self.before.saved_as(self.copy.jpeg_settings) if self.copy.jpeg_settings else self.before
 
     @cached_property
     def replays_exactly(self) -> bool:
         """Whether resizing the source and saving it with the copy's JPEG tables gives the copy's very pixels."""
-        if self.copy.recipe is None:
+        if self.copy.jpeg_settings is None:
             return self.resized and self.gap < MAX_RESIZE_ERROR
         return self._replay_error < MAX_REPLAY_ERROR
 
     def repeats_better_than(self, reverse: "Derivation") -> bool:
         """Whether both files are JPEGs, and this direction can be repeated exactly while the other falls short."""
-        if not (self.source.recipe and self.copy.recipe and self.replays_exactly):
+        if not (self.source.jpeg_settings and self.copy.jpeg_settings and self.replays_exactly):
             return False
         return self._replay_error + REPLAY_MARGIN < reverse._replay_error
 
@@ -143,7 +143,7 @@ class Derivation:
         return RESAMPLING_SLACK if self.resized else 0
 
     def _source_lies_on_lattice_of_copy(self) -> bool:
-        if self.copy.recipe is None:
+        if self.copy.jpeg_settings is None:
             return False
         steps = _steps(self.copy)
         # Steps that are small beside the difference are drowned by it.
@@ -180,7 +180,7 @@ class Derivation:
         return self._unexplained_noise < np.hypot(MAX_UNEXPLAINED_NOISE, source_noise)
 
     def _save_may_be_whole_difference(self) -> bool:
-        if self.copy.recipe:
+        if self.copy.jpeg_settings:
             return self._unexplained_noise < 2 * MAX_UNEXPLAINED_NOISE
         if self.copy.adaptive:
             return self.gap < MAX_SHARE_OF_LOSS * self.expected_loss
@@ -230,7 +230,7 @@ class Derivation:
 
         def error(resampler: Resampler) -> float:
             tiles = grid.cut(self._source_image, resampler)
-            return wanted.distance(tiles.saved_as(self.copy.recipe) if self.copy.recipe else tiles)
+            return wanted.distance(tiles.saved_as(self.copy.jpeg_settings) if self.copy.jpeg_settings else tiles)
 
         return min(RESAMPLERS, key=error)
 
@@ -246,14 +246,14 @@ def _as_encoder_saw(source: Encoded, copy: Encoded) -> tuple[Image.Image, Image.
 
 def _steps(file: Encoded) -> np.ndarray:
     """A JPEG's steps for brightness, or zeros."""
-    if file.recipe is None:
+    if file.jpeg_settings is None:
         return np.zeros(BLOCK * BLOCK, np.float32)
-    return np.array(file.recipe.tables[min(file.recipe.tables)], np.float32).clip(1)
+    return np.array(file.jpeg_settings.tables[min(file.jpeg_settings.tables)], np.float32).clip(1)
 
 
 def _loss_of_last_save(file: Encoded, content: Tiles) -> float:
-    if file.recipe:
-        return content.jpeg_loss(file.recipe)
+    if file.jpeg_settings:
+        return content.jpeg_loss(file.jpeg_settings)
     if file.lossless or len(content.coefficients) == 0:
         return 0
     return quantisation.loss_at_rate(content.off_grid(), 8 * file.details.size / file.details.pixels)

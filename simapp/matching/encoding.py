@@ -24,7 +24,7 @@ class Encoded:
         self.picture = decode(data)
         self.image = self.picture.image
         self.details = self.picture.details
-        self.recipe = self.picture.recipe
+        self.jpeg_settings = self.picture.jpeg_settings
 
     @cached_property
     def lossless(self) -> bool:
@@ -39,13 +39,13 @@ class Encoded:
     @property
     def adaptive(self) -> bool:
         """Whether a lossy codec other than JPEG may have written it."""
-        return self.details.format in ADAPTIVE_FORMATS and self.recipe is None and not self.lossless
+        return self.details.format in ADAPTIVE_FORMATS and self.jpeg_settings is None and not self.lossless
 
     @cached_property
     def cmyk(self) -> bool:
         """Whether it holds print separations."""
         if self.details.format == "JPEG":
-            return self.recipe is None
+            return self.jpeg_settings is None
         return self.details.format == "TIFF" and open_with_pillow(self.data, "TIFF").mode == "CMYK"
 
     @cached_property

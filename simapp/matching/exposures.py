@@ -28,9 +28,9 @@ def are_two_exposures(a: Encoded, b: Encoded, recoloured: bool = False) -> bool:
         # Saving twice with the same settings changes next to nothing, so any grain of their own gives them away.
         own_grain = less > FAINTEST_GRAIN and less > 0.3 * more and less > 0.01 * np.median(shared[calm])
     else:
-        from_compression = sum(way.expected_loss**2 for way in (forward, backward) if way.copy.recipe) / 2
+        from_compression = sum(way.expected_loss**2 for way in (forward, backward) if way.copy.jpeg_settings) / 2
         # Only JPEG tells how much of a difference it caused. Elsewhere the grain has to outweigh all that is shared.
-        in_doubt = 0 if a.recipe and b.recipe else np.median(shared[calm])
+        in_doubt = 0 if a.jpeg_settings and b.jpeg_settings else np.median(shared[calm])
         own_grain = less > max(CLEAR_GRAIN, 0.6 * more, from_compression, in_doubt)
     return bool(own_grain) and not (forward.replays_exactly or backward.replays_exactly)
 
@@ -42,7 +42,7 @@ def _is_conversion(a: ImageInfo, b: ImageInfo) -> bool:
 
 def _saved_alike(a: Encoded, b: Encoded) -> bool:
     first, second = (
-        (file.details.format, file.recipe, file.picture.orientation, file.picture.profile) for file in (a, b)
+        (file.details.format, file.jpeg_settings, file.picture.orientation, file.picture.profile) for file in (a, b)
     )
     return first == second and 0.8 < a.details.size / b.details.size < 1.25
 

@@ -62,8 +62,8 @@ def was_pasted(inner: MatchImage, outer: MatchImage, placement: np.ndarray) -> b
     thumbnail = sample.resize((max(1, round(side * scale)),) * 2, Image.Resampling.LANCZOS)
     actual, enlarged = (Tiles(np.asarray(image)[None]) for image in (sample, thumbnail.resize(sample.size)))
     limit = FILTER_ROLL_OFF * scale
-    if file.recipe:
-        of_enlargement = _detail_beyond(enlarged.off_grid().saved_as(file.recipe), limit)
+    if file.jpeg_settings:
+        of_enlargement = _detail_beyond(enlarged.off_grid().saved_as(file.jpeg_settings), limit)
     else:
         of_enlargement = LEAKED_DETAIL * _detail_beyond(actual, limit / 2)
     return _detail_beyond(actual, limit) > MIN_DETAIL_GAIN * of_enlargement

@@ -21,9 +21,6 @@ from simapp.matching.resave import is_exact_resave, prove_resave
 from simapp.matching.sharpness import equally_sharp, sharpness_gap
 from simapp.models import UNRELATED, Edit, ImageInfo, Proof, Relation, Side
 
-# Stored proofs of another version are made again. Raise it with any change to what a proof says.
-VERSION = 3
-
 # Another shot of a still scene can be aligned almost as well as a crop, so a changed frame is held to more.
 MAX_STRAY = {"whole": 0.45, "reframed": 0.2}
 MIN_MATCH = {"whole": 0.95, "reframed": 0.985}

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from simapp.media.decode import UPRIGHT
-from simapp.media.readers.source import JpegRecipe
+from simapp.media.readers.source import JpegSettings
 
 TILE = 32
 MAX_TILES = 192
@@ -79,12 +79,12 @@ class Tiles:
         """JPEG's 64 cosine coefficients of brightness, a row for each block."""
         return (_blocks(self.luma) - 128) @ _DCT
 
-    def saved_as(self, recipe: JpegRecipe) -> "Tiles":
+    def saved_as(self, jpeg_settings: JpegSettings) -> "Tiles":
         """The tiles after a JPEG save with these settings."""
         count, side = self.pixels.shape[:2]
         out = io.BytesIO()
         strip = Image.fromarray(self.pixels.reshape(count * side, side, 3))
-        strip.save(out, "JPEG", qtables=list(recipe.tables.values()), subsampling=recipe.subsampling)
+        strip.save(out, "JPEG", qtables=list(jpeg_settings.tables.values()), subsampling=jpeg_settings.subsampling)
         return Tiles(np.asarray(Image.open(out)).reshape(self.pixels.shape))
 
     def off_grid(self) -> "Tiles":
@@ -92,10 +92,10 @@ class Tiles:
         mirrored = np.pad(self.pixels, ((0, 0), (0, 3), (0, 3), (0, 0)), mode="symmetric")
         return Tiles(mirrored[:, 3:, 3:])
 
-    def jpeg_loss(self, recipe: JpegRecipe) -> float:
+    def jpeg_loss(self, jpeg_settings: JpegSettings) -> float:
         """The error that these settings cause in such content when it is saved for the first time."""
         fresh = self.off_grid()
-        return fresh.distance(fresh.saved_as(recipe))
+        return fresh.distance(fresh.saved_as(jpeg_settings))
 
     def distance(self, other: "Tiles") -> float:
         """The root mean square difference in brightness."""

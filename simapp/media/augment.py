@@ -22,7 +22,7 @@ MIN_WHITE_EDGE = 0.9
 MAX_BACKDROP_SHARE = 0.9
 
 
-def augmented(pixels: np.ndarray, background: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def random_view(pixels: np.ndarray, background: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Make a random view of a model's input: moved, jittered, blurred, and perhaps partly hidden.
 
     `background` is another picture, which replaces a white backdrop and fills the hidden part. Hues stay and nothing

@@ -17,7 +17,7 @@ from simapp.media.metadata import tags
 from simapp.media.metadata.facts import summarize
 from simapp.media.metadata.gamut import colour_facts
 from simapp.media.readers import open_source
-from simapp.media.readers.source import SIDEWAYS_ORIENTATIONS, ImageSource, JpegRecipe
+from simapp.media.readers.source import SIDEWAYS_ORIENTATIONS, ImageSource, JpegSettings
 from simapp.media.reduction import Reduction
 from simapp.media.spaces import Space
 from simapp.models import ImageInfo
@@ -49,7 +49,7 @@ class Picture:
     image: Image.Image  # RGB; anything transparent lies on a backdrop
     alpha: Image.Image | None
     details: ImageInfo
-    recipe: JpegRecipe | None
+    jpeg_settings: JpegSettings | None
     # As the file has them; both are already applied to the image.
     orientation: int
     profile: bytes | None
@@ -74,16 +74,16 @@ def read_file(path: Path) -> bytes:
         raise Unreadable(error.strerror or str(error)) from error
 
 
-def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame: int = 0) -> Picture:
+def decode(data: bytes, long_side: int | None = None, short_side: int = 1) -> Picture:
     """Decode a file's pixels and metadata. Raises `Unreadable` with the reason if that fails.
 
     With `long_side`, the picture may come out smaller, but with no less than `long_side` and `short_side` on its sides.
     """
     with _explained_failures(data):
-        source = open_source(data, frame)
+        source = open_source(data)
         image, alpha = _upright_pixels(source, Reduction(long_side, short_side))
         orientation = source.orientation
-        profile = source.described.info.get("icc_profile")
+        profile = source.metadata_image.info.get("icc_profile")
         width, height = source.size
         if orientation in SIDEWAYS_ORIENTATIONS:
             width, height = height, width
@@ -100,7 +100,7 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1, frame
             extras=summarize([*source.facts(), *colour_facts(profile, _governing_space(source))]),
         )
         further = b"" if long_side else source.further_pictures()
-        return Picture(image, alpha, details, source.recipe, orientation, profile, further)
+        return Picture(image, alpha, details, source.jpeg_settings, orientation, profile, further)
 
 
 def decode_pixels(data: bytes, long_side: int | None = None, short_side: int = 1) -> Image.Image:
@@ -122,7 +122,7 @@ def _upright_pixels(source: ImageSource, reduction: Reduction) -> tuple[Image.Im
     is_huge = source.prepare(reduction) > HUGE_PIXELS
     with _huge_decode_lock if is_huge else nullcontext():
         image = source.load(reduction)
-        image, alpha = colour.to_srgb(image, source.described.info.get("icc_profile"), _governing_space(source))
+        image, alpha = colour.to_srgb(image, source.metadata_image.info.get("icc_profile"), _governing_space(source))
     method = UPRIGHT.get(source.orientation)
     if method is None:
         return image, alpha
@@ -131,7 +131,7 @@ def _upright_pixels(source: ImageSource, reduction: Reduction) -> tuple[Image.Im
 
 def _governing_space(source: ImageSource) -> Space | None:
     named = source.space or tags.named_space(source.tags)
-    return colour.governing_space(named, source.described.info.get("icc_profile"))
+    return colour.governing_space(named, source.metadata_image.info.get("icc_profile"))
 
 
 def _check_header(path: Path) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from simapp.errors import Cancelled, ModelsUnavailable, SimappError, Unreadable
-from simapp.jobs.remote import Remote, Stopped
+from simapp.jobs.remote import Remote, WorkerStopped
 from simapp.models import Fingerprint
 
 MODULE = "simapp.media.worker"
@@ -45,7 +45,7 @@ class DecoderPool:
             self._busy.pop().close()
 
     @staticmethod
-    def rest() -> None:
+    def close_idle() -> None:
         """End most of the idle processes after a scan, to free their memory."""
         while len(_idle) > MAX_IDLE_DECODERS:
             _idle.pop().close()
@@ -59,7 +59,7 @@ class DecoderPool:
         self._busy.add(decoder)
         try:
             yield decoder
-        except Stopped as error:
+        except WorkerStopped as error:
             if decoder not in self._busy:  # `interrupt` took it out
                 raise Cancelled("Cancelled. The next scan goes on from here.") from error
             if not decoder.has_started:

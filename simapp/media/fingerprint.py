@@ -21,11 +21,11 @@ def fingerprint(data: bytes) -> tuple[Fingerprint, bytes]:
     """Compute the fingerprint and the JPEG thumbnail of a file's bytes."""
     picture = decode(data, DECODE_SIDE)
     pixel_digest = hashlib.sha256(picture.image.tobytes()).digest()[:PIXEL_DIGEST_BYTES]
-    thumbnail = fitted(picture.image, THUMBNAIL_SIDE)
+    thumbnail = shrink_to_fit(picture.image, THUMBNAIL_SIDE)
     return Fingerprint(picture.details, _perceptual_hashes(thumbnail), pixel_digest), as_jpeg(thumbnail)
 
 
-def fitted(image: Image.Image, side: int) -> Image.Image:
+def shrink_to_fit(image: Image.Image, side: int) -> Image.Image:
     """Shrink an image so that its long side is at most `side`. A smaller one is not enlarged."""
     scale = side / max(image.size)
     if scale >= 1:
@@ -41,7 +41,7 @@ def as_jpeg(image: Image.Image, quality: int = 85) -> bytes:
     return out.getvalue()
 
 
-def opened(thumbnail: bytes) -> Image.Image:
+def open_thumbnail(thumbnail: bytes) -> Image.Image:
     """Open a thumbnail that `fingerprint` made. A user's file must go through `decode` instead."""
     return Image.open(io.BytesIO(thumbnail))
 

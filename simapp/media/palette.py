@@ -14,7 +14,7 @@ CONES_TO_OKLAB = np.array([[0.2105, 0.7936, -0.0041], [1.978, -2.4286, 0.4506], 
 AXIS_WEIGHTS = np.array([0.5, 1, 1], np.float32)
 
 
-def appearance(rgb: np.ndarray) -> np.ndarray:
+def weighted_oklab(rgb: np.ndarray) -> np.ndarray:
     """Convert 8-bit sRGB to Oklab with its lightness weighted down, in which near colours look alike."""
     linear = srgb_to_linear(rgb.astype(np.float32) / 255)
     return np.cbrt(linear @ LINEAR_TO_CONES.T) @ CONES_TO_OKLAB.T * AXIS_WEIGHTS
@@ -23,7 +23,7 @@ def appearance(rgb: np.ndarray) -> np.ndarray:
 def palette(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
     """Find a picture's main colours. Give their RGB rows and their shares of the picture, the largest first."""
     rgb = np.asarray(image.resize((SAMPLE_SIDE, SAMPLE_SIDE), Image.Resampling.BOX)).reshape(-1, 3)
-    points = appearance(rgb)
+    points = weighted_oklab(rgb)
     centres = _far_apart_centres(points)
     for _ in range(KMEANS_ROUNDS):
         # The squared distances, less a term that is the same for every centre.

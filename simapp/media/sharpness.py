@@ -4,7 +4,7 @@ import numpy as np
 
 from simapp.media.decode import decode_pixels
 from simapp.media.filters import band, cell_means
-from simapp.media.fingerprint import fitted
+from simapp.media.fingerprint import shrink_to_fit
 
 MEASURED_SIDE = 1400
 # The sigmas of the two band-pass filters.
@@ -19,7 +19,7 @@ def sharpness(data: bytes) -> float:
 
     It is the ratio of fine to broad detail at the strongest edges, where grain counts least.
     """
-    grey = np.asarray(fitted(decode_pixels(data, MEASURED_SIDE), MEASURED_SIDE).convert("L"))
+    grey = np.asarray(shrink_to_fit(decode_pixels(data, MEASURED_SIDE), MEASURED_SIDE).convert("L"))
     fine_energy = cell_means(band(grey, *FINE_BAND) ** 2, CELL_SIDE)
     broad_energy = cell_means(band(grey, *BROAD_BAND) ** 2, CELL_SIDE)
     edges = broad_energy >= np.quantile(broad_energy, EDGE_QUANTILE)

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from simapp.media.decode import decode_pixels
-from simapp.media.fingerprint import as_jpeg, fitted
+from simapp.media.fingerprint import as_jpeg, shrink_to_fit
 from simapp.models import Box
 
 MODEL_SIDE = 224
@@ -17,7 +17,7 @@ MAX_CROP_SIDE = 1024
 PREVIEW_QUALITY = 90
 HIGH_QUALITY = 97
 # Browsers give up on much larger pictures.
-LARGEST_SIDE = 16_000
+MAX_PREVIEW_SIDE = 16_000
 
 
 def model_input(data: bytes, squashed: bool = False) -> np.ndarray:
@@ -29,7 +29,7 @@ def model_input(data: bytes, squashed: bool = False) -> np.ndarray:
     return np.asarray(ImageOps.fit(image, size, Image.Resampling.BICUBIC))
 
 
-def part_of(data: bytes, size: tuple[int, int], box: Box) -> bytes:
+def crop_as_jpeg(data: bytes, size: tuple[int, int], box: Box) -> bytes:
     """Crop a box out of a picture of this full `size`, as a JPEG that is no larger than a search can use."""
     left, top, width, height = box
     image = decode_pixels(data, max(size) * MAX_CROP_SIDE // max(width, height, MAX_CROP_SIDE))
@@ -38,10 +38,10 @@ def part_of(data: bytes, size: tuple[int, int], box: Box) -> bytes:
     right = math.ceil((left + width) * scale_x)
     bottom = math.ceil((top + height) * scale_y)
     crop = image.crop((int(left * scale_x), int(top * scale_y), right, bottom))
-    return as_jpeg(fitted(crop, MAX_CROP_SIDE), HIGH_QUALITY)
+    return as_jpeg(shrink_to_fit(crop, MAX_CROP_SIDE), HIGH_QUALITY)
 
 
 def preview(data: bytes, side: int = PREVIEW_SIDE) -> bytes:
     """Render a file as a JPEG that any browser shows, with at most `side` pixels on its long side."""
     quality = PREVIEW_QUALITY if side <= PREVIEW_SIDE else HIGH_QUALITY
-    return as_jpeg(fitted(decode_pixels(data, side), side), quality)
+    return as_jpeg(shrink_to_fit(decode_pixels(data, side), side), quality)

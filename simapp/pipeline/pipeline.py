@@ -68,8 +68,8 @@ def warm_up(services: Services, progress: Progress) -> None:
     """Load the indexes and the models ahead of the first query."""
     levels = [level for level in (Level.SEMANTIC, Level.INSTANCE) if services.indexes.ready(level)]
     for level in levels:
-        services.indexes.of_vectors(services.indexes.head(level), progress)
-    services.indexes.of_hashes()
+        services.indexes.vector_index(services.indexes.head(level), progress)
+    services.indexes.hash_index()
     with suppress(ModelsUnavailable):
         if levels:
             load_models(services, _backbones(services, levels), progress)

@@ -14,9 +14,9 @@ from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
 from simapp.encoders.head import Head, unit
 from simapp.errors import Unreadable, UsageError
-from simapp.fs.atomic import write_whole
+from simapp.fs.atomic import write_atomically
 from simapp.fs.typed_paths import resolve_typed_path
-from simapp.indexing.embed import by_framing
+from simapp.indexing.embed import group_by_input
 from simapp.indexing.gallery import HASH_BYTES, ORIENTATIONS
 from simapp.indexing.pictures import Pictures
 from simapp.jobs.budget import TimeBudget
@@ -24,7 +24,7 @@ from simapp.jobs.parallel import parallel_map
 from simapp.matching.prove import prove
 from simapp.media.decode import read_file
 from simapp.media.decoder_pool import DecoderPool
-from simapp.media.views import model_input, part_of
+from simapp.media.views import crop_as_jpeg, model_input
 from simapp.models import SAME_BYTES, Box, Content, File, ImageInfo, PathLike, Proof
 from simapp.queries.query import Query
 from simapp.queries.statistics import SearchStatistics
@@ -101,7 +101,7 @@ class QueryLoader:
         with self._parts_lock:
             part = query.parts.get(inside)
         if part is None:
-            part = self.from_bytes(part_of(query.read(), size, inside))
+            part = self.from_bytes(crop_as_jpeg(query.read(), size, inside))
             with self._parts_lock:
                 query.parts[inside] = part
         return part
@@ -132,7 +132,7 @@ class QueryLoader:
         if content_id is not None and self._catalog.files.paths_of(content_id):
             return content_id
         if query.fingerprint is not None:
-            write_whole(self._pictures.kept_query_path(query.sha256), query.read())
+            write_atomically(self._pictures.kept_query_path(query.sha256), query.read())
             content_id = self._catalog.contents.add(query.sha256, query.fingerprint)
             features = {name: row[None] for name, row in query.features.items()}
             self._catalog.contents.store_features([content_id], features)
@@ -143,7 +143,7 @@ class QueryLoader:
         """Fill in the queries' `features`: from the catalog where it has them, and otherwise from the models."""
         for query in queries:
             self._load_stored_features(query, backbones)
-        for framed_alike in by_framing(backbones):
+        for framed_alike in group_by_input(backbones):
             needed = {backbone.id for backbone in framed_alike}
             lacking = [query for query in queries if not needed.issubset(query.features)]
             if lacking:

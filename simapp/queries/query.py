@@ -9,7 +9,7 @@ from cachetools import FIFOCache
 
 from simapp.matching.match_image import MatchImage
 from simapp.media.borders import inner_box
-from simapp.media.fingerprint import opened
+from simapp.media.fingerprint import open_thumbnail
 from simapp.models import Box, Fingerprint, ImageInfo, Proof
 
 MAX_CACHED_PARTS = 8
@@ -37,4 +37,4 @@ class Query:
     @cached_property
     def box_inside_border(self) -> Box | None:
         """Where the picture lies inside its plain border, or None if it has no such border."""
-        return inner_box(opened(self.thumbnail), (self.details.width, self.details.height))
+        return inner_box(open_thumbnail(self.thumbnail), (self.details.width, self.details.height))

@@ -37,7 +37,7 @@ def collapse_duplicates(
     while hits and len(collapsed) < wanted:
         batch = hits[: wanted - len(collapsed)]
         batch_ids = [content_id for content_id, _ in batch]
-        groups = copy_groups.around(batch_ids, budget, for_display=True)
+        groups = copy_groups.groups_around(batch_ids, budget, for_display=True)
         group_contents = _contents_by_member(groups)
         files = catalog.files.of_contents([*group_contents, *batch_ids])
         keeper_ids = {group.keeper.id for group in groups}

@@ -10,8 +10,8 @@ from PIL import ImageColor
 from simapp.catalog import Catalog
 from simapp.catalog.column_cache import padded
 from simapp.errors import UsageError
-from simapp.indexing.quality import unpacked
-from simapp.media.palette import appearance
+from simapp.indexing.quality import unpack_colours
+from simapp.media.palette import weighted_oklab
 from simapp.models import PALETTE_SIZE
 
 # How far apart two colours may lie and still half match. A vivid colour stands for its duller shades in photos too.
@@ -51,7 +51,7 @@ def colour_scores(catalog: Catalog, ids: np.ndarray, colours: Sequence[str]) -> 
 
 def _nearness_to(colour: str) -> np.ndarray:
     """Say from 0 to 1 how well each colour that a palette can hold matches this one."""
-    wanted = appearance(_parse_rgb(colour).clip(0, 255))
+    wanted = weighted_oklab(_parse_rgb(colour).clip(0, 255))
     chroma = np.hypot(wanted[1], wanted[2])
     half_match = HALF_MATCH_DISTANCE + HALF_MATCH_DISTANCE_PER_CHROMA * chroma
     distances = np.linalg.norm(_stored_colours() - wanted, axis=1)
@@ -70,4 +70,4 @@ def _parse_rgb(colour: str) -> np.ndarray:
 
 @cache
 def _stored_colours() -> np.ndarray:
-    return appearance(unpacked(np.arange(STORED_COLOURS)))
+    return weighted_oklab(unpack_colours(np.arange(STORED_COLOURS)))

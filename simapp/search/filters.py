@@ -8,7 +8,7 @@ import numpy as np
 
 from simapp.ann import Subset
 from simapp.catalog import Catalog
-from simapp.catalog.column_cache import both, mask_of
+from simapp.catalog.column_cache import mask_and, mask_of
 from simapp.errors import UsageError
 from simapp.fs.typed_paths import resolve_typed_path
 from simapp.models import FORMATS, Filter, Flaw, Shape
@@ -55,7 +55,7 @@ def filter_folder(catalog: Catalog, only: Filter) -> Path | None:
 def _passing_contents(catalog: Catalog, only: Filter) -> Subset:
     passing = catalog.columns.live()
     for mask in _condition_masks(catalog, only):
-        passing = both(passing, mask)
+        passing = mask_and(passing, mask)
     return Subset(passing)
 
 

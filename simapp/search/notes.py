@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from simapp.encoders.backbones import CLIP
 from simapp.encoders.head import Head
-from simapp.media.fingerprint import opened
+from simapp.media.fingerprint import open_thumbnail
 from simapp.media.flaws import flaws
 from simapp.models import Flaw
 from simapp.queries.query import Query
@@ -24,7 +24,7 @@ def picture_notes(picture: Query) -> list[str]:
     details = picture.details
     if max(details.width, details.height) < MIN_QUERY_SIDE:
         return [f"The query is too small to search well: {details.width} × {details.height} pixels."]
-    if Flaw.BLURRED in flaws(opened(picture.thumbnail), details):
+    if Flaw.BLURRED in flaws(open_thumbnail(picture.thumbnail), details):
         return ["The query is too blurred to search well."]
     return []
 

@@ -9,7 +9,7 @@ import numpy as np
 from simapp.datasets.folders import read_labelled_folder
 from simapp.datasets.metrics import mean_metrics
 from simapp.encoders.examples import FOLDS, Examples
-from simapp.encoders.head import TRAINABLE, Fitted
+from simapp.encoders.head import TRAINABLE, TrainedWeights
 from simapp.errors import SimappError, UsageError
 from simapp.indexing.embed import embed_missing
 from simapp.indexing.indexes import Indexes
@@ -247,7 +247,7 @@ def _store_version(
     report: TrainingReport,
     training_set: TrainingSet,
     validation: Validation,
-    fitted: Fitted,
+    fitted: TrainedWeights,
     previous: int,
 ) -> int:
     """Add the fitted encoder to the registry with its default threshold, and give its number."""
@@ -280,7 +280,7 @@ def _activate(services: Services, number: int, progress: Progress) -> None:
         if services.indexes.members(old).any():
             embed_missing(services, new.backbones, progress)
     progress.begin("Building the index")
-    services.indexes.of_vectors(new, progress)
+    services.indexes.vector_index(new, progress)
     precision = chosen_precision(services, Level.INSTANCE, old)
     if precision is not None and chosen_precision(services, Level.INSTANCE, new) is None:
         apply_calibration(services, Level.INSTANCE, precision, new)

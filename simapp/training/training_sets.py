@@ -19,7 +19,7 @@ from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
 from simapp.labeling.items import Items
-from simapp.media.augment import augmented
+from simapp.media.augment import random_view
 from simapp.media.views import model_input
 from simapp.models import SAME_BYTES, Level, Pair, Proof
 from simapp.queries.query import Query
@@ -67,7 +67,7 @@ def examples_from_verdicts(services: Services, progress: Progress) -> Examples:
     label_set = services.catalog.label_set()
     judged = {content_id for pair in label_set.answers(Level.INSTANCE) for content_id in pair}
     progress.begin("Finding copies")
-    leaders = group_leaders(services.copy_groups.around(judged, TimeBudget.within(None, progress)))
+    leaders = group_leaders(services.copy_groups.groups_around(judged, TimeBudget.within(None, progress)))
     items = Items(label_set, Level.INSTANCE, leaders)
     ids = sorted(content_id for members in items.members.values() for content_id in members)
     ids = ensure_embedded(services, TRAINABLE.backbones, ids, progress)
@@ -84,7 +84,7 @@ def data_from_augmented_views(services: Services, progress: Progress) -> Trainin
     """Make an item of each picture in a sample of the library, with augmented views as its other pictures."""
     rng = np.random.default_rng(0)
     sample = rng.permutation(services.indexes.ids())[:MAX_AUGMENTED_PICTURES].tolist()
-    leaders = group_leaders(services.copy_groups.around(sample, TimeBudget.within(None, progress)))
+    leaders = group_leaders(services.copy_groups.groups_around(sample, TimeBudget.within(None, progress)))
     one_for_each_group = {leaders.get(content_id, content_id): content_id for content_id in sample}
     ids = ensure_embedded(services, TRAINABLE.backbones, list(one_for_each_group.values()), progress)
 
@@ -97,7 +97,7 @@ def data_from_augmented_views(services: Services, progress: Progress) -> Trainin
     ids = list(readable)
     originals = np.stack(list(readable.values()))
     views = np.stack(
-        [augmented(original, rng.choice(originals), rng) for _ in range(VIEWS_PER_PICTURE) for original in originals]
+        [random_view(original, rng.choice(originals), rng) for _ in range(VIEWS_PER_PICTURE) for original in originals]
     )
 
     of_originals = services.indexes.features(TRAINABLE, ids)

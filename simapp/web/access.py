@@ -22,12 +22,12 @@ def access_token(services: Services, role: Role) -> str:
 
 def renew_token(services: Services, role: Role) -> None:
     """Replace a role's token, so that every link that was handed out stops working."""
-    services.catalog.database.remember(role, secrets.token_urlsafe(TOKEN_BYTES))
+    services.catalog.database.set_setting(role, secrets.token_urlsafe(TOKEN_BYTES))
 
 
 def remember_origin(services: Services, origin: str) -> None:
     """Store the scheme, host and port of the app, so that commands can print links to it."""
-    services.catalog.database.remember("origin", origin)
+    services.catalog.database.set_setting("origin", origin)
 
 
 def access_address(services: Services, role: Role = Role.OWNER, origin: str | None = None) -> str | None:

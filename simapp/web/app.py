@@ -13,7 +13,7 @@ from simapp.errors import NotFound, SimappError, UsageError
 from simapp.library import Library
 from simapp.training.watched import WatchedJob
 from simapp.web.api_v1 import routes as api_v1
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 from simapp.web.bodies import drop_tracebacks
 from simapp.web.responses import JsonResponse
 from simapp.web.routes import (
@@ -62,7 +62,7 @@ def create_api() -> FastAPI:
     return app
 
 
-def create_app(library: Library, background: Background, job: WatchedJob) -> FastAPI:
+def create_app(library: Library, background: BackgroundScan, job: WatchedJob) -> FastAPI:
     """Make the application that serves a library: the routes, the page and its scripts. It checks no token."""
     from simapp.web.page import FRONTEND, mount_page  # Gradio is slow to import
 

@@ -16,7 +16,7 @@ from simapp.models import Level
 from simapp.pipeline.pipeline import refresh_library, update_all_stages, warm_up
 
 
-class Background:
+class BackgroundScan:
     """Runs one scan at a time. The folders that are asked for meanwhile are scanned together, next."""
 
     def __init__(self, library: Library) -> None:

@@ -15,7 +15,7 @@ from simapp.queries.query import Query
 from simapp.services import Services
 from simapp.training.watched import WatchedJob
 from simapp.web.access import Role
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 
 # The `openapi_extra` of a route that takes `RawBody` or `UploadedPicture`, for which FastAPI describes no body.
 BINARY_BODY = {
@@ -42,7 +42,7 @@ async def _services(request: Request) -> Services:
     return request.app.state.library.services
 
 
-async def _background(request: Request) -> Background:
+async def _background(request: Request) -> BackgroundScan:
     return request.app.state.background
 
 
@@ -68,7 +68,7 @@ async def _uploaded_picture(request: Request) -> Query:
 
 AppLibrary = Annotated[Library, Depends(_library)]
 AppServices = Annotated[Services, Depends(_services)]
-AppBackground = Annotated[Background, Depends(_background)]
+AppBackground = Annotated[BackgroundScan, Depends(_background)]
 AppTrainingJob = Annotated[WatchedJob, Depends(_training_job)]
 AppPreviews = Annotated[Previews, Depends(_previews)]
 IsLabeler = Annotated[bool, Depends(_is_labeler)]

@@ -15,7 +15,7 @@ from simapp.library import Library
 from simapp.training.watched import WatchedJob
 from simapp.web.access import Role, access_address, remember_origin
 from simapp.web.app import create_app
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 from simapp.web.bodies import BodyBuffer
 from simapp.web.guard import Guard
 
@@ -37,7 +37,7 @@ class Server:
     """
 
     def __init__(
-        self, library: Library, background: Background, host: str, port: int | None, is_first: bool = True
+        self, library: Library, background: BackgroundScan, host: str, port: int | None, is_first: bool = True
     ) -> None:
         self._library = library
         self._background = background
@@ -53,7 +53,7 @@ class Server:
         with database.borrowing_room():  # the app must start on a full disk, to empty the trash
             self._scratch = tempfile.TemporaryDirectory(prefix="simapp-gradio-")  # usually on the same disk
             if port is None and database.setting("port") is None:
-                database.remember("port", bound_port)  # for bookmarks
+                database.set_setting("port", bound_port)  # for bookmarks
             if is_first:
                 remember_origin(services, origin)
 

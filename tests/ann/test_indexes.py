@@ -19,13 +19,13 @@ SWITCH = 1500
 
 @pytest.fixture(autouse=True)
 def small_switch(monkeypatch):
-    monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", SWITCH)
+    monkeypatch.setattr("simapp.indexing.live_index.MIN_APPROXIMATE_SIZE", SWITCH)
 
 
 def recall(library, queries, among=None):
     ids = among.ids if among else library.services.indexes.ids(SEMANTIC)
     truth = ids[np.argsort(-queries @ library.services.indexes.vectors(SEMANTIC, ids.tolist()).T)[:, :10]]
-    index = library.services.indexes.of_vectors(SEMANTIC)
+    index = library.services.indexes.vector_index(SEMANTIC)
     found = [[content_id for content_id, _ in index.search(query[None], 10, among)[0]] for query in queries]
     assert set(np.ravel(found)) <= set(ids)
     return np.mean([len({*own} & {*true}) / 10 for own, true in zip(found, truth, strict=True)])
@@ -64,7 +64,7 @@ def test_filters_and_far_queries_keep_their_recall(library, folder):
     for among in (None, Subset(mask_of(ids[::2])), Subset(mask_of(ids[100:130]))):
         assert recall(library, near, among) >= 0.99
         assert recall(library, far, among) >= 0.975  # 0.99 is their aim, and 50 queries scatter around it
-    assert library.services.indexes.of_vectors(SEMANTIC).probing.near < 30
+    assert library.services.indexes.vector_index(SEMANTIC).probing.near < 30
 
 
 @pytest.mark.parametrize("harm", ["none", "missing", "cut", "flipped", "stale"])
@@ -72,7 +72,7 @@ def test_filters_and_far_queries_keep_their_recall(library, folder):
 def test_an_index_file_is_used_only_if_it_is_sound(library, folder, tmp_path, monkeypatch, harm):
     older = library.back_up(tmp_path / "older")
     add_crowd(library, folder, SWITCH)
-    library.services.indexes.of_vectors(SEMANTIC)
+    library.services.indexes.vector_index(SEMANTIC)
     path, catalog = library.services.indexes.path(SEMANTIC), library.services.catalog.folder
     data = path.read_bytes()
     if harm == "stale":  # a restored backup gives the same ids to other pictures
@@ -84,7 +84,7 @@ def test_an_index_file_is_used_only_if_it_is_sound(library, folder, tmp_path, mo
     elif harm != "none":
         path.write_bytes(data[: len(data) // 2] if harm == "cut" else data[:9999] + b"?!" + data[10001:])
     with Library(catalog) as reopened:
-        assert bool(reopened.services.indexes.kept(SEMANTIC).stored()) == (harm == "none")
+        assert bool(reopened.services.indexes.live_index(SEMANTIC).read_file()) == (harm == "none")
         added = add_crowd(reopened, folder, 9, seed=3)
         assert recall(reopened, reopened.services.indexes.vectors(SEMANTIC, [*added, *range(1, 40)])) >= 0.99
-        assert reopened.services.indexes.kept(SEMANTIC).stored()
+        assert reopened.services.indexes.live_index(SEMANTIC).read_file()

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from simapp.web.access import Role, access_address
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 from simapp.web.server import Server
 
 expect.set_options(timeout=60_000)
@@ -29,7 +29,7 @@ def visit(chromium):
 
     def open_page(library, tab=None, role=Role.OWNER):
         if library not in addresses:
-            addresses[library] = stack.enter_context(Server(library, Background(library), "127.0.0.1", 0)).address
+            addresses[library] = stack.enter_context(Server(library, BackgroundScan(library), "127.0.0.1", 0)).address
         page = stack.enter_context(chromium.new_context(viewport={"width": 1000, "height": 760})).new_page()
         own = (addresses[library].partition("?")[0], "data:", "blob:")
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))

@@ -90,10 +90,10 @@ def test_closing_neither_waits_for_nor_breaks_a_transaction_elsewhere(library, t
 
     def write():
         with database.writing():
-            database.remember("first", 1)
+            database.set_setting("first", 1)
             began.set()
             assert closed.wait(30), "closing waited for this transaction"
-            database.remember("second", 2)
+            database.set_setting("second", 2)
 
     with ThreadPoolExecutor(1) as other_thread:
         writing = other_thread.submit(write)

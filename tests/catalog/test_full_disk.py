@@ -108,7 +108,7 @@ def test_the_first_start_after_an_upgrade(disk, folder, tmp_path, monkeypatch, c
     """The older version kept no reserve, so the thumbnails are all the room that there is."""
     trash_copies(folder, 80)
     with Library() as library:
-        library.services.catalog.database.remember("ballast", bytes(ballast))
+        library.services.catalog.database.set_setting("ballast", bytes(ballast))
     (disk / "catalog" / "reserve").unlink()
     old_format = len(migrations.MIGRATION_FILES)
     step = tmp_path / "999_newer.sql"

@@ -15,7 +15,8 @@ from simapp.cleanup.apply import apply_plan
 from simapp.cleanup.planner import amend_plan, plan_burst, plan_copies, plan_unwanted
 from simapp.cleanup.previews import Previews
 from simapp.errors import NotFound
-from simapp.explore.subjects import burst_frames, describe_subject
+from simapp.explore.bursts import burst_frames
+from simapp.explore.subjects import describe_subject
 from simapp.indexing.folders import remove_folder, set_folder_rule
 from simapp.models import FolderRule
 

@@ -171,7 +171,7 @@ def test_a_volume_without_hard_links_works_too(library, folder, pair, monkeypatc
 
 JOBS = {"clean": lambda library: library.clean(apply=True), "undo": lambda library: library.undo(), "empty": empty}
 STEPS = [(os, name) for name in ("mkdir", "link", "rename", "unlink")] + [
-    (Journal, name) for name in ("intend", "update", "forget")
+    (Journal, name) for name in ("begin_move", "update", "forget")
 ]
 
 

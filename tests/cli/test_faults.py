@@ -23,7 +23,7 @@ from simapp import Library, SimappError
 from simapp.cleanup.trash import trashed_items
 from simapp.encoders.head import SEMANTIC
 from simapp.indexing.folders import add_folder, library_folders
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 
 pytestmark = pytest.mark.slow
 
@@ -100,14 +100,14 @@ REBUILD_FOR_EVER = """
 from simapp import Library
 from simapp.encoders.head import SEMANTIC
 from simapp.jobs.progress import Progress
-kept = Library().services.indexes.kept(SEMANTIC)
+kept = Library().services.indexes.live_index(SEMANTIC)
 while True:
     kept._rebuild(Progress())
 """
 
 
 def test_a_kill_during_an_index_swap_leaves_a_whole_file(library, folder, monkeypatch):
-    monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", 500)
+    monkeypatch.setattr("simapp.indexing.live_index.MIN_APPROXIMATE_SIZE", 500)
     add_crowd(library, folder, 600)
     path = library.services.indexes.path(SEMANTIC)
     for _ in range(2):
@@ -116,7 +116,7 @@ def test_a_kill_during_an_index_swap_leaves_a_whole_file(library, folder, monkey
             while not path.with_suffix(".part").exists():
                 assert process.poll() is None
             end(process)
-        assert len(library.services.indexes.kept(SEMANTIC).stored().ids) == 600
+        assert len(library.services.indexes.live_index(SEMANTIC).read_file().ids) == 600
         path.with_suffix(".part").unlink(missing_ok=True)
 
 
@@ -174,14 +174,14 @@ def test_a_second_app_hands_its_folder_to_the_first(run, library, folder, no_mod
 
 def test_watched_folders_follow_the_disk_and_its_drive(library, folder, no_models, monkeypatch):
     monkeypatch.setattr("simapp.indexing.watch.QUIET_MS", 50)
-    monkeypatch.setattr("simapp.indexing.watch.ROOTS_EVERY_MS", 200)
+    monkeypatch.setattr("simapp.indexing.watch.POLL_ROOTS_MS", 200)
 
     def known():
         return sorted(file.path.name for file in library.services.catalog.files.newest(0, 9))
 
     save(pattern(0), folder / "old.png")
     add_folder(library.services.catalog, folder)
-    (background := Background(library)).watch()
+    (background := BackgroundScan(library)).watch()
     try:
         until(lambda: known() == ["old.png"] and not background.progress)
         save(pattern(2), folder / ".hidden" / "ignored.png")

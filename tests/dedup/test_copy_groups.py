@@ -164,7 +164,7 @@ def test_cancelling_ends_the_wait_for_the_worker(library, folder, monkeypatch):
         was_heard.wait(120)
         return build_groups(**arguments)
 
-    monkeypatch.setattr("simapp.dedup.copy_groups.BATCH", 1)
+    monkeypatch.setattr("simapp.dedup.copy_groups.BATCH_SIZE", 1)
     monkeypatch.setattr("simapp.dedup.copy_groups.build_groups", cancel_and_build)
     with pytest.raises(Cancelled):
         library.dupes(progress)
@@ -175,7 +175,7 @@ def test_cancelling_ends_the_wait_for_the_worker(library, folder, monkeypatch):
 
 
 def test_groups_follow_another_process_change_by_change(library, folder, monkeypatch):
-    monkeypatch.setattr("simapp.dedup.copy_groups.BATCH", 2)
+    monkeypatch.setattr("simapp.dedup.copy_groups.BATCH_SIZE", 2)
     monkeypatch.setattr("simapp.dedup.copy_groups.MAX_AWAITED_CONTENTS", 4)
 
     def final_page():
@@ -195,7 +195,7 @@ def test_groups_follow_another_process_change_by_change(library, folder, monkeyp
         other.judge(folder / "2.png", folder / "2 copy.png", "pixel", "no")
         assert final_page() == [2] * 6 + [3]
         for _ in range(26):  # more changes than the log keeps
-            other.services.catalog.changes.note_everything(*["measures"] * 2000)
+            other.services.catalog.changes.invalidate_all(*["measures"] * 2000)
         (folder / "3.png").unlink()
         scan(other)
         assert final_page() == [2] * 5 + [3]

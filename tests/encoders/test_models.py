@@ -14,7 +14,8 @@ from simapp import Library, SimappError
 from simapp.cleanup.apply import apply_plan
 from simapp.cleanup.planner import plan_burst
 from simapp.errors import UsageError
-from simapp.explore.subjects import burst_frames, describe_subject
+from simapp.explore.bursts import burst_frames
+from simapp.explore.subjects import describe_subject
 from simapp.explore.summaries import bursts_so_far
 from simapp.models import Level
 

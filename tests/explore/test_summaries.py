@@ -19,7 +19,7 @@ def count_sets(library):
 
 @pytest.mark.slow
 def test_old_pictures_are_never_compared_again(library, folder, monkeypatch):
-    monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", 1500)
+    monkeypatch.setattr("simapp.indexing.live_index.MIN_APPROXIMATE_SIZE", 1500)
     add_crowd(library, folder, 1800)
     assert [len(members) for members in find_subject_sets(library.services, None, Progress())] == [3] * 600
     add_crowd(library, folder, 6, seed=1)
@@ -66,7 +66,7 @@ def test_a_large_library_answers_from_a_part_and_later_from_the_last_answer(libr
 def test_a_summary_is_kept_until_a_topic_that_it_depends_on_changes(library, folder):
     add_crowd(library, folder, 30)
     first, _ = subject_sets_so_far(library.services)
-    library.services.catalog.changes.note_everything("nominations")
+    library.services.catalog.changes.invalidate_all("nominations")
     assert subject_sets_so_far(library.services)[0] is first
     add_crowd(library, folder, 3, seed=1)
     assert count_sets(library) == (len(first) + 1, True)

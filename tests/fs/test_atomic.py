@@ -4,7 +4,7 @@ import pytest
 from photos import write
 
 from simapp import SimappError
-from simapp.fs.atomic import atomic_write, write_whole
+from simapp.fs.atomic import atomic_write, write_atomically
 
 
 def test_the_old_file_stays_until_the_new_one_is_complete(folder):
@@ -35,5 +35,5 @@ def test_what_a_killed_writer_left_is_not_built_on(folder):
 def test_a_file_that_cannot_be_written_gives_a_clear_error(folder):
     (folder / "taken").mkdir()
     with pytest.raises(SimappError, match="Cannot write"):
-        write_whole(folder / "taken", b"new")
+        write_atomically(folder / "taken", b"new")
     assert list(folder.iterdir()) == [folder / "taken"]

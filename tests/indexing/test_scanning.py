@@ -240,7 +240,7 @@ def test_a_rejected_pair_stays_apart_after_a_rebuild_and_a_third_copy(library, f
 
 
 def test_one_more_than_each_batch_size_finds_only_the_planted_pair(library, folder, monkeypatch):
-    for name in ("dedup.candidates.CHUNK", "dedup.copy_groups.BATCH", "ann.LOAD_BATCH"):
+    for name in ("dedup.candidates.CHUNK", "dedup.copy_groups.BATCH_SIZE", "ann.LOAD_BATCH"):
         monkeypatch.setattr(f"simapp.{name}", 64)
     for number in range(64):
         save(pattern(number), folder / f"{number:02}.png")

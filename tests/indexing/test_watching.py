@@ -15,7 +15,7 @@ from simapp.models import FolderRule
 def watch(library, folder, monkeypatch):
     """Starts to watch the scanned folder, and returns once a change in it has been noticed."""
     monkeypatch.setattr("simapp.indexing.watch.QUIET_MS", 50)
-    monkeypatch.setattr("simapp.indexing.watch.ROOTS_EVERY_MS", 200)
+    monkeypatch.setattr("simapp.indexing.watch.POLL_ROOTS_MS", 200)
     watchers = []
 
     def start():

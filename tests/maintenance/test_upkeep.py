@@ -137,7 +137,7 @@ def test_the_doctor_finds_a_sound_library_sound(run, own_album):
 
 
 def test_the_doctor_repairs_what_can_be_rebuilt(library, folder, monkeypatch):
-    monkeypatch.setattr("simapp.indexing.live_index.EXACT_BELOW", 300)
+    monkeypatch.setattr("simapp.indexing.live_index.MIN_APPROXIMATE_SIZE", 300)
     monkeypatch.setattr("simapp.maintenance.doctor.downloaded", lambda _: None)
     add_crowd(library, folder, 300)
     write(library.services.indexes.path(SEMANTIC), b"damaged")

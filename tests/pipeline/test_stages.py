@@ -28,7 +28,7 @@ def test_outdated_details_block_a_removal_until_they_are_read_again(library, fol
     as_an_earlier_release_stored_it(library)
 
     library.services.copy_groups.catch_up(Progress())
-    shown_meanwhile = suggestions(library.services.copy_groups.current().groups)
+    shown_meanwhile = suggestions(library.services.copy_groups.wait_for_snapshot().groups)
     assert (shown_meanwhile.remove, len(shown_meanwhile.stay)) == ([], 2)
     assert plan(library) == {plain: original}
     assert library.services.catalog.contents.outdated() == []

@@ -197,7 +197,7 @@ def test_the_overview_filters_groups_and_finds_a_repeated_folder(library, folder
     save(scaled(photo("rocket"), 0.5), folder / "mail" / "rocket.jpg")
     scan(library, folder)
     found = library.dupes()
-    (repeated,) = repeated_folders(found, library.services.catalog.files.directly_in)
+    (repeated,) = repeated_folders(found, library.services.catalog.files.count_directly_in)
     assert (repeated.folder.name, repeated.original.name, repeated.files) == ("backup", "all", 2)
     for narrow in (GroupFilter(relation=Relation.RESAVED), GroupFilter(folder=folder / "mail")):
         assert [group.keeper.path.name for group in narrow.apply(found)] == ["rocket.jpg"]
@@ -210,4 +210,4 @@ def test_a_folder_that_holds_more_is_not_said_to_repeat_another(library, folder)
         save(photo(name), folder / "originals" / f"{name}.jpg")
         save(scaled(photo(name), 0.5), folder / "tagged" / f"{name}.jpg", xmp=KEYWORD)
     scan(library, folder)
-    assert repeated_folders(library.dupes(), library.services.catalog.files.directly_in) == []
+    assert repeated_folders(library.dupes(), library.services.catalog.files.count_directly_in) == []

@@ -17,7 +17,7 @@ from simapp.errors import Cancelled
 from simapp.indexing.folders import library_folders
 from simapp.jobs.progress import Progress
 from simapp.labeling.calibration import apply_calibration, measure_calibration
-from simapp.media.augment import augmented
+from simapp.media.augment import random_view
 from simapp.models import Flaw, Level
 from simapp.training.fine_tune import roll_back_encoder
 from simapp.training.fitting.batches import BatchSampler
@@ -54,7 +54,7 @@ def test_folds_never_split_an_item():
 def test_a_studio_shot_gets_a_new_background():
     studio = Image.new("RGB", (224, 224), "white")
     studio.paste(photo(side=100), (60, 70))
-    view = augmented(np.asarray(studio), np.asarray(photo("coffee").resize((224, 224))), np.random.default_rng(0))
+    view = random_view(np.asarray(studio), np.asarray(photo("coffee").resize((224, 224))), np.random.default_rng(0))
     assert (view.min(axis=2) > 200).mean() < 0.2
 
 
@@ -82,7 +82,7 @@ for loss in Loss:
     after = learner.vectors()
     margin = lambda v: (v @ v.T)[items[:, None] == items].mean() - (v @ v.T)[items[:, None] != items].mean()
     assert margin(after) > 1.1 * margin(before), loss
-    head = replace(TRAINABLE, tuning=learner.fitted().tuning)
+    head = replace(TRAINABLE, tuning=learner.trained_weights().tuning)
     clip, dino = head.backbones
     assert np.allclose(head({clip.id: features[:, :1280], dino.id: features[:, 1280:]}), after, atol=1e-4)
 assert not has_collapsed(after)

@@ -7,14 +7,14 @@ import pytest
 from client import ask, call
 from photos import cropped, pattern, photo, save
 
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 from simapp.web.server import Server
 
 
 @pytest.fixture
 def served(own_album):
     library, folder = own_album
-    background = Background(library)
+    background = BackgroundScan(library)
     with Server(library, background, "127.0.0.1", 0) as server:
         yield server.address, folder, background
 

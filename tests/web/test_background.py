@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from simapp.errors import SimappError
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 
 FIRST = Path("first")
 SECOND = Path("second")
@@ -24,7 +24,7 @@ def test_a_request_restarts_the_running_scan_or_waits_for_it(library, monkeypatc
         raise SimappError("The drive is away.")
 
     monkeypatch.setattr("simapp.web.background.refresh_library", scan)
-    background = Background(library)
+    background = BackgroundScan(library)
     background.scan([FIRST])
     background.scan([SECOND], at_once)
     assert background.progress

@@ -12,7 +12,7 @@ from outcomes import scan
 from photos import copy, pattern, save, write
 
 from simapp.web.app import create_api
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 from simapp.web.server import Server
 
 OPENAPI_SCRIPT = Path(__file__).parents[2] / ".ci" / "openapi.py"
@@ -52,7 +52,7 @@ def test_a_name_that_is_not_valid_text_reaches_the_page_and_comes_back(library, 
     broken = write(odd / os.fsdecode(b"\xfd.png"), b"no picture")
     scan(library, folder)
     library.dupes()
-    with Server(library, Background(library), "127.0.0.1", 0) as server:
+    with Server(library, BackgroundScan(library), "127.0.0.1", 0) as server:
         address = server.address
         assert ask(address, "/api/files")[1].isascii()
         assert call(address, "/api/files")["pictures"][0]["folder"] == str(odd)
@@ -89,7 +89,7 @@ def test_a_name_that_is_not_valid_text_reaches_the_page_and_comes_back(library, 
 
 @pytest.mark.slow
 def test_the_limits_in_the_status_are_those_that_the_routes_apply(library):
-    with Server(library, Background(library), "127.0.0.1", 0) as server:
+    with Server(library, BackgroundScan(library), "127.0.0.1", 0) as server:
         limits = call(server.address, "/api/status")["limits"]
         for path, field, limit in (
             ("/api/boards", "name", limits["board_name_characters"]),

@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 import tracemalloc
 from itertools import product
 from urllib.parse import urlsplit
@@ -20,15 +21,16 @@ from photos import copy, pattern, photo, save, scaled, write
 
 from simapp import SimappError
 from simapp.labeling.review import get_verdict
+from simapp.queries.uploads import IDLE_SECONDS
 from simapp.web.access import Role, access_address, access_token, renew_token
 from simapp.web.app import create_app
-from simapp.web.background import Background
+from simapp.web.background import BackgroundScan
 from simapp.web.server import Server
 
 
 @pytest.fixture
 def address(library):
-    with Server(library, Background(library), "127.0.0.1", 0) as server:
+    with Server(library, BackgroundScan(library), "127.0.0.1", 0) as server:
         yield server.address
 
 
@@ -83,14 +85,13 @@ def test_a_labelers_link_opens_labeling_alone(library, folder, address):
 
 
 @pytest.mark.slow
-def test_an_upload_never_reaches_the_disk_and_is_dropped_when_unused(library, address, tmp_path, monkeypatch):
+def test_an_upload_never_reaches_the_disk_and_is_dropped_when_unused(library, address, tmp_path):
     data = save(pattern(1), tmp_path / "query.png").read_bytes()
     path = f"/api/pictures/{call(address, '/api/uploads', data)['sha']}/thumbnail"
     library.services.queries.uploads.sweep()
     assert ask(address, path)[0] == 200
     assert not [entry for entry in library.services.catalog.folder.glob("*/**/*") if entry.is_file()]
-    monkeypatch.setattr("simapp.queries.uploads.IDLE_SECONDS", 0)
-    library.services.queries.uploads.sweep()
+    library.services.queries.uploads.sweep(time.monotonic() + IDLE_SECONDS + 1)
     assert ask(address, path)[0] == 404
 
 
@@ -207,7 +208,7 @@ def test_five_thousand_copies_make_a_small_page(library, folder, address):
 
 def test_a_busy_port_is_one_clear_line(library):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SimappError, match="already in use"):
-        Server(library, Background(library), "127.0.0.1", taken.getsockname()[1])
+        Server(library, BackgroundScan(library), "127.0.0.1", taken.getsockname()[1])
 
 
 @pytest.mark.slow

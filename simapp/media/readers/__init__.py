@@ -19,7 +19,7 @@ MAX_JPEG_PREFIX = 1024
 OTHER_DOCUMENTS = (b"%", b"RIFF", b"ID3", b"PK")
 
 
-def open_source(data: bytes, frame: int = 0) -> ImageSource:
+def open_source(data: bytes) -> ImageSource:
     """Open a file with the reader for its format. Only the header is read."""
     configure_pillow()
     if data.startswith(b"\xff\xd8"):
@@ -29,7 +29,7 @@ def open_source(data: bytes, frame: int = 0) -> ImageSource:
     if data.startswith(b"\x89PNG"):
         from simapp.media.readers.png import PngSource
 
-        return PngSource(data, frame)
+        return PngSource(data)
     if _is_raw(data):
         from simapp.media.readers.raw import RawSource
 
@@ -37,7 +37,7 @@ def open_source(data: bytes, frame: int = 0) -> ImageSource:
     if data.startswith(b"ftyp", 4):
         from simapp.media.readers.heif import HeifSource
 
-        return HeifSource(data, frame)
+        return HeifSource(data)
     if data.startswith(JXL_MARKS):
         from simapp.media.readers.jxl import JxlSource
 
@@ -53,15 +53,15 @@ def open_source(data: bytes, frame: int = 0) -> ImageSource:
     if data.startswith(b"GIF8"):
         from simapp.media.readers.gif import GifSource
 
-        return GifSource(data, frame)
+        return GifSource(data)
     if data.startswith(b"RIFF") and data.startswith(b"WEBP", 8):
         from simapp.media.readers.webp import WebpSource
 
-        return WebpSource(data, frame)
+        return WebpSource(data)
     if data.startswith(TIFF_MARKS + BIG_TIFF_MARKS):
         from simapp.media.readers.tiff import TiffSource
 
-        return TiffSource(data, frame)
+        return TiffSource(data)
     if data.startswith(b"BM"):
         from simapp.media.readers.bmp import BmpSource
 

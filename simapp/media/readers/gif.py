@@ -47,12 +47,12 @@ class Block(NamedTuple):
 class GifSource(PillowSource):
     """A still or animated GIF."""
 
-    def __init__(self, data: bytes, frame: int) -> None:
+    def __init__(self, data: bytes) -> None:
         self._data = data
-        super().__init__(open_with_pillow(data, "GIF"), frame)
+        super().__init__(open_with_pillow(data, "GIF"))
 
     def load(self, reduction: Reduction) -> Image.Image:
-        """Decode the frame, after checking that no block is cut off or zeroed."""
+        """Decode the first frame, after checking that no block is cut off or zeroed."""
         for block in self._blocks:
             if block.label == FRAME and block.end > len(self._data) + 1:  # its last byte only says that it has ended
                 raise EOFError("truncated")

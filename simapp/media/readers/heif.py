@@ -28,9 +28,9 @@ XMP_TYPE = b"application/rdf+xml"
 
 
 class HeifSource(PillowSource):
-    """The primary picture of a HEIF or AVIF file, or one frame of a sequence."""
+    """The primary picture of a HEIF or AVIF file, or the first frame of a sequence."""
 
-    def __init__(self, data: bytes, frame: int) -> None:
+    def __init__(self, data: bytes) -> None:
         brands = bytes(box(data, b"ftyp"))
         meta = box(data, b"meta")[VERSION_AND_FLAGS:]
         for kind, body in boxes(box(box(meta, b"iprp"), b"ipco")):
@@ -39,7 +39,7 @@ class HeifSource(PillowSource):
 
         is_avif = b"avif" in brands or b"avis" in brands
         stream = data[: boxes_end(data)]  # the codecs refuse a file with anything appended
-        super().__init__(_open_avif(stream) if is_avif else _open_heic(stream), frame)
+        super().__init__(_open_avif(stream) if is_avif else _open_heic(stream))
         self._data = data
         self._items = HeifItems(data)
         if is_avif:  # Pillow tells neither its depth nor its colour space

@@ -16,7 +16,7 @@ from simapp.media.metadata.trailer import trailer_facts
 from simapp.media.metadata.xmp import XMP_HEADER
 from simapp.media.readers import jpeg_damage, jpeg_segments
 from simapp.media.readers.jpeg_layout import START_OF_IMAGE, JpegLayout, codec_stream
-from simapp.media.readers.source import JpegRecipe, PillowSource, metadata_carrier, open_with_pillow
+from simapp.media.readers.source import JpegSettings, PillowSource, metadata_carrier, open_with_pillow
 from simapp.media.reduction import Reduction
 
 # A few stray bytes are an encoder's slip. More can be what is left of a segment.
@@ -37,14 +37,14 @@ class JpegSource(PillowSource):
         header = self._layout.header
         jpeg = cast(JpegImagePlugin.JpegImageFile, open_with_pillow(codec_stream(header), "JPEG"))
         super().__init__(jpeg)
-        self.described = metadata_carrier(
+        self.metadata_image = metadata_carrier(
             jpeg.mode,
             exif=next(iter(jpeg_segments.exif_blocks(header)), None),
             xmp=next(iter(jpeg_segments.payloads(header, XMP_HEADER)), None),
             icc_profile=jpeg_segments.icc_profile(header),
         )
         if jpeg.mode != "CMYK":
-            self.recipe = JpegRecipe(jpeg.quantization, max(0, JpegImagePlugin.get_sampling(jpeg)))
+            self.jpeg_settings = JpegSettings(jpeg.quantization, max(0, JpegImagePlugin.get_sampling(jpeg)))
 
     def prepare(self, reduction: Reduction) -> int:
         """Choose the smallest of libjpeg's scales that will do, and give the memory that it takes."""

@@ -48,8 +48,8 @@ class JxlSource(ImageSource):
             jpeg = JpegSource(bytes(decoded))
             self._jpeg = jpeg
             self.size = jpeg.size
-            self.described = jpeg.described
-            self.recipe = jpeg.recipe
+            self.metadata_image = jpeg.metadata_image
+            self.jpeg_settings = jpeg.jpeg_settings
             jpeg.prepare(reduction)
             return jpeg.load(reduction)
 
@@ -57,7 +57,7 @@ class JxlSource(ImageSource):
         alpha_channels = 1 if image.has_transparency_data else 0
         if self._header.extra_channels > alpha_channels:
             self.unshown.add(names.LAYERS)
-        self.described = metadata_carrier(exif=exif_in_box(self._metadata(b"Exif")), icc_profile=bytes(profile))
+        self.metadata_image = metadata_carrier(exif=exif_in_box(self._metadata(b"Exif")), icc_profile=bytes(profile))
         return reduced_to_eight_bits(image, reduction)
 
     @property

@@ -26,9 +26,9 @@ CARRIERS = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}
 
 
 class PngSource(PillowSource):
-    """A still PNG, or one frame of an animated one."""
+    """A still PNG, or the first frame of an animated one."""
 
-    def __init__(self, data: bytes, frame: int) -> None:
+    def __init__(self, data: bytes) -> None:
         chunks = PngChunks(data)
         self._chunks = chunks
         header = chunks.body(b"IHDR")
@@ -36,7 +36,7 @@ class PngSource(PillowSource):
         if not chunks.of_kind(b"IDAT"):
             raise EOFError("truncated")
         image = open_with_pillow(chunks.codec_stream(), "PNG")
-        super().__init__(image, frame)
+        super().__init__(image)
         self._packing = image.tile[0].args if image.tile else None
         self._bits, self._colour_type = header[8:10]
         code_points = chunks.body(b"cICP")
@@ -55,7 +55,7 @@ class PngSource(PillowSource):
         """Decode the picture, after checking that none of its pixels or frames is lost."""
         self._check_chunks()
         blocks = embedded_blocks(self._chunks.texts)
-        self.described = metadata_carrier(
+        self.metadata_image = metadata_carrier(
             exif=self._chunks.body(*EXIF_CHUNKS) or blocks.get("exif"),
             xmp=blocks.get("xmp"),
             icc_profile=self._chunks.icc_profile,

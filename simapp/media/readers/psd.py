@@ -59,7 +59,7 @@ class PsdSource(ImageSource):
         if resources.get(photoshop.VERSION_INFO, b"")[4:5] == b"\0":
             raise Unreadable("it holds layers but no merged picture; save it with Maximize Compatibility")
         is_converted_here = self._mode == "LAB" or self._bits == 32
-        self.described = metadata_carrier(
+        self.metadata_image = metadata_carrier(
             self._mode,
             exif=resources.get(photoshop.EXIF),
             icc_profile=None if is_converted_here else resources.get(photoshop.ICC_PROFILE),
@@ -79,7 +79,7 @@ class PsdSource(ImageSource):
     def recorded_facts(self) -> Iterator[Fact]:
         """The facts in its image resources, and in anything after its pixels."""
         yield from photoshop.resource_facts(self._resource_section)
-        yield from exif_facts(self.described.info.get("exif", b""))
+        yield from exif_facts(self.metadata_image.info.get("exif", b""))
         yield from trailer_facts(memoryview(self._data)[self._position :])
 
     @property

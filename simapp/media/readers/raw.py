@@ -70,7 +70,7 @@ class RawSource(ImageSource):
     @cached_property
     def tags(self) -> Tags:
         """The EXIF tags of the preview, with those of the RAW file over them."""
-        return tags_of(self.described) | raw_layout.camera_tags(self._data)
+        return tags_of(self.metadata_image) | raw_layout.camera_tags(self._data)
 
     @property
     def orientation(self) -> int:
@@ -94,7 +94,7 @@ class RawSource(ImageSource):
 
     def _load_preview(self, preview: ImageSource, reduction: Reduction) -> Image.Image:
         image = preview.load(reduction)
-        self.described = preview.described
+        self.metadata_image = preview.metadata_image
         is_turned_from_sensor = (image.width - image.height) * (self.size[0] - self.size[1]) < 0
         if self._orientation in SIDEWAYS_ORIENTATIONS and is_turned_from_sensor:  # it was stored upright
             self.size = self.size[::-1]

@@ -24,7 +24,7 @@ SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 
 
 @dataclass(frozen=True)
-class JpegRecipe:
+class JpegSettings:
     """A JPEG's quantisation tables and chroma subsampling, with which other pixels can be compressed the same way."""
 
     tables: dict[int, list[int]]
@@ -41,11 +41,11 @@ class ImageSource(ABC):
         self.depth = depth
         self.frames = frames
         self.space: Space | None = None
-        self.recipe: JpegRecipe | None = None
+        self.jpeg_settings: JpegSettings | None = None
         # Names of what the file holds and `load` does not show.
         self.unshown: set[str] = set()
         # An image that carries the file's ICC profile in `info`, and its EXIF tags. Its pixels mean nothing.
-        self.described = metadata_carrier()
+        self.metadata_image = metadata_carrier()
 
     @abstractmethod
     def prepare(self, reduction: Reduction) -> int:
@@ -58,7 +58,7 @@ class ImageSource(ABC):
     @cached_property
     def tags(self) -> Tags:
         """The file's EXIF tags."""
-        return tags_of(self.described)
+        return tags_of(self.metadata_image)
 
     @property
     def orientation(self) -> int:
@@ -85,13 +85,11 @@ class ImageSource(ABC):
 class PillowSource(ImageSource):
     """A picture that Pillow has opened."""
 
-    def __init__(self, image: Image.Image, frame: int = 0) -> None:
-        if frame:
-            image.seek(frame)
+    def __init__(self, image: Image.Image) -> None:
         name = FORMAT_NAMES.get(image.format or "", image.format or "")
         super().__init__(name, image.size, bit_depth(image), frame_count(image))
         self._image = image
-        self.described = image
+        self.metadata_image = image
 
     def prepare(self, reduction: Reduction) -> int:
         """Ask the codec for a smaller decode, where it offers one, and give the memory that it takes."""

@@ -29,10 +29,10 @@ ZERO_RUN = bytes(64)
 class TiffSource(PillowSource):
     """One page of a TIFF."""
 
-    def __init__(self, data: bytes, frame: int) -> None:
+    def __init__(self, data: bytes) -> None:
         self._data = data
         self._tiff = cast(TiffImageFile, open_with_pillow(data, "TIFF"))
-        super().__init__(self._tiff, frame)
+        super().__init__(self._tiff)
         if UNSPECIFIED_SAMPLE in self._tiff.tag_v2.get(Base.ExtraSamples, ()):
             self.unshown.add(names.LAYERS)  # a saved selection, or a scanner's infrared channel
 

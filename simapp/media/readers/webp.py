@@ -27,7 +27,7 @@ MAX_SURPLUS_BYTES = 16
 class WebpSource(PillowSource):
     """A still or animated WebP."""
 
-    def __init__(self, data: bytes, frame: int) -> None:
+    def __init__(self, data: bytes) -> None:
         end = 8 + int.from_bytes(data[4:8], "little")
         self._chunks = list(_chunks(memoryview(data)[RIFF_HEADER_BYTES:end]))
         self._trailer = memoryview(data)[end:]
@@ -36,10 +36,10 @@ class WebpSource(PillowSource):
                 check_size((1 + int.from_bytes(body[4:7], "little"), 1 + int.from_bytes(body[7:10], "little")))
         if end > len(data):
             raise EOFError("truncated")
-        super().__init__(open_with_pillow(data, "WEBP"), frame)
+        super().__init__(open_with_pillow(data, "WEBP"))
 
     def load(self, reduction: Reduction) -> Image.Image:
-        """Decode the frame, after checking that no part of any frame is zeroed."""
+        """Decode the first frame, after checking that no part of any frame is zeroed."""
         frames = [body[FRAME_HEADER_BYTES:] for kind, body in self._chunks if kind == b"ANMF"]
         for kind, body in self._chunks + [chunk for frame in frames for chunk in _chunks(frame)]:
             if kind in BITSTREAMS and _is_zeroed(kind, bytes(body)):

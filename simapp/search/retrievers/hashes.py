@@ -58,7 +58,7 @@ class HashRetriever(LevelRetriever):
 
     def prepare(self, ids: list[int], progress: Progress) -> None:
         """Embed the contents if vectors propose crops in the library, so that they do so here too."""
-        head = self.services.candidate_finder.nominating_head()
+        head = self.services.candidate_finder.proposing_head()
         if head is not None:
             with suppress(ModelsUnavailable):  # hashes still propose
                 embed_missing(self.services, head.backbones, progress, ids)

@@ -38,7 +38,7 @@ class VectorRetriever(LevelRetriever):
 
     def load_index(self, progress: Progress) -> None:
         """Open the head's index, or build it."""
-        self.services.indexes.of_vectors(self.head, progress)
+        self.services.indexes.vector_index(self.head, progress)
 
     def encode(self, request: SearchRequest) -> EncodedQuery:
         """Trim the borders off the request's pictures, and sum them and its phrases into one vector."""

@@ -9,7 +9,7 @@ from safetensors.torch import save
 from torch.nn.functional import dropout, normalize
 
 from simapp.encoders.backbones import CLIP_EMBEDDING
-from simapp.encoders.head import TRAINABLE, Fitted, Tuning
+from simapp.encoders.head import TRAINABLE, HeadParameters, TrainedWeights
 from simapp.training.fitting.batches import BatchSampler
 from simapp.training.fitting.losses import BatchLoss
 from simapp.training.fitting.whitening import within_item_whitening
@@ -85,17 +85,17 @@ class Learner:
         return _as_array(torch.cat([self._embed(chunk, training=False) for chunk in chunks]))
 
     @torch.no_grad()
-    def fitted(self) -> Fitted:
+    def trained_weights(self) -> TrainedWeights:
         """Export the model, with the whitening and the learnt correction multiplied out into one low-rank map."""
         scale = self._log_scale.exp()
         whitened_down = self._whiten(torch.eye(len(scale), device=self._device)) @ self._down
         down = torch.cat([self._directions.T * self._log_gains.expm1(), whitened_down], dim=1)
         up = torch.cat([self._directions * scale, self._up])
-        tuning = Tuning(self._centre, _as_array(scale), _as_array(down), _as_array(up))
+        tuning = HeadParameters(self._centre, _as_array(scale), _as_array(down), _as_array(up))
         if self._deep is None:
-            return Fitted(tuning, None)
+            return TrainedWeights(tuning, None)
         weights = {name: tensor.cpu().contiguous() for name, tensor in self._top.state_dict().items()}
-        return Fitted(tuning, save(weights))
+        return TrainedWeights(tuning, save(weights))
 
     def _whiten(self, features: torch.Tensor) -> torch.Tensor:
         shrinkage = (features @ self._directions.T * self._log_gains.expm1()) @ self._directions

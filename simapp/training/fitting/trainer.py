@@ -7,7 +7,7 @@ import torch
 
 from simapp.encoders.backbones import CLIP
 from simapp.encoders.examples import FOLDS
-from simapp.encoders.head import Fitted
+from simapp.encoders.head import TrainedWeights
 from simapp.encoders.torch_backend import TorchBackend
 from simapp.jobs.remote import Report
 from simapp.training.cross_validation import cosine_map
@@ -83,13 +83,13 @@ class Trainer:
                 break
         return Validation(best_step, curve, collapsed=False, vectors=best_vectors)
 
-    def fit(self, training_set: TrainingSet, steps: int, deep: bool) -> Fitted:
+    def fit(self, training_set: TrainingSet, steps: int, deep: bool) -> TrainedWeights:
         """Train one model on all the examples."""
         all_examples = np.ones(len(training_set.examples.items), bool)
         learner = Learner(training_set, all_examples, self._deep_inputs() if deep else None)
         for _ in range(steps):
             self._step(learner)
-        return learner.fitted()
+        return learner.trained_weights()
 
     def _step(self, learner: Learner) -> float:
         self._report(None)  # lets the caller cancel

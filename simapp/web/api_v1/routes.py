@@ -132,7 +132,7 @@ def take_back_verdict(verdict_id: int, services: AppServices) -> None:
 
 def _copy_groups(services: Services, page: slice) -> Groups:
     groups, is_final = copy_groups_so_far(services, GroupFilter())
-    is_final = is_final and not services.copy_groups.unchecked()
+    is_final = is_final and not services.copy_groups.count_unproved()
     return Groups(groups=[_copy_group(group) for group in groups[page]], total=len(groups), final=is_final)
 
 

@@ -13,7 +13,7 @@ from simapp.boards.boards import (
     remove_from_board,
     rename_board,
 )
-from simapp.boards.exports import export_originals, folder_name, sheet_of
+from simapp.boards.exports import board_contact_sheet, export_originals, folder_name
 from simapp.indexing.folders import existing_folder
 from simapp.services import Services
 from simapp.web.dependencies import AppServices
@@ -82,7 +82,7 @@ def export_board_originals(board_id: int, destination: FolderChoice, services: A
 def download_contact_sheet(board_id: int, services: AppServices) -> JpegResponse:
     """Give a board's pictures side by side in one JPEG."""
     board = get_board(services, board_id)
-    sheet = sheet_of(services.pictures, board_pictures(services, board))
+    sheet = board_contact_sheet(services.pictures, board_pictures(services, board))
     name = quote(folder_name(board.name), safe="")
     return JpegResponse(sheet, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{name}.jpg"})
 

@@ -33,7 +33,7 @@ def list_copy_groups(paging: Annotated[CopyPageRequest, Query()], services: AppS
         page=page.number,
         pages=page.page_count,
         final=is_final,
-        unchecked=services.copy_groups.unchecked(),
+        unchecked=services.copy_groups.count_unproved(),
     )
 
 
@@ -42,7 +42,7 @@ def choose_keeper(file_id: int, paging: CopyPageRequest, services: AppServices) 
     """Make a file the keeper, and give the group that it now leads, so that the page can show it in its old place."""
     file = find_file(services, file_id)
     services.copy_groups.choose_keeper(file)
-    for group in services.copy_groups.around([file.content.id], TimeBudget.within(None)):
+    for group in services.copy_groups.groups_around([file.content.id], TimeBudget.within(None)):
         if any(member.file == file for member in group.members):
             return _group_info(group, paging, fact_reader(services))
     return None

@@ -6,8 +6,9 @@ from fastapi import Query
 
 from simapp.cleanup.planner import fact_reader
 from simapp.errors import NotFound
+from simapp.explore.bursts import burst_frames
 from simapp.explore.chains import find_chain
-from simapp.explore.subjects import burst_frames, describe_subject
+from simapp.explore.subjects import describe_subject
 from simapp.explore.summaries import bursts_so_far, subject_sets_so_far, themes_so_far
 from simapp.explore.themes import Theme
 from simapp.models import Level

@@ -15,7 +15,7 @@ from simapp.labeling.review import (
     remove_verdict,
     verdict_history,
 )
-from simapp.labeling.team import OWNER, configure_team, labeler_name, labeling_guideline, overlap_share, team_tally
+from simapp.labeling.team import OWNER, configure_team, labeler_name, labeling_guideline, overlap_percent, team_tally
 from simapp.models import Answer, File, Level, Origin
 from simapp.queries.query import Query
 from simapp.services import Services
@@ -79,7 +79,7 @@ def summarise_labels(level: Level, services: AppServices) -> LabelOverview:
     return LabelOverview(
         **asdict(team_tally(services, level)),
         guideline=labeling_guideline(services, level),
-        overlap=overlap_share(services),
+        overlap=overlap_percent(services),
     )
 
 

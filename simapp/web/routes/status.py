@@ -1,10 +1,10 @@
 """Routes that report what the library holds and what the app is doing."""
 
-from simapp.config import MAX_NAME_CHARACTERS, MAX_QUERY_CHARACTERS, MAX_UPLOAD_BYTES
+from simapp.config import MAX_NAME_CHARACTERS, MAX_QUERY_CHARACTERS
 from simapp.indexing.folders import folder_rules, library_folders, lost_rules
 from simapp.indexing.quality import unmeasured_contents
 from simapp.indexing.semantic_model import active_semantic_model, wanted_semantic_model
-from simapp.labeling.team import LONGEST_GUIDELINE, LONGEST_NAME
+from simapp.labeling.team import MAX_GUIDELINE_CHARACTERS, MAX_LABELER_NAME_CHARACTERS
 from simapp.models import FORMATS, PALETTE_SIZE, Level
 from simapp.services import Services
 from simapp.web.dependencies import AppBackground, AppServices, IsLabeler
@@ -28,9 +28,8 @@ INPUT_LIMITS = InputLimits(
     query_characters=MAX_QUERY_CHARACTERS,
     query_colours=PALETTE_SIZE,
     board_name_characters=MAX_NAME_CHARACTERS,
-    labeler_name_characters=LONGEST_NAME,
-    guideline_characters=LONGEST_GUIDELINE,
-    upload_bytes=MAX_UPLOAD_BYTES,
+    labeler_name_characters=MAX_LABELER_NAME_CHARACTERS,
+    guideline_characters=MAX_GUIDELINE_CHARACTERS,
 )
 
 
@@ -74,7 +73,7 @@ def get_health(services: AppServices) -> AppHealth:
         kind: SearchHealth(searches=latest.searches, milliseconds=latest.milliseconds, top_scores=latest.top_scores)
         for kind, latest in services.queries.statistics.readings().items()
     }
-    backlog = Backlog(copies=services.copy_groups.unchecked(), traits=len(unmeasured_contents(services)))
+    backlog = Backlog(copies=services.copy_groups.count_unproved(), traits=len(unmeasured_contents(services)))
     return AppHealth(levels=levels, backlog=backlog, searches=searches, device=services.encoders.device)
 
 

@@ -4,8 +4,8 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
+from simapp.labeling import review
 from simapp.labeling.queue import Question
-from simapp.labeling.review import Judged
 from simapp.models import Answer, Level, Origin, Pair
 from simapp.web.schemas.common import LibraryFile, ProofSummary, ShownPicture, shown_picture
 
@@ -93,7 +93,7 @@ class JudgedPair(BaseModel):
     verdicts: list[StoredVerdict]
 
     @classmethod
-    def of(cls, pair: Judged) -> Self:
+    def of(cls, pair: review.JudgedPair) -> Self:
         """Describe a pair of the history, of the disputes or of the audit."""
         verdicts = [StoredVerdict.model_validate(verdict) for verdict in pair.verdicts]
         return cls(a=shown_picture(pair.a), b=shown_picture(pair.b), score=pair.score, verdicts=verdicts)

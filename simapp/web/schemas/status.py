@@ -49,7 +49,6 @@ class InputLimits(BaseModel):
     board_name_characters: int
     labeler_name_characters: int
     guideline_characters: int
-    upload_bytes: int = Field(description="For one request of the owner's.")
 
 
 class AppStatus(BaseModel):
