@@ -5,7 +5,7 @@ import pytest
 from clips import motion_clip
 from outcomes import scan
 from photos import KEYWORD, copy, cropped, exif, pattern, photo, save, scaled, write
-from PIL import ImageOps
+from PIL import Image, ImageOps
 from rich_files import dng
 
 from simapp import Library
@@ -15,7 +15,7 @@ def test_a_card_is_sorted_into_four_kinds_and_nothing_is_added(run, own_album, t
     library, folder = own_album
     card = tmp_path / "card"
     copy(folder / "rocket.jpg", card / "=same.jpg")
-    save(scaled(photo("coffee"), 0.6), card / "small.webp")
+    save(scaled(Image.open(folder / "coffee.jpg"), 0.6), card / "small.webp")
     save(ImageOps.mirror(cropped(photo("astronaut"))), card / "DCIM" / "edit.jpg")
     save(pattern(1), card / "new.png")
     write(card / "broken.jpg", b"")
