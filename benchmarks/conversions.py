@@ -14,6 +14,7 @@ import pillow_jxl  # noqa: F401  (importing it registers the format)
 from common import images_in, parser, report
 from PIL import Image, ImageDraw
 
+from simapp.indexing.pictures import sha256_of
 from simapp.matching.match_image import MatchImage
 from simapp.matching.prove import prove
 from simapp.media.decode import decode_pixels
@@ -70,7 +71,7 @@ def saved(image: Image.Image, name: str) -> bytes:
 def match_image(data: bytes) -> MatchImage:
     """A file as the proof takes it."""
     found, thumbnail = fingerprint(data)
-    return MatchImage(found.details, thumbnail, lambda: data)
+    return MatchImage(sha256_of(data), found.details, thumbnail, lambda: data)
 
 
 def outcome(source: bytes, copy: bytes) -> str:

@@ -291,8 +291,8 @@ class Library:
             levels: The levels to give a score for. The pixel level is always among them.
 
         Returns:
-            The `relation` ("identical", "resaved", "edited" or "none"), `how` one was edited, and the `scores` by
-            level. A level whose model cannot run has no score.
+            The `relation` ("identical", "resaved", "edited", "likely" or "none"), `how` one was edited, and the
+            `scores` by level. A level whose model cannot run has no score.
 
         Raises:
             Unreadable: One of the pictures cannot be read.

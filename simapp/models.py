@@ -22,11 +22,12 @@ class Level(StrEnum):
 
 
 class Relation(StrEnum):
-    """How two files' pixels relate: the same, the same picture saved again, an edit of it, or no copy at all."""
+    """How two files' pixels relate: the same, saved again, an edit, probably one picture, or no copy at all."""
 
     IDENTICAL = "identical"
     RESAVED = "resaved"
     EDITED = "edited"
+    LIKELY = "likely"  # the same picture to the eye, but too degraded to prove
     NONE = "none"
 
     @property
@@ -301,7 +302,7 @@ class Proof:
 
     @property
     def is_copy(self) -> bool:
-        """Whether one picture was made from the other, with or without an edit."""
+        """Whether the two belong in one copy group: one was made from the other, or probably was."""
         return self.relation is not Relation.NONE
 
     def reversed(self) -> Self:
@@ -376,6 +377,7 @@ class BlockerKind(StrEnum):
     EDIT = "edit"
     ORIGINAL = "original"
     VARIANT = "variant"
+    UNPROVED = "unproved"
     # The kept file is a copy that may hold less.
     RAW_FILE = "raw_file"
     KEPT_IS_RAW = "kept_is_raw"

@@ -10,7 +10,7 @@ from pathlib import Path
 from simapp.catalog import Catalog
 from simapp.errors import Unreadable
 from simapp.fs import moves
-from simapp.matching.prove import prove
+from simapp.matching.pool import prove_in_worker
 from simapp.media.decode import read_file
 from simapp.models import SAME_BYTES, UNRELATED, Blocker, Content, ImageInfo, Proof, Trashed
 from simapp.queries.loader import QueryLoader
@@ -108,7 +108,7 @@ class DeletionCheck:
             stored = self._catalog.proofs.get(keeper.content.id, own.content.id)
             if stored:
                 return stored
-        return prove(keeper.decoded.match_image, own.decoded.match_image)
+        return prove_in_worker(keeper.decoded.match_image, own.decoded.match_image)
 
     def _is_kept_picture(self, item: Trashed, keeper: _OnDisk) -> bool:
         """Whether this is the kept file, one that has taken its place, or it with other metadata."""

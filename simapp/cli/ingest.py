@@ -18,6 +18,7 @@ STATUS_WORDS = {
     "unknown": "drive away",
     "better": "holds more",
     "edited": "edited copy",
+    "likely": "likely copy",
     "subject": "same subject",
     "new": "new",
 }

@@ -3,37 +3,38 @@
 `find_copies` does that for one picture. `CandidateFinder` takes the same two steps for the whole library, in batches.
 """
 
-import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from simapp.ann import Hits
 from simapp.catalog import Catalog
 from simapp.catalog.column_cache import mask_and, mask_minus, mask_of
+from simapp.dedup.link_search import MAX_MISSES, LinkSearch
 from simapp.dedup.verifier import Verifier
 from simapp.encoders.head import LAYOUT, SEMANTIC_HEADS, Head
-from simapp.errors import ModelsUnavailable, Unreadable
+from simapp.errors import ModelsUnavailable
 from simapp.indexing.gallery import Gallery, LibraryGallery
 from simapp.indexing.indexes import Indexes
 from simapp.jobs.budget import TimeBudget
-from simapp.jobs.parallel import parallel_map, single_threaded_blas
-from simapp.matching.alignment import outline_match
-from simapp.models import Proof, Relation
+from simapp.jobs.parallel import parallel_map
+from simapp.matching.pool import workers
+from simapp.models import Pair, Proof
 
 HASH_METHOD = "phash"
 MIN_HASH_MATCH = 52 / 64
 # In order of preference. A semantic model proposes only for pictures that were scanned without DINOv2.
 MIN_COSINE = {LAYOUT: 0.5} | dict.fromkeys(SEMANTIC_HEADS.values(), 0.8)
 MAX_CANDIDATES = 32
-# A picture's copies rank above its look-alikes, so its search ends after this many proofs that find nothing.
-MAX_MISSES = 4
 # How many contents are searched for at once, without a deadline and with one.
 CHUNK = 2000
 HURRIED_CHUNK = 32
+# Hashes this near say nothing about which candidate is the likelier.
+SAME_HASH_MATCH = 60 / 64
+# Pairs that share a picture go to one worker, which decodes it once, in runs of at most this many.
+MAX_RUN = 8
 
 
 @dataclass(frozen=True)
@@ -95,41 +96,6 @@ def _verify(candidates: Iterable[int], succeeds: Callable[[int], bool], max_miss
             return
 
 
-class _Components:
-    """What the proofs so far connect. A pair that is connected already needs no proof to be found."""
-
-    def __init__(self, links: Iterable[tuple[int, int, Relation]]) -> None:
-        from scipy.cluster.hierarchy import DisjointSet  # slow to import, and a scan does not need it
-
-        self._copies = DisjointSet()
-        self._resaves = DisjointSet()
-        self._lock = threading.Lock()
-        for a, b, relation in links:
-            self.add(a, b, relation)
-
-    def add(self, a: int, b: int, relation: Relation) -> bool:
-        """Record a proof, and say whether it joined anything."""
-        if relation is Relation.RESAVED:
-            partitions = [self._copies, self._resaves]
-        elif relation is Relation.EDITED:
-            partitions = [self._copies]
-        else:
-            return False
-        has_joined = False
-        with self._lock:
-            for partition in partitions:
-                partition.add(a)
-                partition.add(b)
-                has_joined |= partition.merge(a, b)
-        return has_joined
-
-    def are_connected(self, a: int, b: int, as_resaves: bool) -> bool:
-        """Say whether a chain of copies, or of re-saves alone, leads from a to b."""
-        partition = self._resaves if as_resaves else self._copies
-        with self._lock:
-            return a in partition and b in partition and partition.connected(a, b)
-
-
 class CandidateFinder:
     """Finds the links of the library's copy groups, and remembers which contents it has searched for."""
 
@@ -149,15 +115,18 @@ class CandidateFinder:
         only_by_vector = sum(np.count_nonzero(mask_minus(mask, by_hash)) for mask in waiting.values())
         return int(np.count_nonzero(by_hash) + only_by_vector)
 
-    def prove_candidates(self, budget: TimeBudget, ids: set[int] | None = None) -> None:
+    def prove_candidates(self, budget: TimeBudget, ids: set[int] | None = None, by_vector: bool = True) -> None:
         """Prove the candidates of all waiting contents, or of those among `ids`, as far as the budget allows."""
         chunk_size = CHUNK if budget.deadline == float("inf") else HURRIED_CHUNK
         for head, mask in self._waiting().items():
+            if head and not by_vector:
+                continue
             if ids is not None:
                 mask = mask_and(mask_of(ids), mask)
             waiting = np.flatnonzero(mask).tolist()
             if waiting and ids is None:
                 budget.progress.begin("Looking for crops" if head else "Proving copies", len(waiting))
+                workers.start()
             for start in range(0, len(waiting), chunk_size):
                 if budget.allows_more():
                     self._prove_chunk(head, waiting[start : start + chunk_size], budget)
@@ -171,54 +140,42 @@ class CandidateFinder:
         return waiting
 
     def _prove_chunk(self, head: Head | None, ids: list[int], budget: TimeBudget) -> None:
-        candidates = {}
-        for content_id, hits in zip(ids, self._gallery.search_contents(head, ids, MAX_CANDIDATES), strict=True):
-            candidates[content_id] = [other for other in _candidates(hits, head) if other != content_id]
-        involved = set(ids).union(chain.from_iterable(candidates.values()))
-        components = _Components(self._catalog.proofs.copies(involved))
+        searches = self._gallery.search_contents(head, ids, MAX_CANDIDATES)
+        candidates = {own: self._ranked_candidates(own, hits, head) for own, hits in zip(ids, searches, strict=True)}
+        links = self._catalog.proofs.copies(set(ids).union(*candidates.values()))
+        search = LinkSearch(candidates, sorted(links), self._verifier.match_image, by_hash=head is None)
 
-        def prove(content_id: int) -> bool:
-            return self._prove_content(content_id, candidates[content_id], components, head is None, budget)
+        def prove_run(run: list[Pair]) -> list[Proof | None]:
+            return [self._verifier.relate(a, b, budget, forms_groups=True) for a, b in run]
 
-        order = _neighbours_together(candidates)
-        finished = []
+        shown_as_done = 0
         try:
-            with single_threaded_blas():
-                for content_id, is_finished in zip(order, parallel_map(prove, order), strict=True):
-                    if is_finished:
-                        finished.append(content_id)
-                    budget.progress.advance()
+            while pairs := search.next_round():
+                runs = _runs_by_candidate(pairs)
+                for run, proofs in zip(runs, parallel_map(prove_run, runs), strict=True):
+                    for (content_id, candidate), proof in zip(run, proofs, strict=True):
+                        search.record(content_id, candidate, proof)
+                    # The number of rounds is unknown, so each proof counts for half of what is left of its content.
+                    step = len(run) * (len(ids) - shown_as_done) // (2 * search.count_open)
+                    budget.progress.advance(step)
+                    shown_as_done += step
+            budget.progress.advance(len(ids) - shown_as_done)
         finally:
-            self._catalog.proofs.mark_nominated(_method_name(head), finished)
+            self._catalog.proofs.mark_nominated(_method_name(head), search.finished)
 
-    def _prove_content(
-        self, content_id: int, candidates: list[int], components: _Components, by_hash: bool, budget: TimeBudget
-    ) -> bool:
-        """Prove one content's candidates, and say whether every proof that it needed could be made."""
-        unproved = []
+    def _ranked_candidates(self, content_id: int, hits: Hits, head: Head | None) -> list[int]:
+        """Of equally near candidates the largest comes first, since its proofs are those that a keeper needs."""
+        others = [hit for hit in hits if hit[0] != content_id]
+        if head is not None or sum(score >= SAME_HASH_MATCH for _, score in others) < 2:
+            return _candidates(others, head)
 
-        def needs_proof(other: int) -> bool:
-            return not components.are_connected(content_id, other, as_resaves=by_hash)
+        def rank(hit: tuple[int, float]) -> tuple[float, int, int]:
+            other, score = hit
+            if score < SAME_HASH_MATCH:
+                return -score, 0, other
+            return -1, -self._catalog.contents.get(other).details.pixels, other
 
-        def joins_groups(other: int) -> bool:
-            proof = self._verifier.relate(content_id, other, budget, forms_groups=True)
-            if proof is None:
-                unproved.append(other)
-                return False
-            return components.add(content_id, other, proof.relation)
-
-        others = list(filter(needs_proof, candidates))
-        if by_hash and len(others) > MAX_MISSES and budget.allows_more():
-            self._sort_by_outline(content_id, others)
-        # The filter is asked again at each candidate's turn, since any proof may have connected it meanwhile.
-        _verify(filter(needs_proof, others), joins_groups, MAX_MISSES)
-        return not unproved
-
-    def _sort_by_outline(self, content_id: int, others: list[int]) -> None:
-        """Put the likeliest copies first: pages of one template share a hash, but not an outline."""
-        match_image = self._verifier.match_image
-        with suppress(Unreadable):
-            others.sort(key=lambda other: -outline_match(match_image(content_id), match_image(other))[0])
+        return _candidates(sorted(others, key=rank), head)
 
 
 def _method_name(head: Head | None) -> str:
@@ -226,13 +183,13 @@ def _method_name(head: Head | None) -> str:
     return head.id if head else HASH_METHOD
 
 
-def _neighbours_together(candidates: dict[int, list[int]]) -> list[int]:
-    """Order the contents depth first, so that a picture is still decoded when its neighbours' turn comes."""
-    order: dict[int, None] = {}
-    stack = list(reversed(candidates))
-    while stack:
-        current = stack.pop()
-        if current in candidates and current not in order:
-            order[current] = None
-            stack += reversed(candidates[current][:MAX_MISSES])
-    return list(order)
+def _runs_by_candidate(pairs: list[Pair]) -> list[list[Pair]]:
+    """Put the pairs that have the same candidate together."""
+    by_candidate = defaultdict(list)
+    for pair in pairs:
+        by_candidate[pair[1]].append(pair)
+    return [
+        sharing[start : start + MAX_RUN]
+        for sharing in by_candidate.values()
+        for start in range(0, len(sharing), MAX_RUN)
+    ]

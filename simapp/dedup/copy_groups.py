@@ -17,6 +17,7 @@ from simapp.dedup.verifier import Verifier
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.progress import Progress
 from simapp.jobs.runner import JobRunner
+from simapp.matching.pool import workers
 from simapp.models import Answer, File, Level, Pair
 from simapp.removal_rules.facts import FactReader
 
@@ -32,6 +33,7 @@ DRAFT_SECONDS = 1
 # A page whose time is up still sees out a draft that is under way. One with thousands of files takes seconds.
 MAX_DRAFT_WAIT_SECONDS = 60
 POLL_SECONDS = 0.01
+KEEP_UP_SECONDS = 2
 
 
 class CopyGroups:
@@ -100,6 +102,16 @@ class CopyGroups:
                 worker.cancel()
                 raise
             worker.raise_if_failed()
+        workers.close_idle()
+
+    def keep_up(self, progress: Progress) -> None:
+        """Prove what hashes propose, and regroup, again and again until it is cancelled. This runs beside a scan."""
+        while True:
+            self._candidate_finder.prove_candidates(TimeBudget.within(None, progress), by_vector=False)
+            self._queue.read_log()
+            if self.is_forming():
+                self._jobs.start(WORKER_NAME, self._work_through_queue)
+            progress.pause(KEEP_UP_SECONDS)
 
     def groups_around(self, ids: Iterable[int], budget: TimeBudget, for_display: bool = False) -> list[CopyGroup]:
         """Form just the groups that these contents could be in, proving their candidates within the budget.

@@ -1,6 +1,6 @@
 """Arrange proved copies into copy groups, and advise on removing each file.
 
-A version is a picture with its re-saves. A copy group is a version with the versions that are edits of it.
+A version is a picture with its re-saves. A copy group is a version with its edits and likely copies.
 """
 
 from collections import defaultdict
@@ -9,9 +9,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from simapp.catalog.label_set import pair_of
 from simapp.dedup.stars import star_clusters
 from simapp.dedup.union_find import ConstrainedUnionFind
-from simapp.jobs.parallel import parallel_map, single_threaded_blas
+from simapp.jobs.parallel import parallel_map
 from simapp.models import SAME_BYTES, UNRELATED, Blocker, Edit, File, Pair, Proof, Relation
 from simapp.removal_rules.blockers import place_blockers, removal_blockers
 from simapp.removal_rules.facts import FileFacts, bytes_freed
@@ -35,16 +36,12 @@ class Member:
     kept: File | None = None  # the file that it would go for; None for the group's keeper
     proof_from_kept: Proof = SAME_BYTES
     blockers: tuple[Blocker, ...] = ()
+    confirmed: bool = False  # it is here by a verdict, where no proof holds
 
     @property
     def is_suggested(self) -> bool:
         """Whether simapp suggests removing the file, which it does only if nothing would be lost."""
         return self.kept is not None and not self.blockers
-
-    @property
-    def confirmed(self) -> bool:
-        """Whether it is here by a verdict, not by a proof."""
-        return not self.proof.is_copy
 
     @property
     def relation(self) -> Relation:
@@ -100,8 +97,7 @@ def build_groups(
 
     components = _connected_components(files, links, confirmed)
     with_copies = [component for component in components if sum(map(len, component.files.values())) > 1]
-    with single_threaded_blas():
-        return [found for groups in parallel_map(group, with_copies) for found in groups]
+    return [found for groups in parallel_map(group, with_copies) for found in groups]
 
 
 @dataclass
@@ -143,6 +139,7 @@ class _Grouper:
     ) -> None:
         self._relate = relate
         self._proofs: dict[Pair, Proof] = {}
+        self._confirmed: set[Pair] = set()
         self._facts_of = facts_of
         self._cannot_link = cannot_link
         self._files = {
@@ -151,6 +148,7 @@ class _Grouper:
         }
 
     def groups(self, links: list[Pair], confirmed: list[Pair]) -> list[CopyGroup]:
+        self._confirmed.update(confirmed)
         derived = self._derived_contents(links)
         versions = self._versions(links, derived)
         families = self._families(versions, links, confirmed, derived)
@@ -186,7 +184,13 @@ class _Grouper:
         neighbours = _neighbours((centre_of.get(a, a), centre_of.get(b, b)) for a, b in links)
         # A picture's original is what people save again and again.
         ranked = sorted(versions, key=lambda centre: (centre in derived, -len(versions[centre])))
-        families = star_clusters(ranked, neighbours, self._is_copy, self._beats, cannot_link)
+
+        def beats(member: int, centre: int) -> bool:
+            # A likely pair does not show which came first, so a picture that is proved to be derived cannot win it.
+            is_likely = self._proof(member, centre).relation is Relation.LIKELY
+            return not (is_likely and member in derived and centre not in derived) and self._beats(member, centre)
+
+        families = star_clusters(ranked, neighbours, self._is_copy, beats, cannot_link)
         must_link = [(centre_of[a], centre_of[b]) for a, b in confirmed if a in centre_of and b in centre_of]
         return _merge_confirmed(families, must_link, cannot_link)
 
@@ -202,9 +206,12 @@ class _Grouper:
         staying: list[File] = []
         for content_id in [centre, *self._best_first(resaves)]:
             proof = self._proof(keeper.content.id, content_id if is_keepers_version else centre)
+            is_confirmed = proof.relation is Relation.NONE or (
+                proof.relation is Relation.LIKELY and pair_of(keeper.content.id, content_id) in self._confirmed
+            )
             identical: list[File] = []
             for file in self._files_of(content_id):
-                member = Member(file, self._facts_of(file), proof, centre)
+                member = Member(file, self._facts_of(file), proof, centre, confirmed=is_confirmed)
                 if file is not keeper:
                     stand_ins = staying[:MAX_STAND_INS] + identical[:1]
                     member = self._with_advice(member, stand_ins or [keeper])

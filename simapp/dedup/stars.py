@@ -3,6 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 
+# Each move tests every member again. The first nearly always finds the best, and the limit keeps the work linear.
+MAX_CENTRE_MOVES = 3
+
 PairTest = Callable[[int, int], bool]
 
 
@@ -40,18 +43,19 @@ def star_clusters(
         return members
 
     def best_star(seed: int) -> list[int]:
-        """Move the centre on until no member that has not been the centre yet beats it."""
-        centre = seed
-        tried = set()
-        while True:
-            tried.add(centre)
-            members = star_around(centre)
-            for member in sorted(members, key=lambda item: rank[item]):
-                if member not in tried and beats(member, centre):
-                    centre = member
-                    break
-            else:
-                return members
+        """Let the members challenge the centre in turn, and form the star again around the winner."""
+        members = star_around(seed)
+        former_centres = set()
+        for _ in range(MAX_CENTRE_MOVES):
+            winner = members[0]
+            former_centres.add(winner)
+            for member in sorted(set(members) - former_centres, key=lambda item: rank[item]):
+                if matches(winner, member) and beats(member, winner):
+                    winner = member
+            if winner == members[0]:
+                break
+            members = star_around(winner)
+        return members
 
     stars = []
     for seed in ranked:

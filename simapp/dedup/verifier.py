@@ -5,28 +5,16 @@ import threading
 from cachetools import LRUCache
 
 from simapp.catalog import Catalog
-from simapp.config import core_count
 from simapp.errors import Unreadable
 from simapp.indexing.pictures import Pictures
 from simapp.jobs.budget import TimeBudget
 from simapp.matching.keypoints import agreeing_points
 from simapp.matching.match_image import MatchImage
-from simapp.matching.prove import prove
+from simapp.matching.pool import prove_in_worker
 from simapp.models import SAME_BYTES, Proof
 
 # About 100 KB each.
 MAX_MATCH_IMAGES = 2000
-# The most recently used ones also keep their working picture, of up to 10 MB.
-MAX_WORKING_PICTURES = 24 + 4 * core_count()
-
-
-class _ReleasingCache(LRUCache[int, MatchImage]):
-    """Match images by content. One that is evicted lets go of its working picture."""
-
-    def popitem(self) -> tuple[int, MatchImage]:
-        content_id, match_image = super().popitem()
-        match_image.release()
-        return content_id, match_image
 
 
 class Verifier:
@@ -35,8 +23,7 @@ class Verifier:
     def __init__(self, catalog: Catalog, pictures: Pictures) -> None:
         self._catalog = catalog
         self._pictures = pictures
-        self._match_images = _ReleasingCache(MAX_MATCH_IMAGES)
-        self._with_working_picture = _ReleasingCache(MAX_WORKING_PICTURES)
+        self._match_images: LRUCache[int, MatchImage] = LRUCache(MAX_MATCH_IMAGES)
         self._lock = threading.Lock()
 
     def relate(self, a: int, b: int, budget: TimeBudget, forms_groups: bool = False) -> Proof | None:
@@ -56,7 +43,7 @@ class Verifier:
             if not budget.allows_more():
                 return None
             try:
-                proof = prove(self.match_image(first), self.match_image(second))
+                proof = prove_in_worker(self.match_image(first), self.match_image(second))
             except Unreadable:
                 return None
         self._catalog.proofs.store(first, second, proof, forms_groups)
@@ -71,13 +58,13 @@ class Verifier:
 
     def match_image(self, content_id: int) -> MatchImage:
         """A content's picture, prepared for matching and cached. Raises `Unreadable` if it cannot be read."""
+        content = self._catalog.contents.get(content_id)
+        read = self._pictures.locate(content).read
         with self._lock:
             match_image = self._match_images.get(content_id)
-        if match_image is None:
-            content = self._catalog.contents.get(content_id)
-            thumbnail = self._pictures.thumbnail(content)
-            match_image = MatchImage(content.details, thumbnail, lambda: self._pictures.read(content))
-        with self._lock:
-            self._match_images[content_id] = match_image
-            self._with_working_picture[content_id] = match_image
+        if match_image is None or match_image.details != content.details:
+            match_image = MatchImage(content.sha256, content.details, self._pictures.thumbnail(content), read)
+            with self._lock:
+                self._match_images[content_id] = match_image
+        match_image.read = read  # the file may have moved
         return match_image

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from simapp.catalog import Catalog
-from simapp.errors import NotFound, SimappError, Unreadable
+from simapp.errors import NotFound, SimappError
 from simapp.fs.atomic import write_atomically
 from simapp.media import views
-from simapp.media.decode import read_file
 from simapp.media.fingerprint import fingerprint
+from simapp.media.verified_file import VerifiedFile
 from simapp.models import Content, File
 
 INLINE_SIDE = 160
@@ -60,16 +60,12 @@ class Pictures:
         return next((path for path in self._possible_paths(shown) if path.exists()), None)
 
     def read(self, content: Content) -> bytes:
-        """A content's bytes. Raises `Unreadable` if no file holds them now.
+        """A content's bytes. Raises `Unreadable` if no file holds them now."""
+        return self.locate(content).read()
 
-        They are checked against the SHA-256, so that nothing is ever stored about the wrong picture.
-        """
-        for path in self._possible_paths(content):
-            with suppress(Unreadable):
-                data = read_file(path)
-                if sha256_of(data) == content.sha256:
-                    return data
-        raise Unreadable("the file has moved or changed since the last scan")
+    def locate(self, content: Content) -> VerifiedFile:
+        """Where a content's bytes may lie now."""
+        return VerifiedFile(content.sha256, tuple(self._possible_paths(content)))
 
     def thumbnail(self, content: Content) -> bytes:
         """A content's JPEG thumbnail, made again if the cached one is missing or cut short."""

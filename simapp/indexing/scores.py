@@ -8,7 +8,7 @@ from simapp.encoders.head import SEMANTIC, SIGLIP_SEMANTIC
 from simapp.models import Level, Proof, Relation
 
 HASH_BITS = 64
-PROVED_SCORES = {Relation.IDENTICAL: 1.0, Relation.RESAVED: 0.98, Relation.EDITED: 0.9}
+RELATION_SCORES = {Relation.IDENTICAL: 1.0, Relation.RESAVED: 0.98, Relation.EDITED: 0.9, Relation.LIKELY: 0.86}
 # Unproved, even an equal hash stays below every proved copy.
 UNPROVED_WEIGHT = 0.8
 # Around a measured threshold, as shares of its distance from a perfect score: the width of a band, and how far the
@@ -49,7 +49,15 @@ class Scale:
 
 SCALES = {
     Level.PIXEL: Scale(
-        0.5, 1, 0.85, ((0.95, "The same picture"), (0.85, "Edited copies"), (0, "Alike, but not proved to be copies"))
+        0.5,
+        1,
+        0.85,
+        (
+            (0.95, "The same picture"),
+            (0.88, "Edited copies"),
+            (0.85, "Likely copies"),
+            (0, "Alike, but no copies"),
+        ),
     ),
     Level.INSTANCE: Scale(0.5, 1, 0.78, ((0.9, "Very close"), (0.82, "Close"), (0.7, "Loosely related"))),
     # CLIP's and SigLIP 2's scores between pictures are distributed alike.
@@ -68,7 +76,7 @@ FILTER_SCALE = Scale(0, 1, -1, ((-1, "Pictures that pass the filters"),))
 def pixel_score(proof: Proof | None, hash_match: float) -> float:
     """Score a pair at the pixel level: by what was proved if it is a copy, and otherwise by its hashes."""
     if proof is not None and proof.is_copy:
-        return PROVED_SCORES[proof.relation]
+        return RELATION_SCORES[proof.relation]
     return UNPROVED_WEIGHT * hash_match
 
 

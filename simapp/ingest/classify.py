@@ -103,6 +103,8 @@ def _file_finding(services: Services, incoming: Incoming, file: File, proof: Pro
     if not losses:
         evidence = "the same bytes" if proof.relation is Relation.IDENTICAL else "the same picture, saved again"
         return Finding(Status.PRESENT, file, proof, score, evidence)
+    if proof.relation is Relation.LIKELY:
+        return Finding(Status.LIKELY, file, proof, score, "it looks the same, but that cannot be proved")
     if proof.relation.is_same_picture or proof.source == "b":
         return Finding(Status.BETTER, file, proof, score, reason(losses, kept="the library's file"))
     edits = ", ".join(proof.how)

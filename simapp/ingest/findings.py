@@ -19,6 +19,7 @@ class Status(StrEnum):
     UNKNOWN = "unknown"  # its match is on a drive that is away, or may be the uploaded file itself
     BETTER = "better"  # the library has the picture, but not all that this file and its companions hold
     EDITED = "edited"
+    LIKELY = "likely"  # the library probably has this picture, but that cannot be proved
     SUBJECT = "subject"
     NEW = "new"
 

@@ -45,6 +45,11 @@ class Progress:
         self.step.done += amount
         self.check()
 
+    def pause(self, seconds: float) -> None:
+        """Wait this long, unless the job is cancelled meanwhile."""
+        self._cancelled.wait(seconds)
+        self.check()
+
     def cancel(self) -> None:
         """Ask the job to stop. Any thread may call this."""
         self._cancelled.set()

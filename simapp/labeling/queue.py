@@ -138,8 +138,8 @@ def _copy_questions(services: Services, groups: Snapshot, label_set: LabelSet) -
 
 
 def _unjudged_copies(groups: Snapshot, label_set: LabelSet) -> Iterator[Question]:
-    """Each copy beside its keeper, edits first."""
-    for relation in (Relation.EDITED, Relation.RESAVED, Relation.IDENTICAL):
+    """Each copy beside its keeper, the least certain first."""
+    for relation in (Relation.LIKELY, Relation.EDITED, Relation.RESAVED, Relation.IDENTICAL):
         asked = set(label_set.answers(Level.PIXEL))
         for group in groups.groups:
             for member in group.members[1:]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from simapp.matching.match_image import MatchImage, is_graphic
+from simapp.matching.documents import is_graphic
+from simapp.matching.match_image import MatchImage
 from simapp.matching.overlay import overlay
 from simapp.matching.regions import compare_regions
 from simapp.models import IDENTITY, Edit, Proof, Relation
@@ -58,11 +59,11 @@ def _flat_end(grey: np.ndarray) -> float:
 
 
 def _rest_agrees(copy: MatchImage, whole: MatchImage, turns: int, lost: float) -> bool:
-    laid = overlay(copy.working, whole.working, np.eye(3))
-    if laid is None:
+    aligned = overlay(copy.working(), whole.working(), np.eye(3))
+    if aligned is None:
         return False
-    shared = laid.shared.copy()
-    pixels, grey, rows = (np.rot90(values, turns) for values in (laid.a, laid.greys[0], shared))
+    shared = aligned.shared.copy()
+    pixels, grey, rows = (np.rot90(values, turns) for values in (aligned.a, aligned.greys[0], shared))
     intact = round(len(pixels) * (1 - lost - MIN_LOST)) - BROKEN_ROW
     if intact < BROKEN_ROW:
         return False
@@ -71,9 +72,9 @@ def _rest_agrees(copy: MatchImage, whole: MatchImage, turns: int, lost: float) -
     if np.abs(pixels[-1].mean(axis=0) - np.array(fills)).max(axis=1).min() > FILL_TOLERANCE:
         return False
     # A dark or plain foreground is flat in both, only a little more so after compression.
-    missing = np.rot90(cv2.absdiff(*laid.greys), turns)[-max(1, round(len(pixels) * lost)) :]
+    missing = np.rot90(cv2.absdiff(*aligned.greys), turns)[-max(1, round(len(pixels) * lost)) :]
     if np.mean(missing > FILL_TOLERANCE) < MIN_MISSING:
         return False
     rows[intact:] = False  # a view of `shared`
-    regions = compare_regions(replace(laid, shared=shared))
+    regions = compare_regions(replace(aligned, shared=shared))
     return regions.match > MIN_MATCH and regions.agreeing > MIN_AGREEING and not regions.changed

@@ -3,13 +3,15 @@
 import io
 from collections.abc import Iterator
 
+import numpy as np
 from PIL import Image, ImageSequence
 
-from simapp.matching.encoding import Encoded
-from simapp.matching.fidelity import find_mismatch
 from simapp.matching.match_image import MatchImage
+from simapp.matching.resave.decoded_file import DecodedFile
+from simapp.matching.resave.fidelity import find_mismatch
+from simapp.matching.resave.sampling import LANCZOS
 from simapp.media import colour
-from simapp.media.decode import UPRIGHT
+from simapp.media.arrays import size_of, turn_upright
 from simapp.media.limits import check_size
 from simapp.media.readers.source import open_with_pillow
 
@@ -20,24 +22,23 @@ def frames_agree(a: MatchImage, b: MatchImage) -> bool:
         return True
     if a.details.frames != b.details.frames:
         return False
-    pairs = zip(_frames(a.full()), _frames(b.full()), strict=True)
+    pairs = zip(_frames(a.file), _frames(b.file), strict=True)
     try:
         return all(_match(x, y) for x, y in pairs)
     except Exception:  # a later frame is damaged or too large, and each codec has its own ways to say so
         return False
 
 
-def _frames(file: Encoded) -> Iterator[Image.Image]:
+def _frames(file: DecodedFile) -> Iterator[np.ndarray]:
     """Each frame in turn, from one open file: a frame may be drawn over all those before it."""
-    turn = UPRIGHT.get(file.picture.orientation)
     for frame in ImageSequence.Iterator(_opened(file)):
         check_size(frame.size)
         plain = colour.to_eight_bits(frame.copy(), colour.white_level(frame))
-        shown = colour.to_srgb(plain, file.picture.profile, None)[0]
-        yield shown if turn is None else shown.transpose(turn)
+        shown, _ = colour.to_srgb(plain, frame.info.get("icc_profile"), None)
+        yield turn_upright(np.asarray(shown), file.picture.orientation)
 
 
-def _opened(file: Encoded) -> Image.Image:
+def _opened(file: DecodedFile) -> Image.Image:
     if file.details.format == "HEIC":
         from pillow_heif import HeifImageFile
 
@@ -45,8 +46,6 @@ def _opened(file: Encoded) -> Image.Image:
     return open_with_pillow(file.data, file.details.format.upper())
 
 
-def _match(a: Image.Image, b: Image.Image) -> bool:
-    if a.size == b.size:
-        return a == b or find_mismatch(a, b, resized=False) is None
-    small, large = sorted((a, b), key=lambda image: image.width * image.height)
-    return find_mismatch(small, large.resize(small.size, Image.Resampling.LANCZOS), resized=True) is None
+def _match(a: np.ndarray, b: np.ndarray) -> bool:
+    small, large = sorted((a, b), key=np.size)
+    return find_mismatch(small, LANCZOS.resize(large, size_of(small)), is_resized=a.shape != b.shape) is None

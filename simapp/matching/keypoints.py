@@ -16,16 +16,20 @@ _MIRRORED_ORDER = np.arange(128).reshape(4, 4, 8)[::-1, :, -np.arange(8)].ravel(
 
 @dataclass(frozen=True)
 class Keypoints:
+    """The SIFT features of a picture, at the `size` to which it was scaled for them."""
+
     points: np.ndarray
     descriptors: np.ndarray  # RootSIFT, in bytes, with a length of 255
     size: tuple[int, int]
 
     def mirrored(self) -> "Keypoints":
+        """The features that the picture's mirror image has."""
         points = (self.points * (-1, 1) + (self.size[0], 0)).astype(np.float32)
         return Keypoints(points, self.descriptors[:, _MIRRORED_ORDER], self.size)
 
 
 def detect(grey: np.ndarray) -> Keypoints:
+    """Find the strongest features of a picture."""
     scale = (SKETCH_AREA / grey.size) ** 0.5
     size = max(8, round(grey.shape[1] * scale)), max(8, round(grey.shape[0] * scale))
     sketch = cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)

@@ -1,95 +1,135 @@
-"""One side of a proof. Each view of the picture is made when a step first needs it."""
+"""One picture of a pair, in the views that the steps of a proof need. Each view is made when it is first asked for."""
 
-import io
 from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
-from PIL import Image
 
-from simapp.matching import keypoints
-from simapp.matching.encoding import Encoded
+from simapp.matching import documents, keypoints
+from simapp.matching.resave.decoded_file import DecodedFile
+from simapp.media.arrays import rescale, resize, shrink_to_area, to_grey
 from simapp.media.decode import decode_pixels
+from simapp.media.filters import band
+from simapp.media.fingerprint import open_thumbnail
 from simapp.models import ImageInfo
 
-# Proofs run side by side on a pool of threads already.
-cv2.setNumThreads(1)
-
-OUTLINE_SIDE = 48
-GLANCE_AREA = 160 * 120
+OUTLINE_SIZE = (48, 48)
+SWATCH_SIZE = (12, 12)
+SMALL_AREA = 160 * 120
 WORKING_SIDE = 768
 # Print is small, so documents and screenshots are looked at more closely.
 GRAPHIC_WORKING_SIDE = 1600
-GRAPHIC_BACKGROUND = 0.45
+# A picture that is only a little larger than the working size is used as it is.
+MAX_WORKING_SCALE = 0.7
+# In grey levels, between the darkest and the brightest pixel.
+MIN_TONAL_RANGE = 6
+MAX_DECODED_THUMBNAILS = 24
+# The memory that the thumbnail and its views take.
+VIEW_BYTES = 150_000
 
 
 class MatchImage:
-    def __init__(self, details: ImageInfo, thumbnail: bytes, read: Callable[[], bytes]) -> None:
-        self.details = details
-        self._read = read
-        self._thumbnail = thumbnail
-        grey = self._grey()
-        self.small = _scaled(grey, min(1, (GLANCE_AREA / grey.size) ** 0.5))
-        self._keypoints: keypoints.Keypoints | None = None
-        self._graphic: bool | None = None
-        self._working: np.ndarray | None = None
+    """A picture that is ready to be matched. `read` gives its file's bytes, and must be picklable for a worker."""
 
-        tiny = cv2.resize(grey.astype(np.float32), (OUTLINE_SIDE,) * 2, interpolation=cv2.INTER_AREA)
-        shapes = cv2.GaussianBlur(tiny, (0, 0), 0.7) - cv2.GaussianBlur(tiny, (0, 0), 3)
-        self.featureless = bool(np.ptp(grey) < 6)
+    def __init__(self, sha256: str, details: ImageInfo, thumbnail: bytes, read: Callable[[], bytes]) -> None:
+        self.sha256 = sha256
+        self.details = details
+        self.thumbnail = thumbnail
+        self.read = read
+        self.known_keypoints: keypoints.Keypoints | None = None
+        self._working: dict[bool, np.ndarray] = {}
+        self._file: DecodedFile | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Send a worker only what it cannot quickly make itself."""
+        arguments = self.sha256, self.details, self.thumbnail, self.read
+        return MatchImage, arguments, {"known_keypoints": self.known_keypoints}
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory its views take now."""
+        decoded = self._file.nbytes if self._file else 0
+        return VIEW_BYTES + decoded + sum(pixels.nbytes for pixels in self._working.values())
+
+    def thumbnail_pixels(self) -> np.ndarray:
+        """The thumbnail in RGB."""
+        return _decode_thumbnail(self.thumbnail)
+
+    @cached_property
+    def small(self) -> np.ndarray:
+        """A small grey view, on which most wrong alignments can be rejected."""
+        return shrink_to_area(self._grey(), SMALL_AREA)
+
+    @cached_property
+    def swatches(self) -> np.ndarray:
+        """The mean colours of a coarse grid of cells."""
+        return resize(self.thumbnail_pixels(), SWATCH_SIZE)
+
+    @cached_property
+    def outline(self) -> np.ndarray:
+        """The picture's main shapes as a unit vector, whatever its tones and its aspect ratio."""
+        tiny = cv2.resize(self._grey().astype(np.float32), OUTLINE_SIZE, interpolation=cv2.INTER_AREA)
+        shapes = band(tiny, 0.7, 3)
         # The root keeps one bright watermark from outweighing the rest.
         shapes = np.sign(shapes) * np.sqrt(np.abs(shapes))
-        self.outline = shapes / max(float(np.linalg.norm(shapes)), 1e-6)
+        return shapes / max(float(np.linalg.norm(shapes)), 1e-6)
+
+    @cached_property
+    def is_featureless(self) -> bool:
+        """Whether it has one tone throughout."""
+        return bool(np.ptp(self.small) < MIN_TONAL_RANGE and np.ptp(self._grey()) < MIN_TONAL_RANGE)
+
+    @cached_property
+    def is_graphic(self) -> bool:
+        """Whether it is mostly a few flat tones, as a document, a screenshot or a drawing is."""
+        return documents.is_graphic(self._grey())
+
+    @cached_property
+    def is_document(self) -> bool:
+        """Whether it is mostly writing on a plain ground."""
+        return documents.is_document(self._grey())
 
     @property
     def keypoints(self) -> keypoints.Keypoints:
-        if self._keypoints is None:
-            self._keypoints = keypoints.detect(self._grey())
-        return self._keypoints
+        """Its SIFT keypoints."""
+        if self.known_keypoints is None:
+            self.known_keypoints = keypoints.detect(self._grey())
+        return self.known_keypoints
 
     @property
-    def graphic(self) -> bool:
-        if self._graphic is None:
-            self._graphic = is_graphic(self._grey())
-        return self._graphic
+    def file(self) -> DecodedFile:
+        """The file at full resolution."""
+        if self._file is None:
+            self._file = DecodedFile(self.read(), self.details)
+        return self._file
 
-    @property
-    def working(self) -> np.ndarray:
-        """RGB at the size at which regions are compared."""
-        pixels = self._working
-        if pixels is None:
-            side = GRAPHIC_WORKING_SIDE if self.graphic else WORKING_SIDE
-            pixels = np.asarray(decode_pixels(self._read(), side))
-            scale = side / max(pixels.shape)
-            pixels = self._working = _scaled(pixels, scale) if scale < 0.7 else pixels
-        return pixels
+    def working(self, from_full_decode: bool = False) -> np.ndarray:
+        """The picture in sRGB, at the size at which regions are compared.
 
-    def full(self) -> Encoded:
-        """The file, read and decoded anew at full resolution."""
-        return Encoded(self._read())
-
-    def release(self) -> None:
-        """Let go of the large view. It is decoded again when needed."""
-        self._working = None
+        A reduced decode gives it, unless the caller is going to need the full one anyway.
+        """
+        side = GRAPHIC_WORKING_SIDE if self.is_graphic else WORKING_SIDE
+        from_full_decode |= max(self.details.width, self.details.height) < 2 * side
+        if from_full_decode not in self._working:
+            if from_full_decode:
+                stored = self.file.picture
+                pixels = stored.space.to_srgb(_shrink_to_working_size(stored.pixels, side))
+            else:
+                pixels = _shrink_to_working_size(np.asarray(decode_pixels(self.file.data, side)), side)
+            self._working[from_full_decode] = pixels
+        return self._working[from_full_decode]
 
     def _grey(self) -> np.ndarray:
-        return np.asarray(Image.open(io.BytesIO(self._thumbnail)).convert("L"))
+        return to_grey(self.thumbnail_pixels())
 
 
-def _scaled(pixels: np.ndarray, scale: float) -> np.ndarray:
-    size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+@lru_cache(MAX_DECODED_THUMBNAILS)
+def _decode_thumbnail(thumbnail: bytes) -> np.ndarray:
+    """A match image does not keep these pixels itself, so that thousands of them fit in memory."""
+    return np.asarray(open_thumbnail(thumbnail).convert("RGB"))
 
 
-def is_graphic(grey: np.ndarray, within: np.ndarray | None = None) -> bool:
-    """Documents, screenshots and drawings are mostly a few flat tones."""
-    flat = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) <= 4
-    area = grey.size if within is None else int(within.sum())
-    counts = np.bincount(grey[flat if within is None else flat & within], minlength=256)
-    background = 0
-    for _ in range(3):
-        tone = int(counts.argmax())
-        near = slice(max(0, tone - 1), tone + 2)
-        background += counts[near].sum()
-        counts[near] = 0
-    return bool(background > GRAPHIC_BACKGROUND * area)
+def _shrink_to_working_size(pixels: np.ndarray, side: int) -> np.ndarray:
+    scale = side / max(pixels.shape)
+    return rescale(pixels, scale) if scale < MAX_WORKING_SCALE else pixels

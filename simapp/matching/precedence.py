@@ -4,15 +4,13 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from simapp import formats
 from simapp.matching.alignment import in_pixels
-from simapp.matching.encoding import Encoded
 from simapp.matching.match_image import MatchImage
-from simapp.matching.sampling import Tiles
+from simapp.matching.resave.pair import greater_side
+from simapp.matching.resave.sampling import Tiles
 from simapp.media import metadata
 from simapp.models import ImageInfo, Side
 
-NEVER_COMPARED = frozenset({metadata.LAYERS, metadata.ANIMATION, metadata.HDR})
 BEYOND_DISPLAY = frozenset({metadata.HDR, metadata.FURTHER_PICTURES})
 MIN_RESOLUTION_GAIN = 1.2
 DETAIL_SAMPLE_SIDE = 768
@@ -24,41 +22,24 @@ MIN_DETAIL_GAIN = 1.9
 LEAKED_DETAIL = 0.25
 
 
-def holds_more_than_it_shows(details: ImageInfo) -> bool:
-    """Whether part of the picture is out of reach of a comparison of its decoded pixels."""
-    return (
-        details.frames > 1
-        or details.depth > 8
-        or details.format in (formats.RAW, formats.PSD)
-        or not NEVER_COMPARED.isdisjoint(details.extras)
-    )
-
-
 def master_of_export(a: ImageInfo, b: ImageInfo) -> Side | None:
     """The file with further frames, HDR or depth data, if only one has them. An export drops these and adds none."""
-    return _greater(*((file.frames > 1, not BEYOND_DISPLAY.isdisjoint(file.extras)) for file in (a, b)))
+    return greater_side(*((file.frames > 1, not BEYOND_DISPLAY.isdisjoint(file.extras)) for file in (a, b)))
 
 
-def richer_file(a: Encoded, b: Encoded) -> Side | None:
-    """Of two saves of one size, the one with layers, more bits, separations or transparency."""
-    if a.image.size != b.image.size:
-        return None
-    return _greater(*((holds_more_than_it_shows(file.details), file.cmyk, file.details.transparent) for file in (a, b)))
-
-
-def was_pasted(inner: MatchImage, outer: MatchImage, placement: np.ndarray) -> bool:
+def was_pasted(inner: MatchImage, outer: MatchImage, transform: np.ndarray) -> bool:
     """Whether `inner` has detail that its place in `outer` is too small to hold, so that it is no crop of it.
 
-    `placement` goes from `inner` to `outer`.
+    `transform` goes from `inner` to `outer`.
     """
     shapes = ((file.details.height, file.details.width) for file in (inner, outer))
-    scale = float(np.sqrt(abs(np.linalg.det(in_pixels(placement, *shapes)))))
+    scale = float(np.sqrt(abs(np.linalg.det(in_pixels(transform, *shapes)))))
     if scale > 1 / MIN_RESOLUTION_GAIN:
         return False
-    file = inner.full()
-    side = min(DETAIL_SAMPLE_SIDE, *file.image.size) // 2 * 2
-    left, top = ((length - side) // 2 for length in file.image.size)
-    sample = file.image.crop((left, top, left + side, top + side))
+    file = inner.file
+    side = min(DETAIL_SAMPLE_SIDE, *file.size) // 2 * 2
+    left, top = ((length - side) // 2 for length in file.size)
+    sample = Image.fromarray(file.pixels[top : top + side, left : left + side])
     thumbnail = sample.resize((max(1, round(side * scale)),) * 2, Image.Resampling.LANCZOS)
     actual, enlarged = (Tiles(np.asarray(image)[None]) for image in (sample, thumbnail.resize(sample.size)))
     limit = FILTER_ROLL_OFF * scale
@@ -75,7 +56,3 @@ def _detail_beyond(tile: Tiles, scale: float) -> float:
     held = round(len(power) * scale)
     power[:held, :held] = 0
     return float(np.sqrt(power.mean()))
-
-
-def _greater(a: tuple[bool, ...], b: tuple[bool, ...]) -> Side | None:
-    return None if a == b else "a" if a > b else "b"

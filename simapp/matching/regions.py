@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from simapp.matching.match_image import is_graphic
+from simapp.matching.documents import is_graphic
 from simapp.matching.overlay import Overlay
-from simapp.media.filters import band, blur, cell_means, cell_peaks, local_contrast
+from simapp.media.arrays import brightest_channel
+from simapp.media.filters import band, blur, cell_means, cell_peaks, dilate, erode, local_contrast
 from simapp.models import Side
 
 CELL = 16
@@ -20,53 +21,58 @@ _CURVE_PIECES = np.clip((np.arange(256)[:, None] - np.arange(-32, 255, 32)) / 32
 
 @dataclass(frozen=True)
 class Regions:
+    """How two aligned pictures compare, in cells of `CELL` pixels."""
+
     cells: int  # those that show any detail
     agreeing: float  # the share of them that agree, changed ones aside
     match: float  # the median correlation in the strongest, where compression matters least
     changed: float  # the share in which one picture shows what the other does not
-    marked: bool  # those changes look laid on top
+    is_marked: bool  # those changes look laid on top
     unmarked: Side | None  # the clean side, where that is clear
-    graphic: bool
-    unchanged: np.ndarray
+    is_graphic: bool
+    unchanged: np.ndarray  # a mask of the pixels that are well away from any change
 
 
-def compare_regions(laid: Overlay) -> Regions:
-    a, b = laid.greys
-    inside = cv2.erode(np.uint8(laid.shared), np.ones((7, 7), np.uint8), borderValue=0) > 0
-    residual = _toned_difference(laid, inside)
-    contrast = np.minimum(local_contrast(a), local_contrast(b))
-    graphic = is_graphic(a, inside) or is_graphic(b, inside)
+def compare_regions(aligned: Overlay, is_document: bool = False) -> Regions:
+    """Find where two aligned pictures agree, and where one shows what the other does not."""
+    a, b = aligned.greys
+    inside = erode(aligned.shared, 7)
+    residual = _toned_difference(aligned, inside)
+    contrast = np.minimum(local_contrast(a), local_contrast(b)).astype(np.float32)
+    graphic = is_document or is_graphic(a, inside) or is_graphic(b, inside)
     tolerance = 12 + 0.12 * contrast if graphic else 16 + 0.2 * contrast
     changes = inside & (np.abs(blur(residual, 1) - cv2.blur(residual, (41, 41))) > tolerance)
 
     detail_a, detail_b = band(a, 1, 3) * inside, band(b, 1, 3) * inside
     aa, bb, ab = (cell_means(x * y, CELL) for x, y in ((detail_a,) * 2, (detail_b,) * 2, (detail_a, detail_b)))
     correlation, energy = ab / np.sqrt(aa * bb + 1e-6), np.maximum(aa, bb)
-    burnt_out = cell_means((laid.a.max(axis=2) > CLIPPED) != (laid.b.max(axis=2) > CLIPPED), CELL) > 0.25
-    changed = cell_peaks(changes, CELL) > 0
+    burnt_out = (
+        cell_means((brightest_channel(aligned.a) > CLIPPED) != (brightest_channel(aligned.b) > CLIPPED), CELL) > 0.25
+    )
+    changed = cell_peaks(changes.view(np.uint8), CELL) > 0
     detailed = (energy > MIN_ENERGY) | changed
     judged = detailed & ~changed & ~burnt_out
     if not judged.any():
         return Regions(0, 0, 0, float(changed.any()), False, None, graphic, inside)
     strongest = judged & (energy >= np.quantile(energy[judged], 0.75))
 
-    marked, unmarked = _read_mark(laid, changes, changed) if changed.any() else (False, None)
+    marked, unmarked = _read_mark(aligned, changes, changed) if changed.any() else (False, None)
     return Regions(
         cells=int(detailed.sum()),
         agreeing=float((correlation[judged] > AGREEING_CORRELATION).mean()),
         match=float(np.median(correlation[strongest])),
         changed=float(changed.sum() / detailed.sum()),
-        marked=marked,
+        is_marked=marked,
         unmarked=unmarked,
-        graphic=graphic,
-        unchanged=inside & (cv2.dilate(np.uint8(changes), np.ones((25, 25), np.uint8)) == 0),
+        is_graphic=graphic,
+        unchanged=inside & ~dilate(changes, 25),
     )
 
 
-def _toned_difference(laid: Overlay, inside: np.ndarray) -> np.ndarray:
+def _toned_difference(aligned: Overlay, inside: np.ndarray) -> np.ndarray:
     """What is left of the difference after the best change of tones, in whichever direction explains more."""
-    grey_a, grey_b = laid.greys
-    forward, backward = _unexplained(laid.a, grey_b, inside), _unexplained(laid.b, grey_a, inside)
+    grey_a, grey_b = aligned.greys
+    forward, backward = _unexplained(aligned.a, grey_b, inside), _unexplained(aligned.b, grey_a, inside)
     return min(forward, backward, key=lambda left: float(np.mean(left[::2, ::2] ** 2))) * inside
 
 
@@ -90,16 +96,16 @@ def _unexplained(colours: np.ndarray, grey: np.ndarray, inside: np.ndarray) -> n
     return shift
 
 
-def _read_mark(laid: Overlay, changes: np.ndarray, changed_cells: np.ndarray) -> tuple[bool, Side | None]:
+def _read_mark(aligned: Overlay, changes: np.ndarray, changed_cells: np.ndarray) -> tuple[bool, Side | None]:
     """Text and logos add edges to one side, in a few flat colours or as one veil. A thing that moved does not."""
     # In colour, and only at the changes: red writing can be as light as what it covers.
     near = cv2.dilate(np.uint8(changes), np.ones((5, 5), np.uint8))
-    edges_a, edges_b = (cell_means((band(x, 0.7, 3) ** 2).sum(axis=2) * near, CELL) for x in (laid.a, laid.b))
+    edges_a, edges_b = (cell_means((band(x, 0.7, 3) ** 2).sum(axis=2) * near, CELL) for x in (aligned.a, aligned.b))
     added_detail = (edges_b - edges_a)[changed_cells]
     side: Side = "b" if added_detail.sum() > 0 else "a"
     if abs(added_detail.sum()) < 0.5 * np.abs(added_detail).sum():
         return False, None
-    marked, plain = (laid.b, laid.a) if side == "b" else (laid.a, laid.b)
+    marked, plain = (aligned.b, aligned.a) if side == "b" else (aligned.a, aligned.b)
     shift = marked[changes].astype(np.float32) - plain[changes]
     strong = np.abs(shift).max(axis=1) >= np.quantile(np.abs(shift).max(axis=1), 0.6)
     inks = np.bincount(marked[changes][strong] // 64 @ np.array([16, 4, 1]))

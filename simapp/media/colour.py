@@ -46,6 +46,15 @@ def to_eight_bits(image: Image.Image, white: float | None = None) -> Image.Image
     return image.convert("L" if image.mode == "1" else "RGB")
 
 
+def as_array(image: Image.Image) -> np.ndarray:
+    """Copy an 8-bit image to an array, a strip at a time. `np.asarray` would hold two further copies meanwhile."""
+    channels = len(image.getbands())
+    values = np.empty((image.height, image.width, channels) if channels > 1 else image.size[::-1], np.uint8)
+    for top, bottom in strip_rows(image.size):
+        values[top:bottom] = np.asarray(image.crop((0, top, image.width, bottom)))
+    return values
+
+
 def governing_space(named: Space | None, profile: bytes | None) -> Space | None:
     """Choose the named colour space to convert from, or None to go by the ICC profile.
 

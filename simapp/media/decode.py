@@ -17,7 +17,7 @@ from simapp.media.metadata import tags
 from simapp.media.metadata.facts import summarize
 from simapp.media.metadata.gamut import colour_facts
 from simapp.media.readers import open_source
-from simapp.media.readers.source import SIDEWAYS_ORIENTATIONS, ImageSource, JpegSettings
+from simapp.media.readers.source import SIDEWAYS_ORIENTATIONS, ImageSource
 from simapp.media.reduction import Reduction
 from simapp.media.spaces import Space
 from simapp.models import ImageInfo
@@ -49,12 +49,6 @@ class Picture:
     image: Image.Image  # RGB; anything transparent lies on a backdrop
     alpha: Image.Image | None
     details: ImageInfo
-    jpeg_settings: JpegSettings | None
-    # As the file has them; both are already applied to the image.
-    orientation: int
-    profile: bytes | None
-    # The bytes of a second eye or a gain map. A reduced decode leaves them out.
-    further_pictures: bytes = b""
 
 
 def read_file(path: Path) -> bytes:
@@ -79,7 +73,7 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1) -> Pi
 
     With `long_side`, the picture may come out smaller, but with no less than `long_side` and `short_side` on its sides.
     """
-    with _explained_failures(data):
+    with explained_failures(data):
         source = open_source(data)
         image, alpha = _upright_pixels(source, Reduction(long_side, short_side))
         orientation = source.orientation
@@ -97,22 +91,21 @@ def decode(data: bytes, long_side: int | None = None, short_side: int = 1) -> Pi
             transparent=bool(alpha),
             taken=tags.taken(source.tags),
             camera=tags.camera(source.tags),
-            extras=summarize([*source.facts(), *colour_facts(profile, _governing_space(source))]),
+            extras=summarize([*source.facts(), *colour_facts(profile, governing_space(source))]),
         )
-        further = b"" if long_side else source.further_pictures()
-        return Picture(image, alpha, details, source.jpeg_settings, orientation, profile, further)
+        return Picture(image, alpha, details)
 
 
 def decode_pixels(data: bytes, long_side: int | None = None, short_side: int = 1) -> Image.Image:
     """Decode only the image that `decode` gives, without the cost of reading all the metadata."""
-    with _explained_failures(data):
+    with explained_failures(data):
         image, _ = _upright_pixels(open_source(data), Reduction(long_side, short_side))
         return image
 
 
 def is_heavy(data: bytes, long_side: int) -> bool:
     """Whether this reduced decode takes so much memory that only one should run at a time. The header tells."""
-    with suppress(Unreadable), _explained_failures(data):
+    with suppress(Unreadable), explained_failures(data):
         return open_source(data).prepare(Reduction(long_side)) > HUGE_PIXELS
     return False
 
@@ -122,14 +115,15 @@ def _upright_pixels(source: ImageSource, reduction: Reduction) -> tuple[Image.Im
     is_huge = source.prepare(reduction) > HUGE_PIXELS
     with _huge_decode_lock if is_huge else nullcontext():
         image = source.load(reduction)
-        image, alpha = colour.to_srgb(image, source.metadata_image.info.get("icc_profile"), _governing_space(source))
+        image, alpha = colour.to_srgb(image, source.metadata_image.info.get("icc_profile"), governing_space(source))
     method = UPRIGHT.get(source.orientation)
     if method is None:
         return image, alpha
     return image.transpose(method), alpha.transpose(method) if alpha else None
 
 
-def _governing_space(source: ImageSource) -> Space | None:
+def governing_space(source: ImageSource) -> Space | None:
+    """The named colour space to convert a loaded file from, or None to go by its ICC profile."""
     named = source.space or tags.named_space(source.tags)
     return colour.governing_space(named, source.metadata_image.info.get("icc_profile"))
 
@@ -148,7 +142,7 @@ def _check_header(path: Path) -> None:
 def _only_size_failures(start: bytes) -> Iterator[None]:
     """Ignore every failure but `TooManyPixels`, because the start of a sound file looks damaged."""
     try:
-        with _explained_failures(start):
+        with explained_failures(start):
             yield
     except TooManyPixels:
         raise
@@ -157,7 +151,7 @@ def _only_size_failures(start: bytes) -> Iterator[None]:
 
 
 @contextmanager
-def _explained_failures(data: bytes) -> Iterator[None]:
+def explained_failures(data: bytes) -> Iterator[None]:
     """Turn whatever a codec raises into `Unreadable`, with a reason for the user."""
     try:
         yield

@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from simapp.errors import Cancelled, ModelsUnavailable, SimappError, Unreadable
+from simapp.errors import Cancelled, ModelsUnavailable, Unreadable
+from simapp.jobs.pool import WorkerPool, raise_if_never_started
 from simapp.jobs.remote import Remote, WorkerStopped
 from simapp.models import Fingerprint
 
-MODULE = "simapp.media.worker"
 SECONDS_PER_FILE = 120
-MAX_IDLE_DECODERS = 2
 Decoded = tuple[Fingerprint, bytes]  # with the JPEG thumbnail
 
-# Decoders hold nothing of a catalog, so every library of this process shares the idle ones.
-_idle: list[Remote] = []
+workers = WorkerPool("simapp.media.worker")
 _heavy_decode_lock = threading.Lock()
 
 
@@ -47,27 +45,21 @@ class DecoderPool:
     @staticmethod
     def close_idle() -> None:
         """End most of the idle processes after a scan, to free their memory."""
-        while len(_idle) > MAX_IDLE_DECODERS:
-            _idle.pop().close()
+        workers.close_idle()
 
     @contextmanager
     def _borrowed_decoder(self) -> Iterator[Remote]:
-        try:
-            decoder = _idle.pop()
-        except IndexError:
-            decoder = Remote(MODULE, settings={"OPENBLAS_NUM_THREADS": "1"})
-        self._busy.add(decoder)
-        try:
-            yield decoder
-        except WorkerStopped as error:
-            if decoder not in self._busy:  # `interrupt` took it out
-                raise Cancelled("Cancelled. The next scan goes on from here.") from error
-            if not decoder.has_started:
-                raise SimappError("The process that decodes pictures cannot start. Install simapp again.") from error
-            cause = f"reading it took over {SECONDS_PER_FILE} seconds" if error.timed_out else "it crashed the decoder"
-            raise Unreadable(cause) from error
-        except ModelsUnavailable as error:  # what a worker says of any unexpected failure
-            raise Unreadable("the decoder failed on it") from error
-        finally:
-            self._busy.discard(decoder)
-            _idle.append(decoder)
+        with workers.borrow() as decoder:
+            self._busy.add(decoder)
+            try:
+                yield decoder
+            except WorkerStopped as error:
+                if decoder not in self._busy:  # `interrupt` took it out
+                    raise Cancelled("Cancelled. The next scan goes on from here.") from error
+                raise_if_never_started(decoder, error)
+                too_slow = f"reading it took over {SECONDS_PER_FILE} seconds"
+                raise Unreadable(too_slow if error.timed_out else "it crashed the decoder") from error
+            except ModelsUnavailable as error:  # what a worker says of any unexpected failure
+                raise Unreadable("the decoder failed on it") from error
+            finally:
+                self._busy.discard(decoder)

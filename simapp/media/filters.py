@@ -3,8 +3,6 @@
 import cv2
 import numpy as np
 
-CONTRAST_WINDOW = (7, 7)
-
 
 def blur(values: np.ndarray, sigma: float) -> np.ndarray:
     """Apply a Gaussian blur."""
@@ -25,13 +23,26 @@ def cell_means(values: np.ndarray, cell: int) -> np.ndarray:
 
 
 def cell_peaks(values: np.ndarray, cell: int) -> np.ndarray:
-    """Max-pool an image over the cells that `cell_means` averages."""
-    for axis, length in enumerate(values.shape):
-        count = max(1, length // cell)
-        values = np.maximum.reduceat(values, np.arange(count) * length // count, axis=axis)
-    return values
+    """Max-pool an image over as many cells as `cell_means` gives. The last row and column take in what is left over."""
+    return _row_peaks(cv2.transpose(_row_peaks(values, cell)), cell).T
 
 
-def local_contrast(channel: np.ndarray) -> np.ndarray:
+def local_contrast(channel: np.ndarray, window: int = 7) -> np.ndarray:
     """The range of the values around each pixel, which is the morphological gradient."""
-    return cv2.morphologyEx(channel, cv2.MORPH_GRADIENT, np.ones(CONTRAST_WINDOW, np.uint8)).astype(np.float32)
+    return cv2.morphologyEx(channel, cv2.MORPH_GRADIENT, np.ones((window, window), np.uint8))
+
+
+def erode(mask: np.ndarray, width: int) -> np.ndarray:
+    """Shrink a mask by a square of this width, from the image's edge too."""
+    return cv2.erode(mask.astype(np.uint8), np.ones((width, width), np.uint8), borderValue=0) > 0
+
+
+def dilate(mask: np.ndarray, width: int) -> np.ndarray:
+    """Grow a mask by a square of this width."""
+    return cv2.dilate(mask.astype(np.uint8), np.ones((width, width), np.uint8)) > 0
+
+
+def _row_peaks(values: np.ndarray, cell: int) -> np.ndarray:
+    last = max(0, len(values) // cell - 1) * cell
+    whole_cells = values[:last].reshape(-1, cell, values.shape[1]).max(axis=1)
+    return np.vstack([whole_cells, values[last:].max(axis=0)])

@@ -22,19 +22,32 @@ from simapp.models import Level
 from simapp.pipeline.stages import Stage, StageName, run_stages
 from simapp.services import Services
 
+PROVER_NAME = "proving copies"
+
 
 def update_stages(services: Services, progress: Progress, *only: StageName) -> None:
-    """Run these stages where they have work. Embeddings are left to `refresh_library` and `update_all_stages`."""
+    """Run these stages where they have work. Embeddings are left to `refresh_library` and `refresh_everything`."""
     run_stages(_stages(services, [], ScanReport()), progress, only)
 
 
-def update_all_stages(services: Services, progress: Progress, on_encoded: Callable[[str | None], object]) -> None:
-    """Run every stage that has work. After the embeddings, `on_encoded` is told of any fault of the models."""
+def refresh_everything(
+    services: Services, folders: list[Path], progress: Progress, on_encoded: Callable[[str | None], object]
+) -> None:
+    """Scan these folders and run every stage, as the app does. `on_encoded` is told of any fault of the models.
+
+    Copies are proved beside the scan and the encoding, so that groups appear early and the encoding waits for nothing.
+    """
     report = ScanReport()
-    for stage in _stages(services, list(Level), report):
-        run_stages([stage], progress)
-        if stage.name is StageName.EMBEDDINGS:
-            on_encoded(report.models_problem)
+    stages = _stages(services, list(Level), report)
+    prover = services.jobs.start(PROVER_NAME, services.copy_groups.keep_up)
+    try:
+        refresh_library(services, folders, [Level.PIXEL], progress)
+        run_stages(stages, progress, [StageName.EMBEDDINGS])
+        on_encoded(report.models_problem)
+    finally:
+        prover.cancel()
+        prover.wait()
+    run_stages(stages, progress, [StageName.COPIES, StageName.QUALITY])
 
 
 def refresh_library(services: Services, folders: list[Path], levels: list[Level], progress: Progress) -> ScanReport:
@@ -79,7 +92,7 @@ def warm_up(services: Services, progress: Progress) -> None:
 
 
 def _stages(services: Services, levels: list[Level], report: ScanReport) -> list[Stage]:
-    """Every stage, the cheap level first, with embeddings for these levels."""
+    """Every stage, with embeddings for these levels."""
     catalog = services.catalog
     copy_groups = services.copy_groups
     return [
@@ -88,18 +101,17 @@ def _stages(services: Services, levels: list[Level], report: ScanReport) -> list
             missing=lambda: len(catalog.contents.outdated()),
             run=partial(reread_outdated, catalog, services.decoders),
         ),
-        Stage(StageName.COPIES, missing=copy_groups.count_pending, run=copy_groups.catch_up),
         Stage(
             StageName.EMBEDDINGS,
             missing=partial(_count_unembedded, services, levels),
             run=partial(_embed, services, levels, report),
         ),
+        Stage(StageName.COPIES, missing=copy_groups.count_pending, run=copy_groups.catch_up),
         Stage(
             StageName.QUALITY,
             missing=lambda: len(unmeasured_contents(services)),
             run=lambda progress: measure_quality(services, TimeBudget.within(None, progress)),
         ),
-        Stage(StageName.CROPS, missing=copy_groups.count_pending, run=copy_groups.catch_up),
     ]
 
 

@@ -15,10 +15,9 @@ class StageName(Enum):
     """The stages, in the order in which they run."""
 
     DETAILS = auto()  # what files that an earlier release has read say about themselves
-    COPIES = auto()  # proofs of the pairs that hashes propose, and the groups
     EMBEDDINGS = auto()
+    COPIES = auto()  # proofs of the pairs that hashes and embeddings propose, and the groups
     QUALITY = auto()  # palettes and flaws
-    CROPS = auto()  # proofs of the pairs that embeddings propose
 
 
 @dataclass(frozen=True)

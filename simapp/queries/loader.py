@@ -21,7 +21,7 @@ from simapp.indexing.gallery import HASH_BYTES, ORIENTATIONS
 from simapp.indexing.pictures import Pictures
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map
-from simapp.matching.prove import prove
+from simapp.matching.pool import prove_in_worker
 from simapp.media.decode import read_file
 from simapp.media.decoder_pool import DecoderPool
 from simapp.media.views import crop_as_jpeg, model_input
@@ -53,7 +53,7 @@ class QueryLoader:
         assert decoded
         fingerprint, thumbnail = decoded
         hashes = np.frombuffer(fingerprint.hashes, np.uint8).reshape(ORIENTATIONS, HASH_BYTES)
-        return Query(sha256, fingerprint.details, hashes, thumbnail, lambda: data, fingerprint)
+        return Query(sha256, fingerprint.details, hashes, thumbnail, partial(bytes, data), fingerprint)
 
     def from_file(self, typed: PathLike) -> Query:
         """Read and decode the file at a path as a user typed it."""
@@ -165,7 +165,7 @@ class QueryLoader:
                 return proof
         if content_id not in query.proofs:
             try:
-                query.proofs[content_id] = prove(query.match_image, self._verifier.match_image(content_id))
+                query.proofs[content_id] = prove_in_worker(query.match_image, self._verifier.match_image(content_id))
             except Unreadable:
                 return None
         return query.proofs[content_id]
@@ -177,7 +177,7 @@ class QueryLoader:
     def _from_catalog(self, content: Content) -> Query:
         hashes = self._catalog.contents.hashes([content.id])[0]
         thumbnail = self._pictures.thumbnail(content)
-        return Query(content.sha256, content.details, hashes, thumbnail, partial(self._pictures.read, content))
+        return Query(content.sha256, content.details, hashes, thumbnail, self._pictures.locate(content).read)
 
     def _load_stored_features(self, query: Query, backbones: list[Backbone]) -> None:
         content_id = self.content_id(query)

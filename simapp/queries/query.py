@@ -32,7 +32,7 @@ class Query:
     @cached_property
     def match_image(self) -> MatchImage:
         """The picture in the form that proofs and keypoint matching take."""
-        return MatchImage(self.details, self.thumbnail, self.read)
+        return MatchImage(self.sha256, self.details, self.thumbnail, self.read)
 
     @cached_property
     def box_inside_border(self) -> Box | None:

@@ -11,7 +11,7 @@ from simapp.removal_rules.facts import FileFacts
 # Such a file is never moved, not even by hand.
 LOCKS = frozenset({Kind.PROTECTED, Kind.OTHER_PROGRAM})
 # The kept file is no copy of it.
-NOT_A_COPY = frozenset({Kind.NO_COPY, Kind.OTHER_PICTURE, Kind.EDIT, Kind.ORIGINAL, Kind.VARIANT})
+NOT_A_COPY = frozenset({Kind.NO_COPY, Kind.OTHER_PICTURE, Kind.EDIT, Kind.ORIGINAL, Kind.VARIANT, Kind.UNPROVED})
 # The kept file does not reproduce its picture.
 PICTURE_LOSSES = NOT_A_COPY | {Kind.RAW_FILE, Kind.KEPT_IS_RAW, Kind.BETTER, Kind.UNKNOWN_ORDER, Kind.RICHER}
 COMPANION_LOSSES = frozenset({Kind.COMPANION, Kind.OTHER_COMPANION})
@@ -75,6 +75,8 @@ def _lost_picture(file: FileFacts, kept: FileFacts, proof: Proof) -> Iterator[Bl
         return
     if proof.relation is Relation.NONE:
         yield Blocker(Kind.OTHER_PICTURE)
+    elif proof.relation is Relation.LIKELY:
+        yield Blocker(Kind.UNPROVED)
     elif proof.relation is Relation.EDITED:
         kind = {"a": Kind.EDIT, "b": Kind.ORIGINAL, None: Kind.VARIANT}[proof.source]
         yield Blocker(kind, ", ".join(proof.how))

@@ -26,6 +26,7 @@ SENTENCES = {
     Kind.EDIT: "it is an edit of the kept file ({})",
     Kind.ORIGINAL: "it is the original, and the kept file is only an edit of it ({})",
     Kind.VARIANT: "it differs from the kept file ({})",
+    Kind.UNPROVED: "it looks the same as the kept file, but that cannot be proved",
     Kind.RAW_FILE: "a RAW file goes only for an identical one",
     Kind.KEPT_IS_RAW: "a RAW file does not stand in for a finished picture",
     Kind.BETTER: "the kept file is a smaller or poorer copy of it",

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from simapp.errors import ModelsUnavailable
 from simapp.matching.difference_map import difference_map
-from simapp.matching.prove import likely_transform, prove
+from simapp.matching.pool import prove_in_worker
+from simapp.matching.prove import best_transform
 from simapp.models import IDENTITY, SAME_BYTES, Edit, Level, Proof, Relation
 from simapp.queries.query import Query
 from simapp.search.retrievers import level_retriever
@@ -39,7 +40,7 @@ def prove_pair(services: Services, a: Query, b: Query) -> Proof:
         proof = services.queries.relate(a, content_id)
         if proof is not None:
             return proof
-    return prove(a.match_image, b.match_image)
+    return prove_in_worker(a.match_image, b.match_image)
 
 
 def compare_pictures(services: Services, a: Query, b: Query, levels: list[Level]) -> Comparison:
@@ -58,7 +59,7 @@ def best_alignment(services: Services, a: Query, b: Query) -> tuple[float, ...]:
     """Find the affine transform that lays b on a: the proof's or, for two shots of a scene, the likeliest."""
     transform = prove_pair(services, a, b).transform
     if transform is None:
-        transform = likely_transform(a.match_image, b.match_image)
+        transform = best_transform(a.match_image, b.match_image)
     return IDENTITY if transform is None else transform
 
 

@@ -12,8 +12,7 @@ from simapp.indexing.watch import Watcher
 from simapp.jobs.progress import Progress
 from simapp.jobs.runner import Job
 from simapp.library import Library
-from simapp.models import Level
-from simapp.pipeline.pipeline import refresh_library, update_all_stages, warm_up
+from simapp.pipeline.pipeline import refresh_everything, warm_up
 
 
 class BackgroundScan:
@@ -105,7 +104,6 @@ class BackgroundScan:
             self.problem = problem
             warm_up(services, progress)
 
-        refresh_library(services, folders, [Level.PIXEL], progress)
-        update_all_stages(services, progress, on_encoded)
+        refresh_everything(services, folders, progress, on_encoded)
         gc.collect()
         gc.freeze()  # what is held now stays, and walking through it again would stall a search

@@ -23,6 +23,7 @@ from simapp import Library, SimappError
 from simapp.cleanup.trash import trashed_items
 from simapp.encoders.head import SEMANTIC
 from simapp.indexing.folders import add_folder, library_folders
+from simapp.jobs.pool import WorkerPool
 from simapp.web.background import BackgroundScan
 
 pytestmark = pytest.mark.slow
@@ -132,7 +133,7 @@ def test_ctrl_c_stops_a_scan_without_a_traceback(library, folder):
 
 
 def test_a_decoder_that_crashes_or_hangs_costs_one_file(library, folder, monkeypatch):
-    for name, value in (("MODULE", "faulty_decoder"), ("_idle", []), ("SECONDS_PER_FILE", 5)):
+    for name, value in (("workers", WorkerPool("faulty_decoder")), ("SECONDS_PER_FILE", 5)):
         monkeypatch.setattr(f"simapp.media.decoder_pool.{name}", value)
     for number in range(6):
         save(pattern(number), folder / f"{number}.png")

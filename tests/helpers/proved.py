@@ -6,6 +6,7 @@ import numpy as np
 import pillow_jxl  # noqa: F401  (importing it registers the format)
 from PIL import Image
 
+from simapp.indexing.pictures import sha256_of
 from simapp.matching.match_image import MatchImage
 from simapp.matching.prove import prove
 from simapp.media.decode import decode
@@ -28,7 +29,7 @@ def resaved(data, kind="JPEG", **options):
 
 def match_image(data):
     found, thumbnail = fingerprint(data)
-    return MatchImage(found.details, thumbnail, lambda: data)
+    return MatchImage(sha256_of(data), found.details, thumbnail, lambda: data)
 
 
 def proved(a, b):

@@ -56,6 +56,12 @@ class HeifSource(PillowSource):
         check_items(self._items)
         return super().load(reduction)
 
+    def compressed_pixels(self) -> bytes:
+        """Every picture item, with the properties that say how to decode and show it."""
+        pictures = [item for item in self._items.by_id.values() if item.kind in PICTURE_KINDS]
+        properties = [kind + bytes(body) for item in pictures for kind, body in item.properties]
+        return b"".join([*properties, *(item.data for item in pictures)])
+
     def further_pictures(self) -> bytes:
         """Every picture but the primary one, its transparency and its thumbnails: depth maps, gain maps and mattes."""
         items = self._items

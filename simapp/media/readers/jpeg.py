@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import cast
 
+import numpy as np
 import simplejpeg  # type: ignore[import-untyped]
 from PIL import Image, JpegImagePlugin
 
@@ -55,18 +56,22 @@ class JpegSource(PillowSource):
 
     def load(self, reduction: Reduction) -> Image.Image:
         """Decode the picture. Raises if part of its compressed data is lost, and passes a file that is only untidy."""
-        stream = codec_stream(self._layout.segments)
-        jpeg_damage.check_data(self._layout, stream)
-        image = None
-        try:
-            image = self._decode_strictly(stream)
-        except ValueError as warning:
-            jpeg_damage.check_warning(self._layout, str(warning))
-        if image is None:
-            image = open_with_pillow(stream, "JPEG")
-            image.draft(None, reduction.smallest_size(self.size))
-            image.load()
+        pixels = self._decode_strictly()
+        if pixels is not None:
+            return reduction.apply(Image.fromarray(pixels))
+        image = open_with_pillow(self.compressed_pixels(), "JPEG")
+        image.draft(None, reduction.smallest_size(self.size))
+        image.load()
         return reduction.apply(image)
+
+    def load_array(self) -> tuple[np.ndarray, str]:
+        """Give libjpeg's own array where it can. The way through Pillow takes as long again."""
+        pixels = self._decode_strictly()
+        return super().load_array() if pixels is None else (pixels, self._image.mode)
+
+    def compressed_pixels(self) -> bytes:
+        """Its tables and scans."""
+        return codec_stream(self._layout.segments)
 
     def further_pictures(self) -> bytes:
         """The pictures that are appended to this one, unless they are only previews of it."""
@@ -82,17 +87,22 @@ class JpegSource(PillowSource):
         _, rest = self._appended
         yield from trailer_facts(rest)
 
-    def _decode_strictly(self, stream: bytes) -> Image.Image | None:
-        """Raises ValueError at the codec's first warning. A CMYK picture is only checked, and left to Pillow."""
+    def _decode_strictly(self) -> np.ndarray | None:
+        """Decode a tidy file in grey or RGB, and raise if it is damaged. Any other is left to Pillow, with None."""
+        stream = self.compressed_pixels()
+        jpeg_damage.check_data(self._layout, stream)
         mode = self._image.mode
         width, height = self._image.size
-        if mode == "CMYK":
-            simplejpeg.decode_jpeg(stream, "CMYK", min_width=1, min_height=1)
+        scale = {} if (width, height) == self.size else {"min_width": width, "min_height": height}
+        try:
+            if mode == "CMYK":
+                simplejpeg.decode_jpeg(stream, "CMYK", min_width=1, min_height=1)
+                return None
+            pixels = simplejpeg.decode_jpeg(stream, "GRAY" if mode == "L" else "RGB", **scale)
+        except ValueError as warning:
+            jpeg_damage.check_warning(self._layout, str(warning))
             return None
-        is_reduced = (width, height) != self.size
-        scale = {"min_width": width, "min_height": height} if is_reduced else {}
-        pixels = simplejpeg.decode_jpeg(stream, "GRAY" if mode == "L" else "RGB", **scale)
-        return Image.fromarray(pixels[..., 0] if mode == "L" else pixels)
+        return pixels[..., 0] if mode == "L" else pixels
 
     @cached_property
     def _appended(self) -> tuple[list[bytes], bytes]:

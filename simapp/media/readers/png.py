@@ -64,6 +64,10 @@ class PngSource(PillowSource):
             return super().load(reduction)
         return reduction.apply_to_strips(map(colour.to_eight_bits, self._strips()), self.size)
 
+    def compressed_pixels(self) -> bytes:
+        """Its header, palette and pixel chunks."""
+        return self._chunks.codec_stream()
+
     def recorded_facts(self) -> Iterator[Fact]:
         """The facts in its chunks, and in anything after them."""
         return self._chunks.facts()

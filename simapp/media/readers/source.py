@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from PIL import Image, ImageFile
 
 from simapp.media import colour
@@ -54,6 +55,17 @@ class ImageSource(ABC):
     @abstractmethod
     def load(self, reduction: Reduction) -> Image.Image:
         """Decode to L, RGB, RGBA or CMYK, in the file's own colours and not yet turned upright."""
+
+    def load_array(self) -> tuple[np.ndarray, str]:
+        """Prepare and load the whole picture. Give its values, and Pillow's name for their mode."""
+        whole = Reduction()
+        self.prepare(whole)
+        image = self.load(whole)
+        return colour.as_array(image), image.mode
+
+    def compressed_pixels(self) -> bytes | None:
+        """All the bytes that `load` decodes, without the metadata. None if this reader cannot part the two."""
+        return None
 
     @cached_property
     def tags(self) -> Tags:

@@ -18,7 +18,8 @@ from simapp.media.reduction import Reduction
 RIFF_HEADER_BYTES = 12
 FRAME_HEADER_BYTES = 16
 BITSTREAMS = (b"VP8 ", b"VP8L")
-ROUTINE_CHUNKS = (*BITSTREAMS, b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
+PIXEL_CHUNKS = (*BITSTREAMS, b"ALPH", b"ANIM", b"ANMF")
+ROUTINE_CHUNKS = (*PIXEL_CHUNKS, b"VP8X", b"ICCP")
 ZERO_RUN = bytes(64)
 # An encoder leaves a few bytes that the decoder does not need.
 MAX_SURPLUS_BYTES = 16
@@ -47,6 +48,10 @@ class WebpSource(PillowSource):
         if frames and any(kind == bytes(4) for kind, _ in self._chunks):
             raise MissingData
         return super().load(reduction)
+
+    def compressed_pixels(self) -> bytes:
+        """Its bitstream, transparency and frames."""
+        return b"".join(kind + bytes(body) for kind, body in self._chunks if kind in PIXEL_CHUNKS)
 
     def recorded_facts(self) -> Iterator[Fact]:
         """The facts in its chunks, and in anything after them."""

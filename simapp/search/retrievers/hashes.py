@@ -11,7 +11,7 @@ from simapp.errors import ModelsUnavailable
 from simapp.indexing.embed import embed_missing
 from simapp.indexing.gallery import Gallery
 from simapp.indexing.indexes import merge_hits
-from simapp.indexing.scores import PROVED_SCORES, UNPROVED_WEIGHT, hash_match, pixel_score
+from simapp.indexing.scores import RELATION_SCORES, UNPROVED_WEIGHT, hash_match, pixel_score
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map
 from simapp.jobs.progress import Progress
@@ -90,7 +90,7 @@ def proved_copies(queries: QueryLoader, pictures: Sequence[Query], gallery: Gall
     searches = []
     for picture in pictures:
         copies = find_copies(queries.copy_query(picture), gallery, MAX_QUERY_MISSES)
-        searches.append([(content_id, PROVED_SCORES[proof.relation]) for content_id, proof in copies.items()])
+        searches.append([(content_id, RELATION_SCORES[proof.relation]) for content_id, proof in copies.items()])
     return merge_hits(searches)
 
 

@@ -8,14 +8,14 @@ const HOUR_SECONDS = 3600;
 // An estimate of less than a minute is rounded to a multiple of this.
 const ESTIMATE_STEP_SECONDS = 5;
 const STANDARD_BIT_DEPTH = 8;
-const RELATION_NAMES = { identical: "Identical", resaved: "Re-saved", none: "Not the same picture" };
+const RELATION_NAMES = { identical: "Identical", resaved: "Re-saved", likely: "Likely copy", none: "Not the same picture" };
 
 /**
  * The name and the explanation of each level of similarity.
  * @type {Record<Level, { title: string, help: string }>}
  */
 export const LEVELS = {
-  pixel: { title: "Same picture", help: "Copies, re-saves, crops and edits of one picture, proved pixel by pixel." },
+  pixel: { title: "Same picture", help: "Copies, re-saves, crops and edits of one picture, compared pixel by pixel." },
   instance: { title: "Same object", help: "The same object or scene in another shot." },
   semantic: { title: "Same idea", help: "Pictures about the same thing, or in the same style." },
 };

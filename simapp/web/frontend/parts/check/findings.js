@@ -16,6 +16,7 @@ const STATUS_BADGES = {
   better: { title: "Holds more", kind: "bad" },
   unknown: { title: "Cannot tell", kind: "bad" },
   edited: { title: "Edited copy", kind: "accent" },
+  likely: { title: "Likely copy", kind: "accent" },
   subject: { title: "New, same subject", kind: "new" },
   new: { title: "New", kind: "new" },
   skipped: { title: "Not checked", kind: "bad" },
@@ -28,6 +29,7 @@ export const FILTERS = {
   better: "Holds more",
   unknown: "Cannot tell",
   edited: "Edited copy",
+  likely: "Likely copy",
   new: "New",
   skipped: "Not checked",
 };

@@ -12,6 +12,7 @@ const RELATIONS = [
   ["identical", "Identical"],
   ["resaved", "Re-saved"],
   ["edited", "Edited"],
+  ["likely", "Likely"],
 ];
 /** @type {[CopyFilter["least_bytes"], string][]} */
 const SIZES = [

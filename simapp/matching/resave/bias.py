@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from simapp.matching.derivation import Derivation
-from simapp.matching.quantisation import edge_gain
-from simapp.matching.sampling import LUMA_WEIGHTS, MACROBLOCK, Tiles
+from simapp.matching.resave.derivation import Derivation
+from simapp.matching.resave.quantisation import edge_gain
+from simapp.matching.resave.sampling import LUMA_WEIGHTS, MACROBLOCK, Tiles
 from simapp.models import Edit
 
 TO_YCBCR = np.array([LUMA_WEIGHTS, [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]], np.float32).T
@@ -32,7 +32,7 @@ def find_bias(forward: Derivation, backward: Derivation) -> Edit | None:
     if _tones_differ(forward, forward.before):
         return Edit.RECOLOURED
     # Resizing changes sharpness by itself.
-    return Edit.FILTERED if not forward.resized and _edges_differ(forward) else None
+    return Edit.FILTERED if not forward.is_resized and _edges_differ(forward) else None
 
 
 def _tones_differ(derivation: Derivation, expected: Tiles) -> bool:
@@ -49,7 +49,7 @@ def _tones_differ(derivation: Derivation, expected: Tiles) -> bool:
 
     change = after - before
     # JPEG's libraries round colour correctly.
-    colour_rounding = TRUNCATION if derivation.source.adaptive or derivation.copy.adaptive else TRUNCATION / 4
+    colour_rounding = TRUNCATION if derivation.source.is_adaptive or derivation.copy.is_adaptive else TRUNCATION / 4
     rounding = np.array([TRUNCATION, colour_rounding, colour_rounding])
     change -= change.mean(axis=0).clip(-rounding, rounding)
     if _saturation_differs((before + after)[:, 1:] / 2, change[:, 1:]):

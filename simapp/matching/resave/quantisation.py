@@ -6,7 +6,7 @@ of them form its cell. A source lies anywhere within the cells of its copy. A co
 
 import numpy as np
 
-from simapp.matching.sampling import BLOCK, Tiles
+from simapp.matching.resave.sampling import BLOCK, Tiles
 
 FREQUENCY = np.add.outer(np.arange(BLOCK), np.arange(BLOCK)).ravel()
 # Resampling filters agree on these, and even a harsh save leaves some of them standing.

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from simapp.matching.sampling import LUMA_WEIGHTS
+from simapp.matching.resave.sampling import LUMA_WEIGHTS
 from simapp.media.decode import decode_pixels
 
 MIN_QUALITY = 10
@@ -14,7 +14,7 @@ COMMON_QUALITY = 75
 SINGLE_THREADED_X265 = {"x265:pools": "none", "x265:frame-threads": "1"}
 
 
-def makes_same_errors(source: Image.Image, copy: Image.Image, format_name: str, min_agreement: float) -> bool:
+def makes_same_errors(source: np.ndarray, copy: np.ndarray, format_name: str, min_agreement: float) -> bool:
     """Whether this format makes the errors in `source` that `copy` has. Agreement is 1 if equal and 0 if unrelated.
 
     The quality setting is not stored in the file, so it is searched for by the size of the error.
@@ -22,7 +22,7 @@ def makes_same_errors(source: Image.Image, copy: Image.Image, format_name: str, 
     wanted = _error(source, copy)
     lowest, highest, quality = MIN_QUALITY, MAX_QUALITY, COMMON_QUALITY
     while lowest <= highest:
-        made = _error(source, decode_pixels(_saved(source, format_name, quality)))
+        made = _error(source, np.asarray(decode_pixels(_saved(Image.fromarray(source), format_name, quality))))
         if 2 * np.mean(made * wanted) > min_agreement * (made.var() + wanted.var()):
             return True
         if made.var() > wanted.var():
@@ -33,8 +33,8 @@ def makes_same_errors(source: Image.Image, copy: Image.Image, format_name: str, 
     return False
 
 
-def _error(source: Image.Image, copy: Image.Image) -> np.ndarray:
-    difference = np.asarray(copy) @ LUMA_WEIGHTS - np.asarray(source) @ LUMA_WEIGHTS
+def _error(source: np.ndarray, copy: np.ndarray) -> np.ndarray:
+    difference = np.subtract(copy, source, dtype=np.float32) @ LUMA_WEIGHTS
     return difference - difference.mean()
 
 

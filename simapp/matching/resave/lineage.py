@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from PIL import ImageChops
-
-from simapp.matching.derivation import Derivation, Evidence
-from simapp.matching.encoding import Encoded
+from simapp.matching.resave.decoded_file import DecodedFile
+from simapp.matching.resave.derivation import Derivation, Evidence
 from simapp.models import Side
 
 # In grey levels: what an unknown resampling filter may add to the error of an enlargement.
@@ -24,16 +22,14 @@ class Lineage:
 IN_DOUBT = Lineage()
 
 
-def trace_equal_pixels(a: Encoded, b: Encoded) -> Lineage | None:
-    """The lineage of two files with the same pixels, or None if their pixels differ."""
-    if a.image.size != b.image.size:
-        return None
-    if a.image == b.image:
+def trace_equal_pixels(a: DecodedFile, b: DecodedFile, largest_difference: float) -> Lineage | None:
+    """The lineage of two files with the same pixels, or None if their pixels differ by more than rounding."""
+    if largest_difference == 0:
         # A lossy save does not hit given pixels exactly, so a lossless file that equals one is its export.
-        if a.lossless == b.lossless:
+        if a.is_lossless == b.is_lossless:
             return Lineage(None, a_covers_b=True, b_covers_a=True)
-        return Lineage("b" if a.lossless else "a", a_covers_b=True, b_covers_a=True)
-    if a.lossless and b.lossless and a.details.depth != b.details.depth and _differ_by_rounding(a, b):
+        return Lineage("b" if a.is_lossless else "a", a_covers_b=True, b_covers_a=True)
+    if a.is_lossless and b.is_lossless and a.details.depth != b.details.depth and largest_difference <= 1:
         a_is_deeper = a.details.depth > b.details.depth
         return Lineage("a" if a_is_deeper else "b", a_covers_b=a_is_deeper, b_covers_a=not a_is_deeper)
     return None
@@ -47,7 +43,7 @@ def trace(forward: Derivation, backward: Derivation) -> Lineage:
     for_a, for_b = forward.direct_evidence(backward), backward.direct_evidence(forward)
     if for_a == for_b == Evidence.NONE:
         for_a = forward.circumstantial_evidence(backward)
-        if not forward.resized:  # any soft picture looks like an enlargement of its thumbnail
+        if not forward.is_resized:  # any soft picture looks like an enlargement of its thumbnail
             for_b = backward.circumstantial_evidence(forward)
         if for_a and for_b:
             return IN_DOUBT
@@ -57,11 +53,7 @@ def trace(forward: Derivation, backward: Derivation) -> Lineage:
         return IN_DOUBT
     if for_a > for_b:
         return Lineage("a", a_covers_b=for_a > Evidence.SQUEEZED)
-    if not forward.resized:
+    if not forward.is_resized:
         return Lineage("b", b_covers_a=for_b > Evidence.SQUEEZED)
     # An enlargement may have been given new detail.
     return Lineage("b", b_covers_a=backward.gap < 1.3 * backward.expected_loss + ENLARGEMENT_SLACK)
-
-
-def _differ_by_rounding(a: Encoded, b: Encoded) -> bool:
-    return ImageChops.difference(a.image, b.image).point(lambda gap: gap // 2).getbbox() is None

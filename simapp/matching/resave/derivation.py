@@ -4,13 +4,12 @@ from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
-from PIL import Image
 
-from simapp.matching import quantisation
-from simapp.matching.encoding import Encoded
-from simapp.matching.replay import makes_same_errors
-from simapp.matching.sampling import BICUBIC, BLOCK, LANCZOS, RESAMPLERS, Grid, Resampler, Tiles
-from simapp.media.colour import profile_name
+from simapp.matching.resave import quantisation
+from simapp.matching.resave.decoded_file import DecodedFile
+from simapp.matching.resave.replay import makes_same_errors
+from simapp.matching.resave.sampling import BICUBIC, BLOCK, LANCZOS, RESAMPLERS, Grid, Resampler, Tiles
+from simapp.media.arrays import resize
 
 RESAMPLER_TRIAL_TILES = 24
 # The share of the difference that a repeated save may leave. Chance leaves more than all of it.
@@ -39,6 +38,7 @@ MAX_SHARE_OF_ESTIMATED_LOSS = 2.5
 MIN_ERROR_AGREEMENT = 0.4
 CLEAR_ERROR_AGREEMENT = 0.6
 EXACT_ERROR_AGREEMENT = 0.75
+MIN_HALVED_PIXELS = 4_000_000
 REPLAY_SIDE = 192
 # A whole picture is saved many times, so its size is limited by the speed of the encoder.
 MAX_WEBP_REPLAY_PIXELS = 2_100_000
@@ -62,16 +62,45 @@ class Evidence(IntEnum):
 class Derivation:
     """The hypothesis that `copy` was made from `source`, tested on tiles of the copy's size and grid."""
 
-    def __init__(self, source: Encoded, copy: Encoded) -> None:
+    def __init__(self, source: DecodedFile, copy: DecodedFile) -> None:
         self.source = source
         self.copy = copy
-        self.resized = source.image.size != copy.image.size
-        self._source_image, self._copy_image = _as_encoder_saw(source, copy)
-        self.grid = Grid(copy.image.size, copy.picture.orientation)
-        resampler = self._likeliest_resampler() if self.resized else LANCZOS
-        self.before = self.grid.cut(self._source_image, resampler)
-        self.after = self.grid.cut(self._copy_image)
-        self.gap = self.before.distance(self.after)
+        self.is_resized = source.size != copy.size
+
+    @cached_property
+    def grid(self) -> Grid:
+        """Where the tiles lie."""
+        return Grid(self.copy.size, self.copy.picture.orientation)
+
+    @cached_property
+    def resampler(self) -> Resampler:
+        """The filter that best turns the source into the copy."""
+        return self._likeliest_resampler() if self.is_resized else LANCZOS
+
+    @cached_property
+    def before(self) -> Tiles:
+        """The source's tiles, at the copy's size."""
+        return self._source_tiles(self.grid, self.resampler)
+
+    @cached_property
+    def after(self) -> Tiles:
+        """The copy's tiles."""
+        return self._copy_tiles(self.grid)
+
+    @cached_property
+    def gap(self) -> float:
+        """The root mean square difference between the two, in grey levels."""
+        return self.before.distance(self.after)
+
+    def resized_source(self) -> np.ndarray:
+        """The whole source at the copy's size."""
+        pixels, resampler = self.source.pixels, self.resampler
+        width, height = self.source.size
+        # Halving first is several times as fast, and errs less than a lossy copy does.
+        can_halve = width >= 2 * self.copy.size[0] and resampler.antialiased and not self.copy.is_lossless
+        if can_halve and width * height > MIN_HALVED_PIXELS:
+            pixels = resize(pixels, (width // 2, height // 2))
+        return self.source.comparable_with(self.copy, resampler.resize(pixels, self.copy.size))
 
     @cached_property
     def expected_loss(self) -> float:
@@ -87,19 +116,19 @@ class Derivation:
     def replays_exactly(self) -> bool:
         """Whether resizing the source and saving it with the copy's JPEG tables gives the copy's very pixels."""
         if self.copy.jpeg_settings is None:
-            return self.resized and self.gap < MAX_RESIZE_ERROR
-        return self._replay_error < MAX_REPLAY_ERROR
+            return self.is_resized and self.gap < MAX_RESIZE_ERROR
+        return self.replay_error < MAX_REPLAY_ERROR
 
     def repeats_better_than(self, reverse: "Derivation") -> bool:
         """Whether both files are JPEGs, and this direction can be repeated exactly while the other falls short."""
         if not (self.source.jpeg_settings and self.copy.jpeg_settings and self.replays_exactly):
             return False
-        return self._replay_error + REPLAY_MARGIN < reverse._replay_error
+        return self.replay_error + REPLAY_MARGIN < reverse.replay_error
 
     def direct_evidence(self, reverse: "Derivation") -> Evidence:
         """The strongest of the traces that leave no doubt. `reverse` is the opposite hypothesis."""
         # A modern codec has removed faint detail already, so a JPEG of its output loses less than usual.
-        needed_share = MIN_SHARE_OF_LOSS if self.source.adaptive else FULL_SHARE_OF_LOSS
+        needed_share = MIN_SHARE_OF_LOSS if self.source.is_adaptive else FULL_SHARE_OF_LOSS
         if self.replays_exactly and self.gap >= needed_share * self.expected_loss:
             return Evidence.REPRODUCED
         # JPEG XL can use JPEG's blocks, and its own lattice may then resemble that of a JPEG made from it.
@@ -119,7 +148,8 @@ class Derivation:
         return self._evidence_of_squeeze()
 
     @cached_property
-    def _replay_error(self) -> float:
+    def replay_error(self) -> float:
+        """The share of the difference that is left once the source is saved as the copy was."""
         before = _colour_distance(self.before, self.after)
         return _colour_distance(self.replayed, self.after) / before if before else 1
 
@@ -136,11 +166,11 @@ class Derivation:
 
     @property
     def _scale(self) -> float:
-        return min(1, self.copy.image.width / self.source.image.width)
+        return min(1, self.copy.size[0] / self.source.size[0])
 
     @property
     def _slack(self) -> float:
-        return RESAMPLING_SLACK if self.resized else 0
+        return RESAMPLING_SLACK if self.is_resized else 0
 
     def _source_lies_on_lattice_of_copy(self) -> bool:
         if self.copy.jpeg_settings is None:
@@ -148,7 +178,7 @@ class Derivation:
         steps = _steps(self.copy)
         # Steps that are small beside the difference are drowned by it.
         visible = steps > 2 * self.gap
-        if not self.resized:  # two similar lattices overlap by chance
+        if not self.is_resized:  # two similar lattices overlap by chance
             visible &= self._source_steps < MIN_SIMILAR_STEP * steps
         return quantisation.lies_on_lattice(self.before, np.where(visible, steps, np.inf))
 
@@ -169,11 +199,11 @@ class Derivation:
     def _last_save_explains_copy(self, reverse: "Derivation") -> bool:
         if self.gap < MIN_SHARE_OF_LOSS * self.expected_loss:
             return False
-        if self.copy.adaptive:
-            return self._codec_repeats_copy() if self.resized else self._codec_explains_copy(reverse)
-        if not self.resized and _steps(self.copy)[quantisation.LOW].mean() < quantisation.MIN_VISIBLE_STEP:
+        if self.copy.is_adaptive:
+            return self._codec_repeats_copy() if self.is_resized else self._codec_explains_copy(reverse)
+        if not self.is_resized and _steps(self.copy)[quantisation.LOW].mean() < quantisation.MIN_VISIBLE_STEP:
             return False  # so gentle a save cannot be told from the rounding of another decoder
-        if not self.resized and quantisation.edge_gain(self.replayed, self.after)[0] < -MAX_EDGE_LOSS:
+        if not self.is_resized and quantisation.edge_gain(self.replayed, self.after)[0] < -MAX_EDGE_LOSS:
             return False  # the supposed source may be a sharpened copy
         # Of two saves of one lost master, a much gentler one holds all that the other does.
         source_noise = min(LOSS_AT_EDGES * reverse.expected_loss * self._scale, MIN_SHARE_OF_LOSS * self.expected_loss)
@@ -182,9 +212,9 @@ class Derivation:
     def _save_may_be_whole_difference(self) -> bool:
         if self.copy.jpeg_settings:
             return self._unexplained_noise < 2 * MAX_UNEXPLAINED_NOISE
-        if self.copy.adaptive:
+        if self.copy.is_adaptive:
             return self.gap < MAX_SHARE_OF_LOSS * self.expected_loss
-        return not self.copy.lossless  # a JPEG in CMYK or inside a TIFF, whose loss is unknown
+        return not self.copy.is_lossless  # a JPEG in CMYK or inside a TIFF, whose loss is unknown
 
     def _codec_explains_copy(self, reverse: "Derivation") -> bool:
         if reverse._save_may_be_whole_difference() or min(self.grid.size) < SUPERBLOCK:
@@ -192,7 +222,7 @@ class Derivation:
         if not MAX_UNEXPLAINED_NOISE < self.gap < MAX_SHARE_OF_ESTIMATED_LOSS * self.expected_loss:
             return False  # mere rounding, or more than this save can have caused
         box = self._busiest_area()
-        source, copy = (image.crop(box).convert("RGB") for image in (self._source_image, self._copy_image))
+        source, copy = self._source_crop(box, LANCZOS), self._copy_crop(box)
         fits_size = self.gap > MIN_SHARE_OF_ESTIMATED_LOSS * self.expected_loss
         needed = MIN_ERROR_AGREEMENT if fits_size else CLEAR_ERROR_AGREEMENT
         return makes_same_errors(source, copy, self.copy.details.format, needed)
@@ -202,8 +232,9 @@ class Derivation:
         format_name = self.copy.details.format
         if self.copy.details.pixels > (MAX_WEBP_REPLAY_PIXELS if format_name == "WebP" else MAX_REPLAY_PIXELS):
             return False
-        size, copy = self.grid.size, self._copy_image.convert("RGB")
-        sources = (resampler.crop(self._source_image, size, (0, 0, *size)) for resampler in (LANCZOS, BICUBIC))
+        whole = (0, 0, *self.grid.size)
+        copy = self._copy_crop(whole)
+        sources = (self._source_crop(whole, resampler) for resampler in (LANCZOS, BICUBIC))
         return any(makes_same_errors(source, copy, format_name, EXACT_ERROR_AGREEMENT) for source in sources)
 
     def _evidence_of_squeeze(self) -> Evidence:
@@ -226,35 +257,41 @@ class Derivation:
 
     def _likeliest_resampler(self) -> Resampler:
         grid = Grid(self.grid.size, self.copy.picture.orientation, RESAMPLER_TRIAL_TILES)
-        wanted = grid.cut(self._copy_image)
+        wanted = self._copy_tiles(grid)
+        errors = {}
+        for resampler in RESAMPLERS:
+            tiles = self._source_tiles(grid, resampler)
+            settings = self.copy.jpeg_settings
+            errors[resampler] = wanted.distance(tiles.saved_as(settings) if settings else tiles)
+            if errors[resampler] < MAX_RESIZE_ERROR:
+                break
+        return min(errors, key=lambda resampler: errors[resampler])
 
-        def error(resampler: Resampler) -> float:
-            tiles = grid.cut(self._source_image, resampler)
-            return wanted.distance(tiles.saved_as(self.copy.jpeg_settings) if self.copy.jpeg_settings else tiles)
+    def _source_tiles(self, grid: Grid, resampler: Resampler) -> Tiles:
+        return Tiles(self.source.comparable_with(self.copy, grid.cut(self.source.pixels, resampler)))
 
-        return min(RESAMPLERS, key=error)
+    def _copy_tiles(self, grid: Grid) -> Tiles:
+        return Tiles(self.copy.comparable_with(self.source, grid.cut(self.copy.pixels)))
 
+    def _source_crop(self, box: tuple[int, int, int, int], resampler: Resampler) -> np.ndarray:
+        return self.source.comparable_with(self.copy, resampler.crop(self.source.pixels, self.grid.size, box))
 
-def _as_encoder_saw(source: Encoded, copy: Encoded) -> tuple[Image.Image, Image.Image]:
-    """A save that keeps the colour profile works on the stored values, which conversion to sRGB has changed."""
-    profile = copy.picture.profile
-    opaque_rgb = not any(file.cmyk or file.details.transparent for file in (source, copy))
-    if profile and profile == source.picture.profile and opaque_rgb and not profile_name(profile).startswith("sRGB"):
-        return source.unconverted, copy.unconverted
-    return source.image, copy.image
+    def _copy_crop(self, box: tuple[int, int, int, int]) -> np.ndarray:
+        left, top, right, bottom = box
+        return self.copy.comparable_with(self.source, self.copy.pixels[top:bottom, left:right])
 
 
-def _steps(file: Encoded) -> np.ndarray:
+def _steps(file: DecodedFile) -> np.ndarray:
     """A JPEG's steps for brightness, or zeros."""
     if file.jpeg_settings is None:
         return np.zeros(BLOCK * BLOCK, np.float32)
     return np.array(file.jpeg_settings.tables[min(file.jpeg_settings.tables)], np.float32).clip(1)
 
 
-def _loss_of_last_save(file: Encoded, content: Tiles) -> float:
+def _loss_of_last_save(file: DecodedFile, content: Tiles) -> float:
     if file.jpeg_settings:
         return content.jpeg_loss(file.jpeg_settings)
-    if file.lossless or len(content.coefficients) == 0:
+    if file.is_lossless or len(content.coefficients) == 0:
         return 0
     return quantisation.loss_at_rate(content.off_grid(), 8 * file.details.size / file.details.pixels)
 
@@ -262,4 +299,4 @@ def _loss_of_last_save(file: Encoded, content: Tiles) -> float:
 def _colour_distance(a: Tiles, b: Tiles) -> float:
     """The rim is left out: a decoder interpolates colour there from the neighbouring tile."""
     rim = slice(1, -1) if a.pixels.shape[1] > 2 else slice(None)
-    return float(np.abs(np.subtract(a.pixels, b.pixels, dtype=np.int16))[:, rim, rim].mean())
+    return float((np.maximum(a.pixels, b.pixels) - np.minimum(a.pixels, b.pixels))[:, rim, rim].mean())

@@ -1,0 +1,65 @@
+"""Tell drawings and documents from photos. A small difference is a blemish in a photo, and other content in a form."""
+
+import cv2
+import numpy as np
+
+# A pixel is flat if the 3 x 3 pixels around it span no more grey levels than this.
+MAX_FLAT_RANGE = 4
+FLAT_TONES = 3
+MIN_FLAT_SHARE = 0.45
+
+# Paper is within the first of these grey levels of the median around it, and ink is beyond the second.
+MAX_PAPER_DEVIATION = 12
+MIN_INK_DEVIATION = 25
+PAPER_WINDOW = 15
+MIN_PAPER_SHARE = 0.65
+MIN_ONE_TONE_SHARE = 0.35  # a quick first test, which most photos fail
+# In pixels of the thumbnail: the shortest ruled line, and the widest gap within a word.
+MIN_RULE_LENGTH = 41
+MAX_LETTER_GAP = 5
+MIN_WORD_HEIGHT = 3
+MAX_WORD_HEIGHT_SHARE = 0.1  # of the picture's long side
+MIN_WORD_ASPECT = 1.5
+MIN_WORD_FILL = 0.5  # of its bounding box
+MIN_WORDS = 2
+MIN_INK_IN_WORDS = 0.33
+
+
+def is_graphic(grey: np.ndarray, within: np.ndarray | None = None) -> bool:
+    """Whether a picture, or the part of it `within` a mask, is mostly a few flat tones."""
+    flat = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) <= MAX_FLAT_RANGE
+    area = grey.size if within is None else np.count_nonzero(within)
+    counted = flat if within is None else flat & within
+    counts = cv2.calcHist([grey], [0], counted.view(np.uint8), [256], [0, 256]).ravel()
+    background = 0
+    for _ in range(FLAT_TONES):
+        tone = int(counts.argmax())
+        near = slice(max(0, tone - 1), tone + 2)
+        background += counts[near].sum()
+        counts[near] = 0
+    return bool(background > MIN_FLAT_SHARE * area)
+
+
+def is_document(grey: np.ndarray) -> bool:
+    """Whether a thumbnail shows a plain ground on which much of the ink, ruled lines aside, forms words."""
+    counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel()
+    if np.convolve(counts, np.ones(2 * MAX_PAPER_DEVIATION + 1)).max() < MIN_ONE_TONE_SHARE * grey.size:
+        return False
+    deviation = cv2.absdiff(grey, cv2.medianBlur(grey, PAPER_WINDOW))
+    if np.mean(deviation <= MAX_PAPER_DEVIATION) < MIN_PAPER_SHARE:
+        return False
+    ink = (deviation > MIN_INK_DEVIATION).astype(np.uint8)
+    shapes = (1, MIN_RULE_LENGTH), (MIN_RULE_LENGTH, 1)
+    across, down = (cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in shapes)
+    ink -= across | down
+    return _forms_words(ink) or _forms_words(cv2.transpose(ink))
+
+
+def _forms_words(ink: np.ndarray) -> bool:
+    """Whether much of the ink runs together into low, wide, solid blots once the gaps between letters are closed."""
+    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, MAX_LETTER_GAP), np.uint8))
+    _, _, statistics, _ = cv2.connectedComponentsWithStats(joined)
+    _, _, widths, heights, areas = statistics[1:].T
+    is_low = (heights >= MIN_WORD_HEIGHT) & (heights <= MAX_WORD_HEIGHT_SHARE * max(ink.shape))
+    is_word = is_low & (widths >= MIN_WORD_ASPECT * heights) & (areas > MIN_WORD_FILL * widths * heights)
+    return bool(is_word.sum() >= MIN_WORDS and areas[is_word].sum() > MIN_INK_IN_WORDS * areas.sum())
