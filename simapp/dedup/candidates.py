@@ -6,6 +6,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from simapp.indexing.indexes import Indexes
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map
 from simapp.matching.pool import workers
-from simapp.models import Pair, Proof
+from simapp.models import File, Pair, Proof
 
 HASH_METHOD = "phash"
 MIN_HASH_MATCH = 52 / 64
@@ -31,8 +32,10 @@ MAX_CANDIDATES = 32
 # How many contents are searched for at once, without a deadline and with one.
 CHUNK = 2000
 HURRIED_CHUNK = 32
-# Hashes this near say nothing about which candidate is the likelier.
-SAME_HASH_MATCH = 60 / 64
+# Candidates whose scores are this near to the best one are equally likely to be copies, if that one is high.
+EQUAL_HASH_MARGIN = 4 / 64
+EQUAL_COSINE_MARGIN = 0.05
+MIN_TIE_SCORE = 0.75
 # Pairs that share a picture go to one worker, which decodes it once, in runs of at most this many.
 MAX_RUN = 8
 
@@ -164,18 +167,27 @@ class CandidateFinder:
             self._catalog.proofs.mark_nominated(_method_name(head), search.finished)
 
     def _ranked_candidates(self, content_id: int, hits: Hits, head: Head | None) -> list[int]:
-        """Of equally near candidates the largest comes first, since its proofs are those that a keeper needs."""
+        """The candidates of a content, the nearest first.
+
+        Of those that are about equally near, the likeliest original comes first. Its proofs are those that the group
+        will need in any case.
+        """
         others = [hit for hit in hits if hit[0] != content_id]
-        if head is not None or sum(score >= SAME_HASH_MATCH for _, score in others) < 2:
-            return _candidates(others, head)
+        candidates = _candidates(others, head)
+        margin = EQUAL_HASH_MARGIN if head is None else EQUAL_COSINE_MARGIN
+        tied = [other for other, score in others[: len(candidates)] if score >= others[0][1] - margin]
+        if len(tied) < 2 or others[0][1] < MIN_TIE_SCORE:
+            return candidates
+        files = self._catalog.files.of_contents(tied)
+        if not files:
+            return candidates
+        original = min(chain.from_iterable(files.values()), key=_originals_first).content.id
+        return [original, *(other for other in candidates if other != original)]
 
-        def rank(hit: tuple[int, float]) -> tuple[float, int, int]:
-            other, score = hit
-            if score < SAME_HASH_MATCH:
-                return -score, 0, other
-            return -1, -self._catalog.contents.get(other).details.pixels, other
 
-        return _candidates(sorted(others, key=rank), head)
+def _originals_first(file: File) -> tuple[int, int, str]:
+    """A sort key: the largest file with a camera's data, or else the oldest."""
+    return -file.details.pixels if file.details.camera else 0, file.modified_ns, file.content.sha256
 
 
 def _method_name(head: Head | None) -> str:

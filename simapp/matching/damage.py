@@ -6,9 +6,11 @@ import cv2
 import numpy as np
 
 from simapp.matching.documents import is_graphic
+from simapp.matching.framing import is_stretched
 from simapp.matching.match_image import MatchImage
 from simapp.matching.overlay import overlay
 from simapp.matching.regions import compare_regions
+from simapp.media.arrays import resize, size_of
 from simapp.models import IDENTITY, Edit, Proof, Relation
 
 # What decoders show for missing data: zero coefficients, zero RGB and zero YCbCr.
@@ -23,7 +25,7 @@ MIN_LOST = 0.02
 MIN_INTACT = 0.1
 # The data breaks off within a row of blocks, which is this many pixels high in the largest case.
 BROKEN_ROW = 16
-MAX_ASPECT_GAP = 0.02
+MAX_INTACT_DIFFERENCE = 4
 MIN_MATCH = 0.95
 MIN_AGREEING = 0.8
 
@@ -38,16 +40,13 @@ def prove_damage(a: MatchImage, b: MatchImage) -> Proof | None:
 
 
 def _is_damaged_copy(copy: MatchImage, whole: MatchImage) -> bool:
-    if (
-        abs(np.log(copy.details.width * whole.details.height / (copy.details.height * whole.details.width)))
-        > MAX_ASPECT_GAP
-    ):
+    if is_stretched(copy.details, whole.details):
         return False
     # A picture that is shown turned ends at another side.
     for turns in range(4):
         lost = _flat_end(np.rot90(copy.small, turns))
         is_candidate = MIN_LOST < lost < 1 - MIN_INTACT and lost > MIN_LOST + _flat_end(np.rot90(whole.small, turns))
-        if is_candidate and _rest_agrees(copy, whole, turns, lost):
+        if is_candidate and _starts_alike(copy, whole, turns, lost) and _rest_agrees(copy, whole, turns, lost):
             return True
     return False
 
@@ -56,6 +55,12 @@ def _flat_end(grey: np.ndarray) -> float:
     """The share of the rows at the bottom that have one tone throughout."""
     differs = np.abs(grey.astype(np.int16) - grey[-1, 0]).max(axis=1) > MAX_FLAT_RANGE
     return float(differs[::-1].argmax() / len(grey)) if differs.any() else 1
+
+
+def _starts_alike(copy: MatchImage, whole: MatchImage, turns: int, lost: float) -> bool:
+    """A first look at the small views, which spares most pictures with a plain end their decode."""
+    difference = np.rot90(cv2.absdiff(copy.small, resize(whole.small, size_of(copy.small))), turns)
+    return bool(difference[: round(len(difference) * (1 - lost) / 2) + 1].mean() < MAX_INTACT_DIFFERENCE)
 
 
 def _rest_agrees(copy: MatchImage, whole: MatchImage, turns: int, lost: float) -> bool:

@@ -45,7 +45,9 @@ def is_document(grey: np.ndarray) -> bool:
     counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel()
     if np.convolve(counts, np.ones(2 * MAX_PAPER_DEVIATION + 1)).max() < MIN_ONE_TONE_SHARE * grey.size:
         return False
-    deviation = cv2.absdiff(grey, cv2.medianBlur(grey, PAPER_WINDOW))
+    # The median is slow, so it is taken of every second pixel.
+    paper = cv2.resize(cv2.medianBlur(grey[::2, ::2], PAPER_WINDOW // 2), grey.shape[::-1])
+    deviation = cv2.absdiff(grey, paper)
     if np.mean(deviation <= MAX_PAPER_DEVIATION) < MIN_PAPER_SHARE:
         return False
     ink = (deviation > MIN_INK_DEVIATION).astype(np.uint8)

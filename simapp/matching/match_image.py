@@ -27,6 +27,7 @@ MIN_TONAL_RANGE = 6
 MAX_DECODED_THUMBNAILS = 24
 # The memory that the thumbnail and its views take.
 VIEW_BYTES = 150_000
+SMALL_VIEWS = ("small", "swatches", "outline", "is_featureless", "is_graphic", "is_document", "_keypoints")
 
 
 class MatchImage:
@@ -37,14 +38,20 @@ class MatchImage:
         self.details = details
         self.thumbnail = thumbnail
         self.read = read
-        self.known_keypoints: keypoints.Keypoints | None = None
         self._working: dict[bool, np.ndarray] = {}
         self._file: DecodedFile | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Send a worker only what it cannot quickly make itself."""
-        arguments = self.sha256, self.details, self.thumbnail, self.read
-        return MatchImage, arguments, {"known_keypoints": self.known_keypoints}
+        """Send a worker the small views, and none of the decoded pixels."""
+        return MatchImage, (self.sha256, self.details, self.thumbnail, self.read), self.small_views()
+
+    def small_views(self) -> dict[str, object]:
+        """The views of the thumbnail that have been made so far, by name."""
+        return {name: vars(self)[name] for name in SMALL_VIEWS if name in vars(self)}
+
+    def adopt(self, small_views: dict[str, object]) -> None:
+        """Take over the small views that another process has made of this picture."""
+        vars(self).update(small_views)
 
     @property
     def nbytes(self) -> int:
@@ -93,9 +100,10 @@ class MatchImage:
     @property
     def keypoints(self) -> keypoints.Keypoints:
         """Its SIFT keypoints."""
-        if self.known_keypoints is None:
-            self.known_keypoints = keypoints.detect(self._grey())
-        return self.known_keypoints
+        # Before Python 3.12, `cached_property` would let only one thread at a time find any picture's keypoints.
+        if "_keypoints" not in vars(self):
+            self._keypoints = keypoints.detect(self._grey())
+        return self._keypoints
 
     @property
     def file(self) -> DecodedFile:

@@ -28,14 +28,14 @@ def prove_in_worker(a: MatchImage, b: MatchImage) -> Proof:
     with _heavy_pair_lock if is_heavy else nullcontext(), workers.borrow() as worker:
         for _ in range(ATTEMPTS):
             try:
-                proof, *keypoints = worker.call("prove", a, b, seconds=SECONDS_PER_PAIR)
+                proof, views_of_a, views_of_b = worker.call("prove", a, b, seconds=SECONDS_PER_PAIR)
             except WorkerStopped as error:
                 raise_if_never_started(worker, error)
             except ModelsUnavailable as error:  # what a worker says of any unexpected failure
                 raise Unreadable("the pictures could not be compared") from error
             else:
-                # Keypoints are slow to find, and the picture's next proof may go to another worker.
-                for image, found in zip((a, b), keypoints, strict=True):
-                    image.known_keypoints = image.known_keypoints or found
+                # The next proof of either picture may go to another worker.
+                a.adopt(views_of_a)
+                b.adopt(views_of_b)
                 return proof
     return UNRELATED

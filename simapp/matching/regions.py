@@ -15,6 +15,7 @@ CELL = 16
 MIN_ENERGY = 4
 AGREEING_CORRELATION = 0.85
 CLIPPED = 250
+TONE_SAMPLES = 3000
 # A tone curve is a weighted sum of these ramps.
 _CURVE_PIECES = np.clip((np.arange(256)[:, None] - np.arange(-32, 255, 32)) / 32, 0, 1)
 
@@ -37,11 +38,10 @@ def compare_regions(aligned: Overlay, is_document: bool = False) -> Regions:
     """Find where two aligned pictures agree, and where one shows what the other does not."""
     a, b = aligned.greys
     inside = erode(aligned.shared, 7)
-    residual = _toned_difference(aligned, inside)
     contrast = np.minimum(local_contrast(a), local_contrast(b)).astype(np.float32)
     graphic = is_document or is_graphic(a, inside) or is_graphic(b, inside)
     tolerance = 12 + 0.12 * contrast if graphic else 16 + 0.2 * contrast
-    changes = inside & (np.abs(blur(residual, 1) - cv2.blur(residual, (41, 41))) > tolerance)
+    changes = _find_changes(aligned, inside, tolerance)
 
     detail_a, detail_b = band(a, 1, 3) * inside, band(b, 1, 3) * inside
     aa, bb, ab = (cell_means(x * y, CELL) for x, y in ((detail_a,) * 2, (detail_b,) * 2, (detail_a, detail_b)))
@@ -69,18 +69,27 @@ def compare_regions(aligned: Overlay, is_document: bool = False) -> Regions:
     )
 
 
-def _toned_difference(aligned: Overlay, inside: np.ndarray) -> np.ndarray:
-    """What is left of the difference after the best change of tones, in whichever direction explains more."""
+def _find_changes(aligned: Overlay, inside: np.ndarray, tolerance: np.ndarray) -> np.ndarray:
+    """A mask of where the pictures differ after the best change of tones, in whichever direction explains more."""
+
+    def beyond_tolerance(residual: np.ndarray) -> np.ndarray:
+        residual = residual * inside
+        return inside & (cv2.absdiff(blur(residual, 1), cv2.blur(residual, (41, 41))) > tolerance)
+
     grey_a, grey_b = aligned.greys
-    forward, backward = _unexplained(aligned.a, grey_b, inside), _unexplained(aligned.b, grey_a, inside)
-    return min(forward, backward, key=lambda left: float(np.mean(left[::2, ::2] ** 2))) * inside
+    forward = _unexplained(aligned.a, grey_a, grey_b, inside)
+    changes = beyond_tolerance(forward)
+    if not changes.any():
+        return changes
+    backward = _unexplained(aligned.b, grey_b, grey_a, inside)
+    return changes if cv2.norm(forward) <= cv2.norm(backward) else beyond_tolerance(backward)
 
 
-def _unexplained(colours: np.ndarray, grey: np.ndarray, inside: np.ndarray) -> np.ndarray:
+def _unexplained(colours: np.ndarray, own_grey: np.ndarray, grey: np.ndarray, inside: np.ndarray) -> np.ndarray:
     """Predict grey by one curve on each channel and one on their mix. Outliers are left out, so marks stay visible."""
-    channels = [cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), *cv2.split(colours)]
+    channels = [own_grey, *cv2.split(colours)]
     shift = grey.astype(np.float32) - channels[0]
-    step = max(1, round((grey.size / 5000) ** 0.5))
+    step = max(1, round((grey.size / TONE_SAMPLES) ** 0.5))
     sampled = inside[::step, ::step]
     if not sampled.any():
         return shift
@@ -96,11 +105,15 @@ def _unexplained(colours: np.ndarray, grey: np.ndarray, inside: np.ndarray) -> n
     return shift
 
 
+def _edge_energy(colours: np.ndarray) -> np.ndarray:
+    return cv2.transform(band(colours, 0.7, 3) ** 2, np.ones((1, 3)))
+
+
 def _read_mark(aligned: Overlay, changes: np.ndarray, changed_cells: np.ndarray) -> tuple[bool, Side | None]:
     """Text and logos add edges to one side, in a few flat colours or as one veil. A thing that moved does not."""
     # In colour, and only at the changes: red writing can be as light as what it covers.
     near = cv2.dilate(np.uint8(changes), np.ones((5, 5), np.uint8))
-    edges_a, edges_b = (cell_means((band(x, 0.7, 3) ** 2).sum(axis=2) * near, CELL) for x in (aligned.a, aligned.b))
+    edges_a, edges_b = (cell_means(_edge_energy(pixels) * near, CELL) for pixels in (aligned.a, aligned.b))
     added_detail = (edges_b - edges_a)[changed_cells]
     side: Side = "b" if added_detail.sum() > 0 else "a"
     if abs(added_detail.sum()) < 0.5 * np.abs(added_detail).sum():

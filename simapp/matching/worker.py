@@ -3,7 +3,6 @@
 from cachetools import LRUCache
 
 from simapp.jobs.remote import serve
-from simapp.matching.keypoints import Keypoints
 from simapp.matching.match_image import MatchImage
 from simapp.matching.prove import prove
 from simapp.models import Proof
@@ -18,21 +17,21 @@ class Prover:
     def __init__(self) -> None:
         self._recent: LRUCache[str, MatchImage] = LRUCache(MAX_CACHED_BYTES, getsizeof=lambda image: image.nbytes)
 
-    def prove(self, *pair: MatchImage) -> tuple[Proof, Keypoints | None, Keypoints | None]:
-        """Give the proof, and each picture's keypoints if they are known by now."""
+    def prove(self, *pair: MatchImage) -> tuple[Proof, dict[str, object], dict[str, object]]:
+        """Give the proof, and the small views of each picture."""
         a, b = map(self._with_cached_views, pair)
         proof = prove(a, b)
         for image in (a, b):
             if image.nbytes <= MAX_CACHED_BYTES:
                 self._recent[image.sha256] = image
-        return proof, a.known_keypoints, b.known_keypoints
+        return proof, a.small_views(), b.small_views()
 
     def _with_cached_views(self, image: MatchImage) -> MatchImage:
         cached = self._recent.pop(image.sha256, None)
         if cached is None or (cached.details, cached.thumbnail) != (image.details, image.thumbnail):
             return image
         cached.read = image.read  # the file may have moved
-        cached.known_keypoints = cached.known_keypoints or image.known_keypoints
+        cached.adopt(image.small_views())
         return cached
 
 

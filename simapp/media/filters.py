@@ -1,12 +1,19 @@
 """Image filters on arrays, for sharpness measures and for comparing pictures."""
 
+import math
+from collections.abc import Callable
+
 import cv2
 import numpy as np
+
+# How far a Gaussian kernel reaches to each side. OpenCV's own choice for floats takes half as long again.
+KERNEL_SIGMAS = 2.6
 
 
 def blur(values: np.ndarray, sigma: float) -> np.ndarray:
     """Apply a Gaussian blur."""
-    return cv2.GaussianBlur(values, (0, 0), sigma)
+    width = 2 * math.ceil(KERNEL_SIGMAS * sigma) + 1
+    return cv2.GaussianBlur(values, (width, width), sigma)
 
 
 def band(grey: np.ndarray, fine: float, coarse: float) -> np.ndarray:
@@ -17,14 +24,13 @@ def band(grey: np.ndarray, fine: float, coarse: float) -> np.ndarray:
 
 
 def cell_means(values: np.ndarray, cell: int) -> np.ndarray:
-    """Average-pool an image over square cells of about `cell` pixels a side."""
-    size = max(1, values.shape[1] // cell), max(1, values.shape[0] // cell)
-    return cv2.resize(values.astype(np.float32, copy=False), size, interpolation=cv2.INTER_AREA)
+    """Average-pool an image over square cells. The last row and column of cells take in what is left over."""
+    return _pool(values.astype(np.float32, copy=False), cell, np.mean)
 
 
 def cell_peaks(values: np.ndarray, cell: int) -> np.ndarray:
-    """Max-pool an image over as many cells as `cell_means` gives. The last row and column take in what is left over."""
-    return _row_peaks(cv2.transpose(_row_peaks(values, cell)), cell).T
+    """Max-pool an image over the cells that `cell_means` averages."""
+    return _pool(values, cell, np.max)
 
 
 def local_contrast(channel: np.ndarray, window: int = 7) -> np.ndarray:
@@ -42,7 +48,11 @@ def dilate(mask: np.ndarray, width: int) -> np.ndarray:
     return cv2.dilate(mask.astype(np.uint8), np.ones((width, width), np.uint8)) > 0
 
 
-def _row_peaks(values: np.ndarray, cell: int) -> np.ndarray:
-    last = max(0, len(values) // cell - 1) * cell
-    whole_cells = values[:last].reshape(-1, cell, values.shape[1]).max(axis=1)
-    return np.vstack([whole_cells, values[last:].max(axis=0)])
+def _pool(values: np.ndarray, cell: int, reduce: Callable[..., np.ndarray]) -> np.ndarray:
+    """Pool the rows, and then the columns as rows. NumPy is fast only where it combines whole rows."""
+    for _ in range(2):
+        last = max(0, len(values) // cell - 1) * cell
+        whole_cells = reduce(values[:last].reshape(-1, cell, *values.shape[1:]), axis=1)
+        rows = np.concatenate([whole_cells, reduce(values[last:], axis=0, keepdims=True)])
+        values = np.ascontiguousarray(rows.swapaxes(0, 1))
+    return values

@@ -7,11 +7,13 @@ import numpy as np
 
 from simapp.matching.resave import quantisation
 from simapp.matching.resave.decoded_file import DecodedFile
-from simapp.matching.resave.replay import makes_same_errors
+from simapp.matching.resave.replay import error_agreement
 from simapp.matching.resave.sampling import BICUBIC, BLOCK, LANCZOS, RESAMPLERS, Grid, Resampler, Tiles
 from simapp.media.arrays import resize
 
-RESAMPLER_TRIAL_TILES = 24
+RESAMPLER_TRIAL_RUNS = 3
+# The filters are tried from the commonest on. A rarer one must cut the error to this share.
+CLEARLY_BETTER_RESAMPLER = 0.93
 # The share of the difference that a repeated save may leave. Chance leaves more than all of it.
 MAX_REPLAY_ERROR = 0.15
 REPLAY_MARGIN = 0.03
@@ -38,7 +40,7 @@ MAX_SHARE_OF_ESTIMATED_LOSS = 2.5
 MIN_ERROR_AGREEMENT = 0.4
 CLEAR_ERROR_AGREEMENT = 0.6
 EXACT_ERROR_AGREEMENT = 0.75
-MIN_HALVED_PIXELS = 4_000_000
+MIN_AVERAGED_PIXELS = 4_000_000
 REPLAY_SIDE = 192
 # A whole picture is saved many times, so its size is limited by the speed of the encoder.
 MAX_WEBP_REPLAY_PIXELS = 2_100_000
@@ -92,15 +94,18 @@ class Derivation:
         """The root mean square difference between the two, in grey levels."""
         return self.before.distance(self.after)
 
-    def resized_source(self) -> np.ndarray:
-        """The whole source at the copy's size."""
-        pixels, resampler = self.source.pixels, self.resampler
-        width, height = self.source.size
-        # Halving first is several times as fast, and errs less than a lossy copy does.
-        can_halve = width >= 2 * self.copy.size[0] and resampler.antialiased and not self.copy.is_lossless
-        if can_halve and width * height > MIN_HALVED_PIXELS:
-            pixels = resize(pixels, (width // 2, height // 2))
-        return self.source.comparable_with(self.copy, resampler.resize(pixels, self.copy.size))
+    def resized_source(self, exactly: bool) -> np.ndarray:
+        """The whole source at the copy's size.
+
+        Unless it is wanted `exactly`, a large one is averaged down. That is five times as fast as the copy's own filter,
+        and differs from it by less than a lossy copy does.
+        """
+        is_large = self.source.details.pixels > max(MIN_AVERAGED_PIXELS, self.copy.details.pixels)
+        if is_large and not exactly and self.resampler.antialiased and not self.copy.is_lossless:
+            pixels = resize(self.source.pixels, self.copy.size)
+        else:
+            pixels = self.resampler.resize(self.source.pixels, self.copy.size)
+        return self.source.comparable_with(self.copy, pixels)
 
     @cached_property
     def expected_loss(self) -> float:
@@ -225,7 +230,7 @@ class Derivation:
         source, copy = self._source_crop(box, LANCZOS), self._copy_crop(box)
         fits_size = self.gap > MIN_SHARE_OF_ESTIMATED_LOSS * self.expected_loss
         needed = MIN_ERROR_AGREEMENT if fits_size else CLEAR_ERROR_AGREEMENT
-        return makes_same_errors(source, copy, self.copy.details.format, needed)
+        return error_agreement(source, copy, self.copy.details.format, needed) > needed
 
     def _codec_repeats_copy(self) -> bool:
         """Resizing leaves so little of a frame's grain that only an exact repeat tells it from its neighbour."""
@@ -235,7 +240,10 @@ class Derivation:
         whole = (0, 0, *self.grid.size)
         copy = self._copy_crop(whole)
         sources = (self._source_crop(whole, resampler) for resampler in (LANCZOS, BICUBIC))
-        return any(makes_same_errors(source, copy, format_name, EXACT_ERROR_AGREEMENT) for source in sources)
+        return any(
+            error_agreement(source, copy, format_name, EXACT_ERROR_AGREEMENT) > EXACT_ERROR_AGREEMENT
+            for source in sources
+        )
 
     def _evidence_of_squeeze(self) -> Evidence:
         """Look for a harsh JPEG generation between the two, which a later save at high quality hides but keeps."""
@@ -256,16 +264,18 @@ class Derivation:
         return left, top, min(left + REPLAY_SIDE, self.grid.size[0]), min(top + REPLAY_SIDE, self.grid.size[1])
 
     def _likeliest_resampler(self) -> Resampler:
-        grid = Grid(self.grid.size, self.copy.picture.orientation, RESAMPLER_TRIAL_TILES)
+        grid = self.grid.busiest_part(self.after, RESAMPLER_TRIAL_RUNS)
         wanted = self._copy_tiles(grid)
-        errors = {}
+        best, least_error = LANCZOS, np.inf
         for resampler in RESAMPLERS:
             tiles = self._source_tiles(grid, resampler)
             settings = self.copy.jpeg_settings
-            errors[resampler] = wanted.distance(tiles.saved_as(settings) if settings else tiles)
-            if errors[resampler] < MAX_RESIZE_ERROR:
+            error = wanted.distance(tiles.saved_as(settings) if settings else tiles)
+            if error < CLEARLY_BETTER_RESAMPLER * least_error:
+                best, least_error = resampler, error
+            if error < MAX_RESIZE_ERROR:
                 break
-        return min(errors, key=lambda resampler: errors[resampler])
+        return best
 
     def _source_tiles(self, grid: Grid, resampler: Resampler) -> Tiles:
         return Tiles(self.source.comparable_with(self.copy, grid.cut(self.source.pixels, resampler)))

@@ -109,9 +109,8 @@ class ResavePair:
                 return Mismatch.DETAIL
         if self.has_equal_pixels:
             return None
-        return find_mismatch(
-            copy.comparable_with(source, copy.pixels), derivation.resized_source(), derivation.is_resized
-        )
+        expected = derivation.resized_source(exactly=self._is_graphic)
+        return find_mismatch(copy.comparable_with(source, copy.pixels), expected, derivation.is_resized)
 
     def _repeated_save_differs(self) -> bool:
         """In small print, a changed digit can hide in the noise of a JPEG. Repeating the save takes the noise away."""
@@ -120,7 +119,7 @@ class ResavePair:
         source, copy = derivation.source, derivation.copy
         if copy.jpeg_settings is None:
             return False
-        as_stored = turn_as_stored(derivation.resized_source(), copy.picture.orientation)
+        as_stored = turn_as_stored(derivation.resized_source(exactly=True), copy.picture.orientation)
         repeated = turn_upright(save_as_jpeg(as_stored, copy.jpeg_settings), copy.picture.orientation)
         return has_outlier(copy.comparable_with(source, copy.pixels), repeated)
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,7 @@ TILE = 32
 MAX_TILES = 192
 # A large picture is sampled in runs of this many tiles side by side, because each call to resize has a fixed cost.
 TILES_PER_RUN = 4
+TILES_PER_TRIAL_RUN = 2
 # How far the widest resampling filter reaches, in pixels of the coarser grid.
 FILTER_RADIUS = 3
 BLOCK = 8
@@ -122,7 +124,7 @@ class Tiles:
 class Grid:
     """Places for tiles, spread evenly over a picture and aligned with the blocks in which its file stores it."""
 
-    def __init__(self, size: tuple[int, int], orientation: int = 1, max_tiles: int = MAX_TILES) -> None:
+    def __init__(self, size: tuple[int, int], orientation: int = 1) -> None:
         self.size = size
         self._side = next(side for side in (TILE, MACROBLOCK, min(size)) if side <= min(size))
         self._orientation = orientation
@@ -131,16 +133,30 @@ class Grid:
             columns = rows = 1
         left = size[0] % self._side if orientation in ORIGIN_AT_RIGHT else 0
         top = size[1] % self._side if orientation in ORIGIN_AT_BOTTOM else 0
-        run = columns if columns * rows <= max_tiles else min(columns, TILES_PER_RUN)
+        run = columns if columns * rows <= MAX_TILES else min(columns, TILES_PER_RUN)
         runs_per_row = math.ceil(columns / run)
         # A fixed random choice: a regular stride could fall on one column.
-        count = min(runs_per_row * rows, max_tiles // run)
+        count = min(runs_per_row * rows, MAX_TILES // run)
         self._runs = []
         for number in np.sort(np.random.default_rng(0).choice(runs_per_row * rows, count, replace=False)).tolist():
             row, column = number // runs_per_row, number % runs_per_row * run
             x, y = left + column * self._side, top + row * self._side
             self._runs.append((x, y, x + min(run, columns - column) * self._side, y + self._side))
-        self.corners = np.array([(x, y) for start, y, end, _ in self._runs for x in range(start, end, self._side)])
+
+    @property
+    def corners(self) -> np.ndarray:
+        """The top left corner of each tile, as rows of (x, y)."""
+        return np.array([(x, y) for start, y, end, _ in self._runs for x in range(start, end, self._side)])
+
+    def busiest_part(self, tiles: Tiles, count: int) -> "Grid":
+        """A grid of a few short runs, which begin where these tiles of this grid have the most fine detail."""
+        detail = np.abs(np.diff(tiles.luma, axis=1)).sum(axis=(1, 2)) + np.abs(np.diff(tiles.luma)).sum(axis=(1, 2))
+        part = copy(self)
+        part._runs = []
+        for x, y in self.corners[np.argsort(-detail, kind="stable")[:count]].tolist():
+            length = min(TILES_PER_TRIAL_RUN, (self.size[0] - x) // self._side)
+            part._runs.append((x, y, x + length * self._side, y + self._side))
+        return part
 
     def cut(self, pixels: np.ndarray, resampler: Resampler = LANCZOS) -> np.ndarray:
         """The tiles of a picture, as if it had first been resized to this grid's, and turned as its file stores it."""
