@@ -93,7 +93,7 @@ def test_capture_times_that_differ_in_a_fraction_of_a_second_mean_two_shots(rela
 def test_pages_that_differ_in_one_digit_are_no_copies(library, folder, first, second):
     page = save(receipt("13.50"), folder / f"a.{first}")
     save(receipt("18.50"), folder / f"b.{second}")
-    resave = save(receipt("13.50"), folder / "resave.jpg", quality=70)
+    resave = save(Image.open(page), folder / "resave.jpg", quality=70)
     scan(library, folder)
     assert groups(library) == [[page.name, "resave.jpg"]]
     assert plan(library) == {resave: page}
@@ -181,7 +181,7 @@ def test_each_pair_is_proved_once(library, folder, monkeypatch):
     save(ImageOps.mirror(photo()), folder / "b.jpg")
     scan(library, folder)
     first = groups(library)
-    monkeypatch.setattr("simapp.dedup.verifier.prove", lambda a, b: pytest.fail("proved again"))
+    monkeypatch.setattr("simapp.dedup.verifier.prove_in_worker", lambda a, b: pytest.fail("proved again"))
     assert groups(type(library)()) == first == [["a.jpg", "b.jpg"]]
 
 

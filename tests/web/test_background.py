@@ -23,7 +23,7 @@ def test_a_request_restarts_the_running_scan_or_waits_for_it(library, monkeypatc
         scanned.append(folders)
         raise SimappError("The drive is away.")
 
-    monkeypatch.setattr("simapp.web.background.refresh_library", scan)
+    monkeypatch.setattr("simapp.pipeline.pipeline.refresh_library", scan)
     background = BackgroundScan(library)
     background.scan([FIRST])
     background.scan([SECOND], at_once)
