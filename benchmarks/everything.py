@@ -6,7 +6,18 @@ from pathlib import Path
 
 from common import parser, scratch
 
-ALONE = ("scan_speed", "backends", "retrieval", "copies", "learning", "keys")
+ALONE = (
+    "scan_speed",
+    "backends",
+    "retrieval",
+    "copies",
+    "natural",
+    "phone_library",
+    "proof_cost",
+    "conversions",
+    "learning",
+    "keys",
+)
 SHARING_CATALOGS = ("exploring", "indexes", "large_library")
 
 if __name__ == "__main__":

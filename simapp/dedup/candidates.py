@@ -28,6 +28,9 @@ HASH_METHOD = "phash"
 MIN_HASH_MATCH = 52 / 64
 # In order of preference. A semantic model proposes only for pictures that were scanned without DINOv2.
 MIN_COSINE = {LAYOUT: 0.5} | dict.fromkeys(SEMANTIC_HEADS.values(), 0.8)
+# A quarter turn lowers a copy's cosine a good deal, but seldom its rank. So the nearest few are tried from this one.
+MIN_COSINE_OF_NEAREST = 0.33
+NEAREST = 2
 MAX_CANDIDATES = 32
 # How many contents are searched for at once, without a deadline and with one.
 CHUNK = 2000
@@ -86,7 +89,8 @@ def _proposing_head(gallery: Gallery) -> Head | None:
 def _candidates(hits: Hits, head: Head | None) -> list[int]:
     """Keep the hits that are near enough to be worth a proof."""
     min_score = MIN_HASH_MATCH if head is None else MIN_COSINE[head]
-    return [content_id for content_id, score in hits if score >= min_score]
+    of_nearest = MIN_COSINE_OF_NEAREST if head is LAYOUT else min_score
+    return [other for rank, (other, score) in enumerate(hits) if score >= (of_nearest if rank < NEAREST else min_score)]
 
 
 def _verify(candidates: Iterable[int], succeeds: Callable[[int], bool], max_misses: int) -> None:

@@ -22,7 +22,8 @@ MAX_WORD_HEIGHT_SHARE = 0.1  # of the picture's long side
 MIN_WORD_ASPECT = 1.5
 MIN_WORD_FILL = 0.5  # of its bounding box
 MIN_WORDS = 2
-MIN_INK_IN_WORDS = 0.33
+# From this `writing_share`, a picture is a document.
+MIN_WRITING_SHARE = 0.3
 
 
 def is_graphic(grey: np.ndarray, within: np.ndarray | None = None) -> bool:
@@ -40,28 +41,28 @@ def is_graphic(grey: np.ndarray, within: np.ndarray | None = None) -> bool:
     return bool(background > MIN_FLAT_SHARE * area)
 
 
-def is_document(grey: np.ndarray) -> bool:
-    """Whether a thumbnail shows a plain ground on which much of the ink, ruled lines aside, forms words."""
+def writing_share(grey: np.ndarray) -> float:
+    """The share of a thumbnail's ink, ruled lines aside, that forms words. It is 0 without a plain ground."""
     counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel()
     if np.convolve(counts, np.ones(2 * MAX_PAPER_DEVIATION + 1)).max() < MIN_ONE_TONE_SHARE * grey.size:
-        return False
+        return 0
     # The median is slow, so it is taken of every second pixel.
     paper = cv2.resize(cv2.medianBlur(grey[::2, ::2], PAPER_WINDOW // 2), grey.shape[::-1])
     deviation = cv2.absdiff(grey, paper)
     if np.mean(deviation <= MAX_PAPER_DEVIATION) < MIN_PAPER_SHARE:
-        return False
+        return 0
     ink = (deviation > MIN_INK_DEVIATION).astype(np.uint8)
     shapes = (1, MIN_RULE_LENGTH), (MIN_RULE_LENGTH, 1)
     across, down = (cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in shapes)
     ink -= across | down
-    return _forms_words(ink) or _forms_words(cv2.transpose(ink))
+    return max(_share_in_words(ink), _share_in_words(cv2.transpose(ink)))
 
 
-def _forms_words(ink: np.ndarray) -> bool:
-    """Whether much of the ink runs together into low, wide, solid blots once the gaps between letters are closed."""
+def _share_in_words(ink: np.ndarray) -> float:
+    """The share of the ink that runs together into low, wide, solid blots once the gaps between letters are closed."""
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, MAX_LETTER_GAP), np.uint8))
     _, _, statistics, _ = cv2.connectedComponentsWithStats(joined)
     _, _, widths, heights, areas = statistics[1:].T
     is_low = (heights >= MIN_WORD_HEIGHT) & (heights <= MAX_WORD_HEIGHT_SHARE * max(ink.shape))
     is_word = is_low & (widths >= MIN_WORD_ASPECT * heights) & (areas > MIN_WORD_FILL * widths * heights)
-    return bool(is_word.sum() >= MIN_WORDS and areas[is_word].sum() > MIN_INK_IN_WORDS * areas.sum())
+    return float(areas[is_word].sum() / areas.sum()) if is_word.sum() >= MIN_WORDS else 0

@@ -68,7 +68,7 @@ def prove_aligned(pair: ImagePair, guess: np.ndarray) -> Proof | None:
             aligned = equalise_sharpness(aligned, gap)
             framing = replace(framing, edits=framing.edits | {Edit.FILTERED})
 
-    regions = compare_regions(aligned, is_document=pair.a.is_document and pair.b.is_document)
+    regions = compare_regions(aligned, is_document=pair.are_documents)
     if regions.match < (MIN_MATCH if framing.is_whole else MIN_REFRAMED_MATCH) or regions.agreeing < MIN_AGREEING:
         return _prove_plain(pair, aligned) if framing.is_whole and not framing.edits else None
     if not framing.is_whole and regions.cells < MIN_REFRAMED_CELLS:
@@ -113,6 +113,9 @@ def _name_edits(
     if np.array_equal(transform, np.eye(3)):
         if pair.has_one_size and pair.as_resaves.are_two_exposures(is_recoloured=bool(edits)):
             return None
+        # In small print, another digit and the ringing around it can pass for a slight change of tones.
+        if edits and pair.are_documents and pair.may_be_resave and pair.as_resaves.outcome is Mismatch.DETAIL:
+            return UNRELATED
         if not edits:
             outcome = pair.as_resaves.outcome
             if isinstance(outcome, Proof):

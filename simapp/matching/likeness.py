@@ -39,7 +39,7 @@ MAX_CONFLICTING_SHAPE_CORRELATION = 0.8
 # As shares of the detailed area.
 MAX_CONFLICT = 0.04
 MAX_CLEAN_CONFLICT = 0.02
-EDGE_CONFLICT_WEIGHT = 0.25
+EXCUSABLE_CONFLICT_WEIGHT = 0.2
 # Two pictures are clean if they correlate this well, and less than this share of them is a changed backdrop.
 CLEAN_CORRELATION = 0.99
 MIN_CHANGED_SURROUNDINGS = 0.05
@@ -62,7 +62,7 @@ class Agreement:
 def find_likeness(pair: ImagePair) -> np.ndarray | None:
     """The transform under which two pictures look the same, or None if they do not."""
     # What degradation hides in a document may be the one digit that matters.
-    if pair.a.is_document or pair.b.is_document:
+    if pair.are_documents:
         return None
     guesses = pair.aligner.loose_guesses()
     a, b = (shrink_to_area(image.thumbnail_pixels(), COARSE_AREA) for image in (pair.a, pair.b))
@@ -109,15 +109,18 @@ def measure_agreement(aligned: Overlay) -> Agreement:
     # Aliasing spoils a fine texture, and leaves the shapes as they were.
     _, _, broad_correlation = _correlate(greys, inside, SHAPE_BAND, WINDOW)
     conflicts &= broad_correlation < MAX_CONFLICTING_SHAPE_CORRELATION
-    near_edge = ~erode(aligned.shared, 2 * round(MARGIN * min(inside.shape)) + 1)
-    # A credit is added to one picture. A thing that moved is missing from each in one place.
-    additions = [conflicts & near_edge & (own > MIN_ADDED_ENERGY * other) for own, other in ((xx, yy), (yy, xx))]
-    conflicts &= ~max(additions, key=np.count_nonzero)
-    # Copies suffer most near their edges, where frames are cut off, and cut-outs meet their backdrop.
     is_clean = bool(typical > CLEAN_CORRELATION and surroundings.mean() < MIN_CHANGED_SURROUNDINGS)
-    edge_weight = 1 if is_clean else EDGE_CONFLICT_WEIGHT
-    conflict = np.count_nonzero(conflicts & ~near_edge) + edge_weight * np.count_nonzero(conflicts & near_edge)
-    return Agreement(typical, float(conflict / np.count_nonzero(in_both)), is_clean)
+
+    # Copies suffer most near their edges, where frames are cut off, and cut-outs meet their backdrop.
+    near_edge = ~erode(aligned.shared, 2 * round(MARGIN * min(inside.shape)) + 1)
+    # A caption is added to one picture. A thing that moved is missing from each in one place.
+    additions = (conflicts & (own > MIN_ADDED_ENERGY * other) for own, other in ((xx, yy), (yy, xx)))
+    is_added = max(additions, key=np.count_nonzero)
+    weights = conflicts.astype(np.float32)
+    weights[is_added & near_edge] = 0
+    if not is_clean:
+        weights[is_added | near_edge] *= EXCUSABLE_CONFLICT_WEIGHT
+    return Agreement(typical, float(weights.sum() / np.count_nonzero(in_both)), is_clean)
 
 
 def _correlate(

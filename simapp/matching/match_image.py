@@ -8,7 +8,7 @@ import numpy as np
 
 from simapp.matching import documents, keypoints
 from simapp.matching.resave.decoded_file import DecodedFile
-from simapp.media.arrays import rescale, resize, shrink_to_area, to_grey
+from simapp.media.arrays import rescale, shrink_to_area, to_grey
 from simapp.media.decode import decode_pixels
 from simapp.media.filters import band
 from simapp.media.fingerprint import open_thumbnail
@@ -27,7 +27,7 @@ MIN_TONAL_RANGE = 6
 MAX_DECODED_THUMBNAILS = 24
 # The memory that the thumbnail and its views take.
 VIEW_BYTES = 150_000
-SMALL_VIEWS = ("small", "swatches", "outline", "is_featureless", "is_graphic", "is_document", "_keypoints")
+SMALL_VIEWS = ("small", "swatches", "outline", "is_featureless", "is_graphic", "writing_share", "_keypoints")
 
 
 class MatchImage:
@@ -71,7 +71,7 @@ class MatchImage:
     @cached_property
     def swatches(self) -> np.ndarray:
         """The mean colours of a coarse grid of cells."""
-        return resize(self.thumbnail_pixels(), SWATCH_SIZE)
+        return cv2.resize(self.thumbnail_pixels(), SWATCH_SIZE, interpolation=cv2.INTER_AREA)
 
     @cached_property
     def outline(self) -> np.ndarray:
@@ -93,9 +93,9 @@ class MatchImage:
         return documents.is_graphic(self._grey())
 
     @cached_property
-    def is_document(self) -> bool:
-        """Whether it is mostly writing on a plain ground."""
-        return documents.is_document(self._grey())
+    def writing_share(self) -> float:
+        """How much of it is writing on a plain ground, from 0 to 1."""
+        return documents.writing_share(self._grey())
 
     @property
     def keypoints(self) -> keypoints.Keypoints:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from simapp.matching.alignment import Aligner
+from simapp.matching.documents import MIN_WRITING_SHARE
 from simapp.matching.framing import is_stretched
 from simapp.matching.match_image import MatchImage
 from simapp.matching.resave.pair import ResavePair
@@ -25,6 +26,12 @@ class ImagePair:
         """Whether both have the same number of pixels."""
         return self.a.details.pixels == self.b.details.pixels
 
+    @property
+    def are_documents(self) -> bool:
+        """Whether they are mostly writing, in which the smallest difference is other content."""
+        geometric_mean = (self.a.writing_share * self.b.writing_share) ** 0.5  # a few blobs in one can pass for words
+        return geometric_mean > MIN_WRITING_SHARE
+
     @cached_property
     def may_be_resave(self) -> bool:
         """Whether their thumbnails leave it open that one is the other saved again."""
@@ -38,7 +45,7 @@ class ImagePair:
     @cached_property
     def as_resaves(self) -> ResavePair:
         """The two files at full resolution, frame on frame."""
-        return ResavePair(self.a.file, self.b.file, is_graphic=self.a.is_graphic or self.a.is_document)
+        return ResavePair(self.a.file, self.b.file, is_graphic=self.a.is_graphic or self.are_documents)
 
     @property
     def working(self) -> tuple[np.ndarray, np.ndarray]:
