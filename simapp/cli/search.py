@@ -164,6 +164,8 @@ def _print_results(results: "SearchResults", as_json: bool) -> None:
 def _result_as_json(result: "SearchResult") -> dict[str, object]:
     copies = [copy.path for copy in result.copies]
     fields: dict[str, object] = {"path": result.path, "score": round(result.score, 4), "copies": copies}
+    if result.proof:
+        fields["relation"] = result.proof.relation
     if result.flaws:
         fields["flaws"] = result.flaws
     return fields
@@ -171,6 +173,8 @@ def _result_as_json(result: "SearchResult") -> dict[str, object]:
 
 def _result_as_line(result: "SearchResult") -> str:
     notes = []
+    if result.proof:
+        notes.append(relation_in_words(result.proof.relation, result.proof.how))
     if result.copies:
         notes.append(f"+{len(result.copies)} alike")
     notes.extend(result.flaws)

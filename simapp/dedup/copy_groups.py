@@ -214,7 +214,8 @@ class CopyGroups:
             links=links,
             confirmed=confirmed,
             cannot_link=label_set.cannot_link(Level.PIXEL),
-            relate=partial(self._verifier.relate, budget=budget, forms_groups=True),
+            # These proofs are only cached. As links, they would make the next grouping differ from this one.
+            relate=partial(self._verifier.relate, budget=budget),
             facts_of=FactReader(self._catalog, companions).of,
         )
 

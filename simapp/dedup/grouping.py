@@ -16,7 +16,7 @@ from simapp.jobs.parallel import parallel_map
 from simapp.models import SAME_BYTES, UNRELATED, Blocker, Edit, File, Pair, Proof, Relation
 from simapp.removal_rules.blockers import place_blockers, removal_blockers
 from simapp.removal_rules.facts import FileFacts, bytes_freed
-from simapp.removal_rules.keeper import keeper_rank, why_better
+from simapp.removal_rules.keeper import has_precedence, keeper_rank, why_better
 
 # How many of a version's files that stay anyway are tried as the stand-in for another, besides an identical one.
 MAX_STAND_INS = 4
@@ -139,6 +139,7 @@ class _Grouper:
     ) -> None:
         self._relate = relate
         self._proofs: dict[Pair, Proof] = {}
+        self._derived: set[int] = set()
         self._confirmed: set[Pair] = set()
         self._facts_of = facts_of
         self._cannot_link = cannot_link
@@ -149,9 +150,9 @@ class _Grouper:
 
     def groups(self, links: list[Pair], confirmed: list[Pair]) -> list[CopyGroup]:
         self._confirmed.update(confirmed)
-        derived = self._derived_contents(links)
-        versions = self._versions(links, derived)
-        families = self._families(versions, links, confirmed, derived)
+        self._derived.update(self._derived_contents(links))
+        versions = self._versions(links)
+        families = self._families(versions, links, confirmed)
         groups = [self._describe([versions[centre] for centre in family]) for family in families]
         return [group for group in groups if len(group.members) > 1]
 
@@ -164,16 +165,14 @@ class _Grouper:
                 derived.add(b if source == "a" else a)
         return derived
 
-    def _versions(self, links: list[Pair], derived: set[int]) -> dict[int, list[int]]:
+    def _versions(self, links: list[Pair]) -> dict[int, list[int]]:
         """Cluster the contents into versions, each listed under its centre: the content that it is kept as."""
         ranked = self._best_first(sorted(self._files))
-        ranked.sort(key=lambda content_id: content_id in derived)
+        ranked.sort(key=lambda content_id: content_id in self._derived)
         stars = star_clusters(ranked, _neighbours(links), self._is_resave, self._beats, self._cannot_link)
         return {members[0]: members for members in stars}
 
-    def _families(
-        self, versions: dict[int, list[int]], links: list[Pair], confirmed: list[Pair], derived: set[int]
-    ) -> list[list[int]]:
+    def _families(self, versions: dict[int, list[int]], links: list[Pair], confirmed: list[Pair]) -> list[list[int]]:
         """Cluster the versions' centres into one list for each copy group, the keeper's first."""
         centre_of = {member: centre for centre, members in versions.items() for member in members}
         cannot_link: dict[int, set[int]] = {centre: set() for centre in versions}
@@ -183,14 +182,8 @@ class _Grouper:
 
         neighbours = _neighbours((centre_of.get(a, a), centre_of.get(b, b)) for a, b in links)
         # A picture's original is what people save again and again.
-        ranked = sorted(versions, key=lambda centre: (centre in derived, -len(versions[centre])))
-
-        def beats(member: int, centre: int) -> bool:
-            # A likely pair does not show which came first, so a picture that is proved to be derived cannot win it.
-            is_likely = self._proof(member, centre).relation is Relation.LIKELY
-            return not (is_likely and member in derived and centre not in derived) and self._beats(member, centre)
-
-        families = star_clusters(ranked, neighbours, self._is_copy, beats, cannot_link)
+        ranked = sorted(versions, key=lambda centre: (centre in self._derived, -len(versions[centre])))
+        families = star_clusters(ranked, neighbours, self._is_copy, self._beats, cannot_link)
         must_link = [(centre_of[a], centre_of[b]) for a, b in confirmed if a in centre_of and b in centre_of]
         return _merge_confirmed(families, must_link, cannot_link)
 
@@ -259,7 +252,13 @@ class _Grouper:
         return self._proof(centre, other).is_copy
 
     def _beats(self, member: int, centre: int) -> bool:
-        return why_better(self._best_facts(member), self._best_facts(centre), self._proof(member, centre)) is not None
+        """Where the pixels do not show which came first, a content known to be derived cannot win by a detail."""
+        facts, centres_facts = self._best_facts(member), self._best_facts(centre)
+        proof = self._proof(member, centre)
+        is_in_doubt = proof.source is None and not (proof.a_covers_b or proof.b_covers_a)
+        if is_in_doubt and member in self._derived and not has_precedence(facts, centres_facts):
+            return False
+        return why_better(facts, centres_facts, proof) is not None
 
 
 def _neighbours(links: Iterable[Pair]) -> dict[int, set[int]]:

@@ -3,9 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 
-# Each move tests every member again. The first nearly always finds the best, and the limit keeps the work linear.
-MAX_CENTRE_MOVES = 3
-
 PairTest = Callable[[int, int], bool]
 
 
@@ -43,19 +40,21 @@ def star_clusters(
         return members
 
     def best_star(seed: int) -> list[int]:
-        """Let the members challenge the centre in turn, and form the star again around the winner."""
+        """Let each member challenge the centre once, and form the star again around the winner.
+
+        `beats` need not be transitive, so a second challenge could move the centre round in circles.
+        """
         members = star_around(seed)
-        former_centres = set()
-        for _ in range(MAX_CENTRE_MOVES):
+        have_challenged = {seed}
+        while True:
             winner = members[0]
-            former_centres.add(winner)
-            for member in sorted(set(members) - former_centres, key=lambda item: rank[item]):
+            for member in sorted(set(members) - have_challenged, key=lambda item: rank[item]):
+                have_challenged.add(member)
                 if matches(winner, member) and beats(member, winner):
                     winner = member
             if winner == members[0]:
-                break
+                return members
             members = star_around(winner)
-        return members
 
     stars = []
     for seed in ranked:

@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from simapp.matching.alignment import covered_share
+from simapp.matching.alignment import coefficients, covered_share
 from simapp.matching.backdrop import changed_surroundings, without_backdrops
 from simapp.matching.framing import camera_has_moved, is_whole_frame
 from simapp.matching.overlay import Overlay, Refinement, overlay, refine
 from simapp.matching.pair import ImagePair
 from simapp.media.arrays import shrink_to_area
 from simapp.media.filters import band, blur, dilate, erode
+from simapp.models import Proof, Relation, Side
 
 COARSE_AREA = 60_000
 # All lengths are in pixels of the coarse views.
@@ -29,6 +30,8 @@ HOPELESS_PARALLAX = 1.5
 # The sigmas with which the sharper picture is blurred, until the log of the ratio of fine to broad detail agrees.
 BLURS = (0.7, 1, 1.4, 2, 2.8, 4, 5.6)
 MAX_SHARPNESS_GAP = 0.25
+# Sharpening stays below this gap, so beyond it the other picture was blurred or enlarged from a thumbnail.
+MIN_BLUR_GAP = 1.4
 # Energies of detail in a window, in grey levels squared.
 FAINT_DETAIL = 4
 CLEAR_DETAIL = 12
@@ -59,8 +62,8 @@ class Agreement:
     is_clean: bool  # they are so alike elsewhere that no degradation explains a conflict
 
 
-def find_likeness(pair: ImagePair) -> np.ndarray | None:
-    """The transform under which two pictures look the same, or None if they do not."""
+def prove_likeness(pair: ImagePair) -> Proof | None:
+    """A `likely` relation if the two pictures look the same, and otherwise None."""
     # What degradation hides in a document may be the one digit that matters.
     if pair.are_documents:
         return None
@@ -71,8 +74,11 @@ def find_likeness(pair: ImagePair) -> np.ndarray | None:
         attempts += [(*redrawn, guess) for guess in (np.eye(3), *(guess for _, _, guess in attempts))]
     for x, y, guess in attempts:
         transform = _looks_the_same(x, y, guess)
-        if transform is not None:
-            return None if _is_another_shot(pair, transform) else transform
+        if transform is None:
+            continue
+        if _is_another_shot(pair, transform):
+            return None
+        return Proof(Relation.LIKELY, transform=coefficients(transform), source=_much_sharper(a, b, transform))
     return None
 
 
@@ -144,6 +150,16 @@ def _is_another_shot(pair: ImagePair, transform: np.ndarray) -> bool:
         return False
     grain = pair.as_resaves.grain
     return grain is not None and grain.is_even and pair.as_resaves.are_two_exposures()
+
+
+def _much_sharper(a: np.ndarray, b: np.ndarray, transform: np.ndarray) -> Side | None:
+    """The side that should lead, if the other is so blurred beside it that its size cannot matter."""
+    aligned = overlay(a, b, transform)
+    assert aligned is not None
+    gap = _sharpness(aligned.greys[0]) - _sharpness(aligned.greys[1])
+    if abs(gap) < MIN_BLUR_GAP:
+        return None
+    return "a" if gap > 0 else "b"
 
 
 def _refine(a: np.ndarray, b: np.ndarray, transform: np.ndarray) -> Refinement | None:

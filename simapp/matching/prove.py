@@ -8,7 +8,7 @@ from simapp.matching.alignment import Aligner, coefficients
 from simapp.matching.damage import prove_damage
 from simapp.matching.edits import prove_aligned
 from simapp.matching.frames import frames_agree
-from simapp.matching.likeness import find_likeness
+from simapp.matching.likeness import prove_likeness
 from simapp.matching.match_image import MatchImage
 from simapp.matching.overlay import overlay, refine
 from simapp.matching.pair import ImagePair
@@ -60,8 +60,7 @@ def _prove_as_shown(pair: ImagePair) -> Proof:
     for guess in pair.aligner.guesses():
         if proof := prove_aligned(pair, guess):
             return proof
-    transform = find_likeness(pair)
-    return UNRELATED if transform is None else Proof(Relation.LIKELY, transform=coefficients(transform))
+    return prove_likeness(pair) or UNRELATED
 
 
 def _prove_across_times(pair: ImagePair) -> Proof:

@@ -8,13 +8,19 @@ from simapp.removal_rules.facts import FileFacts
 
 COPY_NAME = re.compile(r"\bcopy\b|_copy|\bkopie\b|\bcopie\b|\(\d+\)$", re.IGNORECASE)
 BEST_QUALITY = "it has the best quality"
+# Why the source of a pair leads, for the relations in which only a choice of the user comes before that.
+SOURCE_REASONS = {Relation.EDITED: "it is the original", Relation.LIKELY: "it is the less degraded"}
 
 # The first rule that tells two files apart decides. The proof tells how the other file relates to this one.
 Rule = tuple[str, Callable[[FileFacts, Proof], float]]
-RULES: list[Rule] = [
+# These come before anything that the pixels show.
+PRECEDENCE_RULES: list[Rule] = [
     ("you chose it", lambda file, _: file.chosen),
     ("it is not inside another program's library", lambda file, _: not file.is_in_bundle),
     ("it is not on a removable drive", lambda file, _: not file.is_on_removable_drive),
+]
+RULES: list[Rule] = [
+    *PRECEDENCE_RULES,
     (BEST_QUALITY, lambda _, proof: proof.a_covers_b),
     ("it is in a protected folder", lambda file, _: file.is_protected),
     ("it is in a preferred folder", lambda file, _: file.is_preferred),
@@ -40,10 +46,16 @@ def keeper_rank(file: FileFacts, proof: Proof = UNRELATED) -> tuple[float, ...]:
     return tuple(score(file, proof) for _, score in RULES)
 
 
+def has_precedence(file: FileFacts, other: FileFacts) -> bool:
+    """Whether `file` is to be kept before `other` whatever their pictures are like."""
+    count = len(PRECEDENCE_RULES)
+    return keeper_rank(file)[:count] > keeper_rank(other)[:count]
+
+
 def why_better(file: FileFacts, other: FileFacts, proof: Proof) -> str | None:
     """The reason to keep `file` before `other`, or None if there is none. The proof goes from `file` to `other`."""
-    if proof.relation is Relation.EDITED and proof.source and file.chosen == other.chosen:
-        return "it is the original" if proof.source == "a" else None
+    if proof.relation in SOURCE_REASONS and proof.source and file.chosen == other.chosen:
+        return SOURCE_REASONS[proof.relation] if proof.source == "a" else None
     for (reason, _), own, others in zip(
         RULES, keeper_rank(file, proof), keeper_rank(other, proof.reversed()), strict=True
     ):

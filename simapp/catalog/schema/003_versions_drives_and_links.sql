@@ -10,6 +10,10 @@ DELETE FROM settings WHERE name = 'proof_version';
 ALTER TABLE proofs ADD COLUMN forms_groups INTEGER NOT NULL DEFAULT 1;
 DROP INDEX proved_copies;
 CREATE INDEX proved_copies ON proofs (a, b, relation, version, forms_groups) WHERE relation != 'none' AND forms_groups;
+DROP TRIGGER copy_proved;
+CREATE TRIGGER copy_proved AFTER INSERT ON proofs WHEN NEW.relation != 'none' AND NEW.forms_groups BEGIN
+    INSERT INTO changes VALUES (NULL, 'links', NEW.a), (NULL, 'links', NEW.b);
+END;
 
 -- How a trashed file related to the kept one (NULL if that is not known), and the blockers that a person overruled.
 ALTER TABLE trash ADD COLUMN relation TEXT;

@@ -97,8 +97,8 @@ class Derivation:
     def resized_source(self, exactly: bool) -> np.ndarray:
         """The whole source at the copy's size.
 
-        Unless it is wanted `exactly`, a large one is averaged down. That is five times as fast as the copy's own filter,
-        and differs from it by less than a lossy copy does.
+        Unless it is wanted `exactly`, a large one is averaged down. That is five times as fast as the copy's own
+        filter, and differs from it by less than a lossy copy does.
         """
         is_large = self.source.details.pixels > max(MIN_AVERAGED_PIXELS, self.copy.details.pixels)
         if is_large and not exactly and self.resampler.antialiased and not self.copy.is_lossless:

@@ -13,6 +13,10 @@ CELL = 16
 # The pictures are measured in strips of about this many pixels, which fit in the processor's cache.
 STRIP_PIXELS = 1 << 18
 MIN_STRIP_ROWS = 4 * CELL
+# Errors are pooled as bytes, in this many steps to a grey level. A byte then still holds the highest tolerance.
+FINE_STEPS = 3
+BROAD_STEPS = 10
+COLOUR_STEPS = 4
 # Cells with at least this share of the highest contrast count as busy.
 BUSY_SHARE = 0.5
 # In grey levels: what it changes if one coefficient of a block is rounded the other way.
@@ -70,23 +74,31 @@ def _measure_cells(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """
     a, b = _pad_to_even_size(a), _pad_to_even_size(b)
     grey_a, grey_b = to_grey(a), to_grey(b)
-    fine = cv2.GaussianBlur(cv2.subtract(grey_a, grey_b, dtype=cv2.CV_32F), (5, 5), 1)
+    fine = _blurred_difference(grey_a, grey_b)
     broad = blur(_halve(fine), 1.4)
     contrast = np.minimum(local_contrast(grey_a), local_contrast(grey_b))
 
     errors, contrasts = [], []
     (_, *chroma_a), (_, *chroma_b) = (cv2.split(cv2.cvtColor(_halve(pixels), cv2.COLOR_RGB2YCrCb)) for pixels in (a, b))
     for x, y in zip(chroma_a, chroma_b, strict=True):
-        errors.append(np.abs(cv2.GaussianBlur(cv2.subtract(x, y, dtype=cv2.CV_32F), (5, 5), 1)))
+        errors.append(_peak_errors(_blurred_difference(x, y), CELL // 2, COLOUR_STEPS))
         contrasts.append(np.minimum(local_contrast(x, 4), local_contrast(y, 4)))
     peaks = [
-        cell_peaks(np.abs(fine), CELL),
-        cell_peaks(np.abs(broad), CELL // 2),
+        _peak_errors(fine, CELL, FINE_STEPS),
+        _peak_errors(broad, CELL // 2, BROAD_STEPS),
         cell_peaks(contrast, CELL),
-        cell_peaks(np.maximum(*errors), CELL // 2),
+        np.maximum(*errors),
         cell_peaks(np.maximum(*contrasts), CELL // 2),
     ]
     return np.stack([cells.ravel() for cells in peaks], dtype=np.float32)
+
+
+def _blurred_difference(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return cv2.GaussianBlur(cv2.subtract(a, b, dtype=cv2.CV_32F), (5, 5), 1)
+
+
+def _peak_errors(errors: np.ndarray, cell: int, steps: int) -> np.ndarray:
+    return cell_peaks(cv2.convertScaleAbs(errors, alpha=steps), cell) / steps
 
 
 def _pad_to_even_size(pixels: np.ndarray) -> np.ndarray:

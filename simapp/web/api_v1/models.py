@@ -34,6 +34,7 @@ class Hit(Picture):
     """One result of a search, with the other files of its copy group."""
 
     score: float
+    relation: Relation | None = Field(description="To a single query picture, for a copy at the pixel level.")
     flaws: list[Flaw]
     copies: list[Picture]
 

@@ -71,7 +71,8 @@ def search_library(body: Search, services: AppServices) -> Hits:
     hits = []
     for result in found:
         copies = [Picture.of(copy) for copy in result.copies]
-        hits.append(Hit.of(result.file, score=result.score, flaws=result.flaws, copies=copies))
+        relation = result.proof.relation if result.proof else None
+        hits.append(Hit.of(result.file, score=result.score, relation=relation, flaws=result.flaws, copies=copies))
     return Hits(results=hits, notes=found.notes)
 
 
