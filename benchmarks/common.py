@@ -68,7 +68,7 @@ def images_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
 
 
-def python(*arguments: object) -> Run:
+def python(*arguments: object, may_fail: bool = False) -> Run:
     """Run and time a Python process, start-up included. Its memory is summed with its children's once a second."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started = time.perf_counter()
@@ -89,14 +89,14 @@ def python(*arguments: object) -> Run:
         finished.set()
         output.seek(0)
         errors.seek(0)
-        if process.returncode:
+        if process.returncode and not may_fail:
             sys.exit(errors.read())
         return Run(output.read(), seconds, peak)
 
 
-def simapp(catalog: Path, *arguments: object) -> Run:
+def simapp(catalog: Path, *arguments: object, may_fail: bool = False) -> Run:
     """Run a simapp command on a catalog, with `--json`."""
-    return python("-m", "simapp", *arguments, "--catalog", catalog, "--json")
+    return python("-m", "simapp", *arguments, "--catalog", catalog, "--json", may_fail=may_fail)
 
 
 def search_all(catalog: Path, queries: list[dict[str, str]], level: str, k: int) -> list[list[dict[str, Any]]]:

@@ -18,7 +18,7 @@ ALONE = (
     "learning",
     "keys",
 )
-SHARING_CATALOGS = ("exploring", "indexes", "large_library")
+SHARING_CATALOGS = ("exploring", "indexes", "large_library", "timings")
 
 if __name__ == "__main__":
     data = parser(__doc__).parse_args().data

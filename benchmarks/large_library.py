@@ -83,7 +83,7 @@ class App:
         self.peak_bytes = 0
 
     def ask(self, path: str, body: object = None, method: str | None = None) -> Any:
-        """Call one of the page's routes, which must succeed, and give its JSON."""
+        """Call one of the page's routes, which must succeed, and give its JSON or its bytes."""
         parts = urlsplit(self.address)
         sent = body if isinstance(body, bytes | None) else json.dumps(body)
         headers = {"Authorization": f"Bearer {parts.query.removeprefix('token=')}", "Content-Type": "application/json"}
@@ -92,9 +92,9 @@ class App:
             method = "GET" if body is None else "POST"
         connection.request(method, f"/api/{path}", sent, headers)
         response = connection.getresponse()
-        answer = json.loads(response.read())
+        answer = response.read()
         assert response.status == 200, answer
-        return answer
+        return json.loads(answer) if "json" in response.headers["Content-Type"] else answer
 
     def note_memory(self) -> int:
         """Give the bytes that the app and its workers hold now, and keep track of the peak."""
