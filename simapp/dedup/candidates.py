@@ -26,7 +26,7 @@ from simapp.models import File, Pair, Proof
 
 HASH_METHOD = "phash"
 MIN_HASH_MATCH = 52 / 64
-# In order of preference. A semantic model proposes only for pictures that were scanned without DINOv2.
+# In order of preference. A semantic model proposes only in a library that was scanned without DINOv2.
 MIN_COSINE = {LAYOUT: 0.5} | dict.fromkeys(SEMANTIC_HEADS.values(), 0.8)
 # A quarter turn lowers a copy's cosine a good deal, but seldom its rank. So the nearest few are tried from this one.
 MIN_COSINE_OF_NEAREST = 0.33

@@ -17,7 +17,6 @@ from simapp.dedup.verifier import Verifier
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.progress import Progress
 from simapp.jobs.runner import JobRunner
-from simapp.matching.pool import workers
 from simapp.models import Answer, File, Level, Pair
 from simapp.removal_rules.facts import FactReader
 
@@ -102,7 +101,6 @@ class CopyGroups:
                 worker.cancel()
                 raise
             worker.raise_if_failed()
-        workers.close_idle()
 
     def keep_up(self, progress: Progress) -> None:
         """Prove what hashes propose, and regroup, again and again until it is cancelled. This runs beside a scan."""

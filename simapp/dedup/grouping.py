@@ -20,6 +20,8 @@ from simapp.removal_rules.keeper import has_precedence, keeper_rank, why_better
 
 # How many of a version's files that stay anyway are tried as the stand-in for another, besides an identical one.
 MAX_STAND_INS = 4
+# A copy may be linked to its group only through others that are too degraded to match the keeper: this many in a row.
+MAX_DETOUR = 2
 
 # How the second content relates to the first, or None if that cannot be told now.
 Relate = Callable[[int, int], Proof | None]
@@ -31,7 +33,7 @@ class Member:
 
     file: File
     facts: FileFacts
-    proof: Proof  # from the group's keeper to this file
+    proof: Proof  # from the group's keeper to this file or, in another version, to that version's keeper
     version: int  # the content that its version is kept as
     kept: File | None = None  # the file that it would go for; None for the group's keeper
     proof_from_kept: Proof = SAME_BYTES
@@ -183,7 +185,7 @@ class _Grouper:
         neighbours = _neighbours((centre_of.get(a, a), centre_of.get(b, b)) for a, b in links)
         # A picture's original is what people save again and again.
         ranked = sorted(versions, key=lambda centre: (centre in self._derived, -len(versions[centre])))
-        families = star_clusters(ranked, neighbours, self._is_copy, self._beats, cannot_link)
+        families = star_clusters(ranked, neighbours, self._is_copy, self._beats, cannot_link, MAX_DETOUR)
         must_link = [(centre_of[a], centre_of[b]) for a, b in confirmed if a in centre_of and b in centre_of]
         return _merge_confirmed(families, must_link, cannot_link)
 

@@ -12,11 +12,13 @@ def star_clusters(
     matches: PairTest,
     beats: PairTest,
     cannot_link: Mapping[int, set[int]],
+    patience: int = 0,
 ) -> list[list[int]]:
     """Split linked items into stars, each of which has its centre first.
 
     `ranked` holds the likeliest centres first. `neighbours` says whom to try, and may lead through ids that are not
     in `ranked`. `matches(centre, item)` admits an item, and `beats(member, centre)` moves the centre to a member.
+    The neighbours of an item that is not admitted are still tried, for up to `patience` such items in a row.
     The two ends of a `cannot_link` pair never share a star.
     """
     rank = {item: position for position, item in enumerate(ranked)}
@@ -26,17 +28,19 @@ def star_clusters(
         members = [centre]
         barred = set(cannot_link.get(centre, ()))
         seen = {centre}
-        frontier = deque([centre])
+        frontier = deque([(centre, 0)])
         while frontier:
-            unseen = set(neighbours.get(frontier.popleft(), ())) - seen
-            for other in sorted(unseen):
+            item, misses = frontier.popleft()
+            for other in sorted(set(neighbours.get(item, ())) - seen):
                 seen.add(other)
                 if other not in rank or (other in free and other in barred):
-                    frontier.append(other)  # it cannot join, but its neighbours may
+                    frontier.append((other, misses))  # it cannot join, but its neighbours may
                 elif other in free and matches(centre, other):
-                    frontier.append(other)
+                    frontier.append((other, 0))
                     members.append(other)
                     barred |= cannot_link.get(other, set())
+                elif other in free and misses < patience:
+                    frontier.append((other, misses + 1))
         return members
 
     def best_star(seed: int) -> list[int]:

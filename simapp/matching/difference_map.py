@@ -20,7 +20,7 @@ def difference_map(a: bytes, b: bytes, transform: tuple[float, ...]) -> bytes:
     size = x.shape[1], x.shape[0]
     to_a = pixel_grid(x.shape) @ np.linalg.inv(np.reshape([*transform, 0, 0, 1], (3, 3)))
     shared = cv2.warpAffine(np.ones(y.shape[:2], np.uint8), (to_a @ np.linalg.inv(pixel_grid(y.shape)))[:2], size)
-    # JudgedPair at the coarser of the two resolutions, or a smaller copy would glow along every edge.
+    # Judged at the coarser of the two resolutions, or a smaller copy would glow along every edge.
     coarseness = max(1.0, float(np.linalg.norm(to_a[:2, 0])) / y.shape[1])
     gap = np.abs(blur(x.astype(np.float32) - warp(y, to_a, size), coarseness)).max(axis=2) * shared
     glow = np.clip((gap - 4) / 28, 0, 1)[..., None]

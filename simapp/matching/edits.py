@@ -41,7 +41,7 @@ MAX_HIDDEN_CHANGE = 0.1
 
 
 def prove_aligned(pair: ImagePair, guess: np.ndarray) -> Proof | None:
-    """The proof that this transform gives: a copy, or `UNRELATED` for a clear sign of another shot or other content.
+    """The proof that this transform gives: a copy, or `UNRELATED` for other content that only this step can see.
 
     None means that nothing was proved either way.
     """
@@ -64,7 +64,7 @@ def prove_aligned(pair: ImagePair, guess: np.ndarray) -> Proof | None:
     if framing.is_whole:
         transform = np.round(transform)
         gap = sharpness_gap(aligned)
-        if abs(gap) > (MAX_SHARPNESS_GAP if pair.has_one_size else MAX_RESIZED_SHARPNESS_GAP):
+        if abs(gap) > (MAX_SHARPNESS_GAP if pair.has_one_pixel_count else MAX_RESIZED_SHARPNESS_GAP):
             aligned = equalise_sharpness(aligned, gap)
             framing = replace(framing, edits=framing.edits | {Edit.FILTERED})
 
@@ -111,7 +111,7 @@ def _name_edits(
     # A change of tones burns out a few highlights in ways that no curve predicts.
     has_changed = regions.changed > (MAX_BURNT_OUT if Edit.RECOLOURED in edits and not regions.is_graphic else 0)
     if np.array_equal(transform, np.eye(3)):
-        if pair.has_one_size and pair.as_resaves.are_two_exposures(is_recoloured=bool(edits)):
+        if pair.has_one_pixel_count and pair.as_resaves.are_two_exposures(is_edited=bool(edits)):
             return None
         # In small print, another digit and the ringing around it can pass for a slight change of tones.
         if edits and pair.are_documents and pair.may_be_resave and pair.as_resaves.outcome is Mismatch.DETAIL:

@@ -14,7 +14,7 @@ MIN_OVERLAP = 0.3
 # Two frames of one size that share more than this are what a hand-held burst looks like.
 BURST_OVERLAP = 0.85
 MIN_ROTATION_DEGREES = 0.25
-# The least that a hand moves a camera between two shots. An editor leaves these at zero, or far above.
+# The least that a hand moves a camera between two shots. Cropping and resizing leave these at zero.
 MIN_SHAKE_DEGREES = 0.07
 MIN_SHAKE_STRETCH = 0.005
 MIN_SHAKE_PIXELS = 0.75
@@ -74,22 +74,22 @@ def is_stretched(a: ImageInfo, b: ImageInfo) -> bool:
 
 
 def camera_has_moved(a: ImageInfo, b: ImageInfo, transform: np.ndarray) -> bool:
-    """Whether a transform between two frames of one format is what a hand does to a camera, and no editor to a file.
+    """Whether a transform between two frames of one aspect ratio is likelier to come from a camera than from a crop.
 
-    That is a slight turn or foreshortening, or a shift at the very same scale. An editor who crops a picture and
-    brings it back to its size changes the scale.
+    That is any turn or foreshortening, or a shift at the very same scale. An editor who crops a picture and brings it
+    back to its size changes only the scale and the position.
     """
     aspect_a, aspect_b = (max(_shape(details)) / min(_shape(details)) for details in (a, b))
     if abs(np.log(aspect_a / aspect_b)) > MAX_ASPECT_GAP:
         return False
-    has_one_size = a.pixels == b.pixels
+    has_one_pixel_count = a.pixels == b.pixels
     offset = np.abs(corners(transform) - corners(np.round(transform))).max()
-    if offset < (MIN_SHAKE_PIXELS / max(_shape(b)) if has_one_size else MIN_SHAKE_SHARE):
+    if offset < (MIN_SHAKE_PIXELS / max(_shape(b)) if has_one_pixel_count else MIN_SHAKE_SHARE):
         return False
     rotation, (longer, shorter) = _rotation_and_scales(a, b, transform)
     is_turned = np.abs(rotation).min() > np.sin(np.radians(MIN_SHAKE_DEGREES))
     is_foreshortened = longer / shorter > 1 + MIN_SHAKE_STRETCH
-    is_shifted = has_one_size and abs(np.sqrt(longer * shorter) - 1) < MIN_SHAKE_STRETCH
+    is_shifted = has_one_pixel_count and abs(np.sqrt(longer * shorter) - 1) < MIN_SHAKE_STRETCH
     return bool(is_turned or is_foreshortened or is_shifted)
 
 

@@ -67,11 +67,12 @@ def prove_likeness(pair: ImagePair) -> Proof | None:
     # What degradation hides in a document may be the one digit that matters.
     if pair.are_documents:
         return None
-    guesses = pair.aligner.loose_guesses()
+    guesses = list(pair.aligner.loose_guesses())
     a, b = (shrink_to_area(image.thumbnail_pixels(), COARSE_AREA) for image in (pair.a, pair.b))
     attempts = [(a, b, guess) for guess in guesses]
     if redrawn := without_backdrops(a, b):
-        attempts += [(*redrawn, guess) for guess in (np.eye(3), *(guess for _, _, guess in attempts))]
+        others = [guess for guess in guesses if not np.array_equal(guess, np.eye(3))]
+        attempts += [(*redrawn, guess) for guess in (np.eye(3), *others)]
     for x, y, guess in attempts:
         transform = _looks_the_same(x, y, guess)
         if transform is None:
@@ -146,7 +147,7 @@ def _is_another_shot(pair: ImagePair, transform: np.ndarray) -> bool:
     is_frame_on_frame = np.array_equal(transform.round(), np.eye(3)) and is_whole_frame(
         transform, a.small.shape, b.small.shape
     )
-    if not (is_frame_on_frame and pair.has_one_size):
+    if not (is_frame_on_frame and pair.has_one_pixel_count):
         return False
     grain = pair.as_resaves.grain
     return grain is not None and grain.is_even and pair.as_resaves.are_two_exposures()

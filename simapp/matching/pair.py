@@ -22,7 +22,7 @@ class ImagePair:
         self.b = b
 
     @property
-    def has_one_size(self) -> bool:
+    def has_one_pixel_count(self) -> bool:
         """Whether both have the same number of pixels."""
         return self.a.details.pixels == self.b.details.pixels
 

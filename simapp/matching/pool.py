@@ -1,13 +1,16 @@
 """Run proofs in worker processes, so that a decode that crashes, hangs or runs out of memory costs only its pair."""
 
+import logging
 import threading
 from contextlib import nullcontext
 
-from simapp.errors import ModelsUnavailable, Unreadable
+from simapp.errors import ModelsUnavailable
 from simapp.jobs.pool import WorkerPool, raise_if_never_started
 from simapp.jobs.remote import WorkerStopped
 from simapp.matching.match_image import MatchImage
 from simapp.models import UNRELATED, Proof
+
+log = logging.getLogger(__name__)
 
 SECONDS_PER_PAIR = 300
 # Pairs with more pixels than this are proved one at a time, whatever the number of cores.
@@ -20,7 +23,7 @@ _heavy_pair_lock = threading.Lock()
 
 
 def prove_in_worker(a: MatchImage, b: MatchImage) -> Proof:
-    """How picture b relates to picture a. A pair that keeps stopping its worker counts as unrelated.
+    """How picture b relates to picture a. A pair on which the worker fails or keeps stopping counts as unrelated.
 
     Any thread may call this. Raises `Unreadable` if a file cannot be read now.
     """
@@ -32,7 +35,8 @@ def prove_in_worker(a: MatchImage, b: MatchImage) -> Proof:
             except WorkerStopped as error:
                 raise_if_never_started(worker, error)
             except ModelsUnavailable as error:  # what a worker says of any unexpected failure
-                raise Unreadable("the pictures could not be compared") from error
+                log.warning("Could not compare the pictures %s and %s: %s", a.sha256, b.sha256, error)
+                break
             else:
                 # The next proof of either picture may go to another worker.
                 a.adopt(views_of_a)

@@ -22,9 +22,14 @@ MIN_DETAIL_GAIN = 1.9
 LEAKED_DETAIL = 0.25
 
 
+def is_beyond_display(details: ImageInfo) -> bool:
+    """Whether a file has HDR, a gain map or depth data, which an export renders into the picture."""
+    return not BEYOND_DISPLAY.isdisjoint(details.extras)
+
+
 def master_of_export(a: ImageInfo, b: ImageInfo) -> Side | None:
     """The file with further frames, HDR or depth data, if only one has them. An export drops these and adds none."""
-    return greater_side(*((file.frames > 1, not BEYOND_DISPLAY.isdisjoint(file.extras)) for file in (a, b)))
+    return greater_side(*((file.frames > 1, is_beyond_display(file)) for file in (a, b)))
 
 
 def was_pasted(inner: MatchImage, outer: MatchImage, transform: np.ndarray) -> bool:

@@ -12,7 +12,7 @@ from simapp.matching.likeness import prove_likeness
 from simapp.matching.match_image import MatchImage
 from simapp.matching.overlay import overlay, refine
 from simapp.matching.pair import ImagePair
-from simapp.matching.precedence import master_of_export
+from simapp.matching.precedence import is_beyond_display, master_of_export
 from simapp.matching.resave.pair import prove_by_compressed_pixels
 from simapp.models import IDENTITY, UNRELATED, Edit, ImageInfo, Proof, Relation, Side
 
@@ -35,7 +35,10 @@ def prove(a: MatchImage, b: MatchImage) -> Proof:
         source: Side = "a" if a.details.format == RAW else "b"
         return Proof(Relation.EDITED, proof.how or (Edit.RECOLOURED,), proof.transform, source)
     master = master_of_export(a.details, b.details)
-    if master and (proof.source is None or set(proof.how) <= EDITS_OF_EXPORT):
+    if master is None:
+        return proof
+    may_be_tone_mapped = is_beyond_display((a if master == "a" else b).details) and set(proof.how) <= EDITS_OF_EXPORT
+    if proof.source is None or proof.relation is Relation.RESAVED or may_be_tone_mapped:
         return replace(proof, source=master)
     return proof
 
@@ -80,7 +83,7 @@ def _prove_across_times(pair: ImagePair) -> Proof:
 def _prove_same_pixels(pair: ImagePair) -> Proof | None:
     """A proof that accepts only the very same pixels. Files with the same compressed data are not even decoded."""
     a, b = pair.a, pair.b
-    if not (pair.has_one_size and pair.may_be_resave):
+    if not (pair.has_one_pixel_count and pair.may_be_resave):
         return None
     if a.thumbnail == b.thumbnail and (proof := prove_by_compressed_pixels(a.file, b.file)):
         return proof

@@ -35,7 +35,7 @@ def removal_blockers(file: FileFacts, kept: FileFacts | None, proof: Proof) -> l
 
 
 def place_blockers(file: FileFacts) -> Iterator[Blocker]:
-    """The blockers that hold whichever file is kept: this one is needed where it is."""
+    """The blockers that hold whichever file is kept: this one is needed where it is, as part of an album, say."""
     if file.is_in_bundle:
         yield Blocker(Kind.OTHER_PROGRAM)
     if file.is_protected:

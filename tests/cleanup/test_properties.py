@@ -41,6 +41,12 @@ def test_stars_are_a_partition_with_direct_matches_and_no_rejected_pair(ranked, 
         assert not rejected & set(combinations(sorted([centre, *members]), 2))
 
 
+def test_a_star_reaches_past_a_few_items_that_do_not_match():
+    chain = both_ways([(item, item + 1) for item in range(8)])
+    found = star_clusters(list(ITEMS), chain, lambda a, b: {a, b} <= {0, 3, 8}, lambda *_: False, {}, patience=2)
+    assert found[0] == [0, 3]
+
+
 def test_five_thousand_copies_take_linear_work():
     asked = []
     chain = {item: {item - 1, item + 1} & {*range(max(0, item - 1), min(5000, item + 2))} for item in range(5000)}

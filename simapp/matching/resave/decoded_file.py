@@ -56,7 +56,7 @@ class DecodedFile:
 
     @cached_property
     def is_lossless(self) -> bool:
-        """Whether the last save is known to have kept every pixel."""
+        """Whether its format stores pixels exactly, so that the last save added no noise."""
         if self.details.format == "WebP":
             return _is_lossless_webp(self.data)
         if self.details.format == "TIFF":

@@ -10,6 +10,7 @@ from simapp.matching.resave.decoded_file import DecodedFile
 from simapp.matching.resave.replay import error_agreement
 from simapp.matching.resave.sampling import BICUBIC, BLOCK, LANCZOS, RESAMPLERS, Grid, Resampler, Tiles
 from simapp.media.arrays import resize
+from simapp.media.readers.source import SIDEWAYS_ORIENTATIONS
 
 RESAMPLER_TRIAL_RUNS = 3
 # The filters are tried from the commonest on. A rarer one must cut the error to this share.
@@ -178,6 +179,7 @@ class Derivation:
         return RESAMPLING_SLACK if self.is_resized else 0
 
     def _source_lies_on_lattice_of_copy(self) -> bool:
+        """Whether the supposed source carries the copy's JPEG steps, which shows that it is the later of the two."""
         if self.copy.jpeg_settings is None:
             return False
         steps = _steps(self.copy)
@@ -191,7 +193,8 @@ class Derivation:
     def _source_steps(self) -> np.ndarray:
         """The source's own JPEG steps, in the copy's orientation."""
         steps = _steps(self.source).reshape(BLOCK, BLOCK)
-        transposed = (self.source.picture.orientation >= 5) != (self.copy.picture.orientation >= 5)
+        source_is_sideways = self.source.picture.orientation in SIDEWAYS_ORIENTATIONS
+        transposed = source_is_sideways != (self.copy.picture.orientation in SIDEWAYS_ORIENTATIONS)
         return (steps.T if transposed else steps).ravel()
 
     def _may_be_enlargement(self, reverse: "Derivation") -> bool:
@@ -303,7 +306,8 @@ def _loss_of_last_save(file: DecodedFile, content: Tiles) -> float:
         return content.jpeg_loss(file.jpeg_settings)
     if file.is_lossless or len(content.coefficients) == 0:
         return 0
-    return quantisation.loss_at_rate(content.off_grid(), 8 * file.details.size / file.details.pixels)
+    bits = 8 * len(file.compressed_pixels() or file.data)
+    return quantisation.loss_at_rate(content.off_grid(), bits / file.details.pixels)
 
 
 def _colour_distance(a: Tiles, b: Tiles) -> float:

@@ -61,13 +61,13 @@ def measure_grain(derivation: Derivation) -> Grain | None:
     return Grain(weaker, stronger, float(np.median(xy[calm])), float(np.median((detail / 2 - xy)[busy])))
 
 
-def are_two_exposures(grain: Grain, forward: Derivation, backward: Derivation, is_recoloured: bool) -> bool:
+def are_two_exposures(grain: Grain, forward: Derivation, backward: Derivation, is_edited: bool) -> bool:
     """Whether each picture has more grain of its own than saving one of them again can have caused."""
     a, b = forward.source, forward.copy
     # A camera writes a burst in one format, and these formats leave a grain of their own in what they convert.
     if a.details.format != b.details.format and {a.details.format, b.details.format} & set(ADAPTIVE_FORMATS):
         return False
-    if _are_saved_alike(a, b) and not is_recoloured:
+    if _are_saved_alike(a, b) and not is_edited:
         # Saving twice with the same settings changes next to nothing, so any grain of their own gives them away.
         needed = max(FAINTEST_GRAIN, 0.3 * grain.stronger, 0.01 * grain.shared)
     else:

@@ -35,7 +35,7 @@ def trace_equal_pixels(a: DecodedFile, b: DecodedFile, largest_difference: float
     return None
 
 
-def trace(forward: Derivation, backward: Derivation) -> Lineage:
+def trace_by_evidence(forward: Derivation, backward: Derivation) -> Lineage:
     """Decide between b from a (`forward`) and a from b (`backward`), where a has at least as many pixels.
 
     A file covers the other only if the evidence for its being the source is the stronger.

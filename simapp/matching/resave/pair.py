@@ -54,9 +54,9 @@ class ResavePair:
         """The finest detail that each has and the other lacks. None if their sizes differ, or too little shows."""
         return measure_grain(self.forward) if self.a.size == self.b.size else None
 
-    def are_two_exposures(self, is_recoloured: bool = False) -> bool:
+    def are_two_exposures(self, is_edited: bool = False) -> bool:
         """Whether each has grain of its own that no save explains, as two shots from a tripod have."""
-        return self.grain is not None and are_two_exposures(self.grain, self.forward, self.backward, is_recoloured)
+        return self.grain is not None and are_two_exposures(self.grain, self.forward, self.backward, is_edited)
 
     @cached_property
     def outcome(self) -> Proof | Mismatch:
@@ -68,7 +68,7 @@ class ResavePair:
             return Mismatch.DETAIL
         traced = lineage.trace_equal_pixels(a, b, self._largest_difference)
         if traced is None:
-            traced = lineage.trace(self.forward, self.backward)
+            traced = lineage.trace_by_evidence(self.forward, self.backward)
             if edit := find_bias(self.forward, self.backward):
                 return Proof(Relation.EDITED, (edit,), IDENTITY, traced.source)
 
