@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from simapp.catalog.label_set import pair_of
@@ -99,7 +100,10 @@ def build_groups(
 
     components = _connected_components(files, links, confirmed)
     with_copies = [component for component in components if sum(map(len, component.files.values())) > 1]
-    return [found for groups in parallel_map(group, with_copies) for found in groups]
+    # Only larger components need new proofs. For the rest, threads would merely contend for the interpreter.
+    small = [component for component in with_copies if len(component.files) <= 2]
+    large = [component for component in with_copies if len(component.files) > 2]
+    return list(chain(*map(group, small), *parallel_map(group, large)))
 
 
 @dataclass

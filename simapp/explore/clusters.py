@@ -1,9 +1,7 @@
 """Agglomerative clustering of vectors, in which no chain of near matches joins unlike ends."""
 
-from collections.abc import Callable
-from functools import lru_cache
-
 import numpy as np
+from cachetools import LRUCache
 
 from simapp.ann import Load
 from simapp.dedup.union_find import ConstrainedUnionFind
@@ -12,6 +10,7 @@ from simapp.models import Pair
 # The two least alike members of a cluster may be this many times as far from a perfect score as its mean may.
 MAX_SPREAD = 1.5
 MAX_CACHED_VECTORS = 50_000
+PAIRS_PER_FETCH = 1000
 # A larger cluster is compared by an even sample of its members.
 MAX_COMPARED = 200
 
@@ -24,13 +23,19 @@ def cluster_pairs(
     Verdicts outrank scores: `confirmed` pairs are merged first, and `rejected` ones never share a cluster.
     Each of the three arrays has a pair of ids in a row. Clusters of one are left out.
     """
-    vector_of: Callable[[int], np.ndarray] = lru_cache(MAX_CACHED_VECTORS)(lambda item: load([item])[0])
+    vectors: LRUCache[int, np.ndarray] = LRUCache(MAX_CACHED_VECTORS)
     clusters = ConstrainedUnionFind(np.unique(np.concatenate([confirmed, near])).tolist(), rejected.tolist())
+
+    def fetch(items: list[int]) -> None:
+        missing = [item for item in items if vectors.get(item) is None]
+        if missing:
+            vectors.update(zip(missing, map(np.copy, load(missing)), strict=True))
 
     def sampled_vectors(root: int) -> np.ndarray:
         members = clusters.members[root]
-        stride = len(members) // MAX_COMPARED + 1
-        return np.stack([vector_of(item) for item in members[::stride]])
+        sample = members[:: len(members) // MAX_COMPARED + 1]
+        fetch(sample)
+        return np.array([vectors[item] for item in sample])
 
     def are_alike(a: int, b: int) -> bool:
         scores = sampled_vectors(a) @ sampled_vectors(b).T
@@ -41,12 +46,27 @@ def cluster_pairs(
 
     # Clusters only grow, and growing seldom makes two of them more alike.
     unlike: set[Pair] = set()
-    for row in near:  # one at a time, since there can be millions
-        larger, smaller = clusters.roots_by_size(*row.tolist())
-        if (larger, smaller) in unlike or not clusters.can_merge(larger, smaller):
-            continue
-        if are_alike(larger, smaller):
-            clusters.merge(larger, smaller)
-        else:
-            unlike.add((larger, smaller))
+    near = _by_component(near, confirmed)
+    for start in range(0, len(near), PAIRS_PER_FETCH):  # there can be millions
+        pairs = near[start : start + PAIRS_PER_FETCH]
+        fetch(np.unique(pairs).tolist())
+        for a, b in pairs.tolist():
+            larger, smaller = clusters.roots_by_size(a, b)
+            if (larger, smaller) in unlike or not clusters.can_merge(larger, smaller):
+                continue
+            if are_alike(larger, smaller):
+                clusters.merge(larger, smaller)
+            else:
+                unlike.add((larger, smaller))
     return [members for members in clusters.members.values() if len(members) > 1]
+
+
+def _by_component(near: np.ndarray, confirmed: np.ndarray) -> np.ndarray:
+    """Put the pairs of each connected component together, in their order, so that its vectors are loaded only once."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components  # slow to import
+
+    edges = np.concatenate([confirmed, near])
+    size = edges.max(initial=0) + 1
+    _, components = connected_components(coo_array((np.ones(len(edges), bool), tuple(edges.T)), (size, size)), False)
+    return near[np.argsort(components[near[:, 0]], kind="stable")]

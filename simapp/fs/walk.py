@@ -52,10 +52,13 @@ def _is_made_by_system(name: str) -> bool:
     return name.lower() in SYSTEM_FOLDERS or HIDDEN_SYSTEM_NAMES.fullmatch(name) is not None
 
 
-def in_bundle(path: Path, library_folder: Path | None = None) -> bool:
+def in_bundle(
+    path: Path, library_folder: Path | None = None, is_project: Callable[[Path], bool] = is_working_tree
+) -> bool:
     """Whether a file lies inside another program's package or data, from which nothing may be removed.
 
     With the file's `library_folder`, a project under version control counts too, if it lies deeper than that folder.
+    A caller with many files can pass a cached `is_project`.
     """
     temporary = _temporary_folder()
     is_inside_library = library_folder is not None
@@ -65,7 +68,7 @@ def in_bundle(path: Path, library_folder: Path | None = None) -> bool:
             return False
         if folder == library_folder:
             is_inside_library = False
-        if is_managed(folder, child) or (is_inside_library and is_working_tree(folder)):
+        if is_managed(folder, child) or (is_inside_library and is_project(folder)):
             return True
         child = folder.name
     return False

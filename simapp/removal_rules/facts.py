@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from simapp.catalog import Catalog
 from simapp.companions.attributes import kept_attributes
 from simapp.companions.companions import Collection, Companions, has_raw_name
 from simapp.formats import RAW
+from simapp.fs.bundles import is_working_tree
 from simapp.fs.spelling import fold_path
 from simapp.fs.volumes import is_removable
 from simapp.fs.walk import in_bundle
@@ -65,6 +66,7 @@ class FactReader:
         self._catalog = catalog
         self._cannot_link_paths = label_set.cannot_link_paths()
         self._rejected = label_set.cannot_link(Level.PIXEL)
+        self._is_working_tree = cache(is_working_tree)
         self._by_file_id: dict[int, FileFacts] = {}
 
     def of(self, file: File) -> FileFacts:
@@ -123,7 +125,7 @@ class FactReader:
             content_id,
             is_protected=FolderRule.PROTECT in rules,
             is_preferred=FolderRule.PREFER in rules,
-            is_in_bundle=in_bundle(path, library_folder),
+            is_in_bundle=in_bundle(path, library_folder, self._is_working_tree),
             collection=self.companions.collection_of(path),
             rejected=frozenset(self._rejected.get(content_id or 0, ())),
         )
