@@ -103,12 +103,12 @@ class CopyGroups:
             worker.raise_if_failed()
 
     def keep_up(self, progress: Progress) -> None:
-        """Prove what hashes propose, and regroup, again and again until it is cancelled. This runs beside a scan."""
+        """Prove what hashes propose, again and again until it is cancelled. This runs beside a scan.
+
+        The groups are formed when a page asks for them.
+        """
         while True:
             self._candidate_finder.prove_candidates(TimeBudget.within(None, progress), by_vector=False)
-            self._queue.read_log()
-            if self.is_forming():
-                self._jobs.start(WORKER_NAME, self._work_through_queue)
             progress.pause(KEEP_UP_SECONDS)
 
     def groups_around(self, ids: Iterable[int], budget: TimeBudget, for_display: bool = False) -> list[CopyGroup]:

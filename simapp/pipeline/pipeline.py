@@ -23,6 +23,7 @@ from simapp.pipeline.stages import Stage, StageName, run_stages
 from simapp.services import Services
 
 PROVER_NAME = "proving copies"
+WARM_UP_NAME = "loading the indexes and models"
 
 
 def update_stages(services: Services, progress: Progress, *only: StageName) -> None:
@@ -35,10 +36,12 @@ def refresh_everything(
 ) -> None:
     """Scan these folders and run every stage, as the app does. `on_encoded` is told of any fault of the models.
 
+    What is indexed already is made ready to search meanwhile.
     Copies are proved beside the scan and the encoding, so that groups appear early and the encoding waits for nothing.
     """
     report = ScanReport()
     stages = _stages(services, list(Level), report)
+    services.jobs.start(WARM_UP_NAME, partial(warm_up, services))
     prover = services.jobs.start(PROVER_NAME, services.copy_groups.keep_up)
     try:
         refresh_library(services, folders, [Level.PIXEL], progress)
@@ -80,14 +83,16 @@ def refresh_library_on_ray(
 def warm_up(services: Services, progress: Progress) -> None:
     """Load the indexes and the models ahead of the first query."""
     levels = [level for level in (Level.SEMANTIC, Level.INSTANCE) if services.indexes.ready(level)]
+    if levels:
+        services.encoders.remote.start()  # its imports overlap the reading of the indexes
     for level in levels:
         services.indexes.vector_index(services.indexes.head(level), progress)
-    services.indexes.hash_index()
     with suppress(ModelsUnavailable):
         if levels:
             load_models(services, _backbones(services, levels), progress)
         if Level.SEMANTIC in levels:
             services.encoders.encode_words(services.indexes.head(Level.SEMANTIC).backbones[0], ["a photo"])
+    services.indexes.hash_index()
     services.catalog.columns.details()  # for the filters
 
 

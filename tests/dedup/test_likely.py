@@ -81,7 +81,7 @@ def test_the_app_forms_groups_while_it_still_encodes(library, folder, pictures, 
     monkeypatch.setattr("simapp.pipeline.pipeline.embed_missing", lambda *_: encoding.set() or may_finish.wait(120))
     background = BackgroundScan(library)
     background.scan([folder])
-    until(lambda: encoding.is_set() and library.services.copy_groups.snapshot().groups)
+    until(lambda: encoding.is_set() and library.services.copy_groups.wait_for_snapshot().groups)
     assert background.finished == 0
     may_finish.set()
     background.wait()
