@@ -74,7 +74,7 @@ def list_trash(catalog: Catalog = None, as_json: AsJson = False) -> None:
     say(_amount_in_words(len(items), companion_count, size))
     without_copy = sum(item.has_no_copy for item in items)
     if without_copy:
-        say(f"Of {without_copy:,} of them, no copy is kept.")
+        say(f"No copy is kept of {without_copy:,} of them.")
 
 
 @trash_app.command()
@@ -183,4 +183,4 @@ def _print_held(staying: list["HeldCopy"]) -> None:
         say(f"  ... and {len(copies) - MAX_LISTED:,} more; --json lists them all")
     edits = len(staying) - len(copies)
     if edits:
-        say(f"Edited versions go only when you mark them. `simapp dupes` lists the {edits:,} found.")
+        say(f"Edits and likely copies go only when you mark them. `simapp dupes` lists the {edits:,} found.")

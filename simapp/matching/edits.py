@@ -106,7 +106,7 @@ def _name_edits(
     source = _source_by_framing(pair, transform, framing)
     if tone.is_recoloured(aligned, regions.unchanged, regions.is_graphic):
         edits.add(Edit.RECOLOURED)
-        source = source or tone.before_recolouring(aligned, regions.unchanged)
+        source = source or _source_by_tones(pair, aligned, regions)
 
     # A change of tones burns out a few highlights in ways that no curve predicts.
     has_changed = regions.changed > (MAX_BURNT_OUT if Edit.RECOLOURED in edits and not regions.is_graphic else 0)
@@ -137,8 +137,26 @@ def _name_edits(
 
 def _other_content(pair: ImagePair, regions: Regions) -> Proof | None:
     """Settle a changed place in a clean graphic here, if it is too large for its thumbnail to show such a place."""
-    is_large = max(pair.b.details.width, pair.b.details.height) > THUMBNAIL_SIDE
-    return UNRELATED if is_large and regions.match > CLEAN_MATCH and regions.changed < MAX_HIDDEN_CHANGE else None
+    is_large = max(pair.a.details.width, pair.a.details.height) > THUMBNAIL_SIDE
+    if not is_large or regions.changed >= MAX_HIDDEN_CHANGE:
+        return None
+    is_clean = regions.match > CLEAN_MATCH or (pair.may_be_resave and pair.as_resaves.is_exact)
+    return UNRELATED if is_clean else None
+
+
+def _source_by_tones(pair: ImagePair, aligned: Overlay, regions: Regions) -> Side | None:
+    """An edit can drop colour and burn out highlights, but not the reverse.
+
+    Fewer burnt-out pixels are weak evidence: shrinking, a palette and a lost colour profile all lead to them too.
+    """
+    if source := tone.more_colourful(aligned, regions.unchanged):
+        return source
+    source = tone.less_clipped(aligned, regions.unchanged)
+    if source is None:
+        return None
+    own, other = (pair.a.details, pair.b.details) if source == "a" else (pair.b.details, pair.a.details)
+    has_lost_metadata = (other.camera and not own.camera) or not set(other.extras) <= set(own.extras)
+    return None if own.pixels < other.pixels or own.format == "GIF" or has_lost_metadata else source
 
 
 def _source_by_framing(pair: ImagePair, transform: np.ndarray, framing: Framing) -> Side | None:

@@ -31,14 +31,19 @@ def is_recoloured(aligned: Overlay, unchanged: np.ndarray, is_graphic: bool) -> 
     return bool(shift[0] > LIGHT_SHIFT or shift[1:].max() > COLOUR_SHIFT)
 
 
-def before_recolouring(aligned: Overlay, unchanged: np.ndarray) -> Side | None:
-    """Which picture came first, if that shows. An edit can drop colour and burn out highlights, but not the reverse."""
+def more_colourful(aligned: Overlay, unchanged: np.ndarray) -> Side | None:
+    """The picture in full colour, if the other is grey, sepia or a duotone."""
     a, b, _ = _patches(aligned, unchanged)
     if len(a):
         for measure, least in ((_variety, MIN_VARIETY), (_colourfulness, 1)):
             less, more = sorted((measure(a), measure(b)))
             if more > least and less < MAX_COLOUR_LEFT * more:
                 return "a" if measure(a) == more else "b"
+    return None
+
+
+def less_clipped(aligned: Overlay, unchanged: np.ndarray) -> Side | None:
+    """The picture with clearly fewer pixels that are burnt out to white or black, if there is one."""
     lost_a, lost_b = (_clipped_share(pixels, unchanged) for pixels in (aligned.a, aligned.b))
     if abs(lost_a - lost_b) > 0.002 + 0.2 * min(lost_a, lost_b):
         return "a" if lost_a < lost_b else "b"

@@ -32,6 +32,8 @@ RULES: list[Rule] = [
     ("it has the most metadata", lambda file, _: _count_metadata(file)),
     ("it is the original", lambda _, proof: proof.source == "a"),
     ("it has the most pixels", lambda file, _: file.details.pixels),
+    ("it has all its colours", lambda file, proof: file.details.format != "GIF" and proof.relation in SOURCE_REASONS),
+    ("it is the larger file", lambda file, proof: file.details.size if proof.relation is Relation.LIKELY else 0),
     ("it is not part of an album or an exported board", lambda file, _: file.collection is None),
     ("it belongs with the files beside it", lambda file, _: file.deliverable_of is not None),
     ("other folders link to it", lambda file, _: file.hard_links),

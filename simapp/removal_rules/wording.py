@@ -31,7 +31,7 @@ SENTENCES = {
     Kind.KEPT_IS_RAW: "a RAW file does not stand in for a finished picture",
     Kind.BETTER: "the kept file is a smaller or poorer copy of it",
     Kind.UNKNOWN_ORDER: "nothing shows which of the two was made from the other",
-    Kind.RICHER: "the kept file does not show all that it does",
+    Kind.RICHER: "the kept file may not hold all that it does",
     Kind.VIDEO: "the video {} beside it may belong to it",
     Kind.OUTDATED: "it has not been read again since simapp was upgraded",
 }

@@ -153,6 +153,18 @@ def test_enter_after_a_new_keeper_moves_that_groups_files_wherever_it_now_sorts(
     assert trashed(folder) == []
 
 
+def test_keys_act_on_the_group_that_was_last_clicked(visit, library, folder):
+    for name, size in (("large", (320, 240)), ("small", (160, 120))):
+        copy(save(pattern(len(name) + size[0], size), folder / f"{name}.png"), folder / f"{name} copy.png")
+    scan(library, folder)
+    library.dupes()
+    page = visit(library, "Clean up")
+    page.locator(".chooser .tile").get_by_text("small copy.png").click()
+    page.keyboard.press("Enter")
+    expect(page.locator(".chooser .tile")).to_have_count(2)
+    assert trashed(folder) == ["small copy.png"]
+
+
 def test_an_original_goes_for_its_crop_only_after_a_warning(visit, library, folder):
     original, crop = save(photo(), folder / "a.jpg"), save(cropped(photo()), folder / "crop.jpg")
     scan(library, folder)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from photos import cropped, exif, grainy, photo, scaled, written_on
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 from proved import covering, opened, proved, saved
 
 
@@ -111,3 +111,22 @@ def test_small_forms_that_differ_in_one_digit_stay_apart(font_size, factor, qual
     same, other = (saved(scaled(form(amount, font_size), factor), quality=quality) for amount in ("13.50", "18.50"))
     assert proved(page, same).is_copy
     assert proved(page, other).relation == "none"
+
+
+@pytest.mark.parametrize("quality", [75, 90])
+def test_a_faint_digit_counts_in_a_screenshot_that_was_halved(quality):
+    def screenshot(amount):
+        screen = flattened(photo("coffee"), "white", (40, 40), (1000, 700))
+        return written_on(screen, amount, (600, 500), 12, (90, 90, 90))
+
+    original = saved(screenshot("1,238.00"), "PNG")
+    same, other = (saved(scaled(screenshot(amount), 0.5), quality=quality) for amount in ("1,238.00", "1,236.00"))
+    assert covering(proved(original, same)) == "a"
+    assert proved(original, other).relation == "none"
+
+
+@pytest.mark.parametrize("name", ["astronaut", "coffee", "rocket"])
+def test_a_posterised_gif_or_a_small_pale_copy_is_never_named_the_original(name):
+    vivid = ImageEnhance.Contrast(photo(name)).enhance(1.5)
+    assert proved(saved(vivid), saved(vivid.quantize(16), "GIF")).source != "b"
+    assert proved(saved(vivid), saved(scaled(ImageEnhance.Color(vivid).enhance(0.7), 0.5))).source != "b"

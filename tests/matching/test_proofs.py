@@ -45,6 +45,7 @@ EDITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cat", "coffee"])
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edit_is_named_in_both_directions(relate, folder, name, edit):
@@ -103,14 +104,17 @@ def test_screenshots_that_differ_in_one_digit_are_no_copies(library, folder):
     for time in ("10:31", "10:37"):
         screen = written_on(in_screenshot(photo()), time, (350, 4), 12, "black")
         write(folder / f"{time[-2:]}.png", encoded(screen, "PNG"))
+    same = write(folder / "same.jpg", encoded(screen, "JPEG", quality=90))
     scan(library, folder)
-    assert plan(library) == {}
+    assert groups(library) == [["37.png", "same.jpg"]]
+    assert plan(library) == {same: folder / "37.png"}
 
 
 def test_small_print_counts_in_a_large_photo(relate, folder):
     large = scaled(photo("coffee", 600), 5)
     a, b = (save(written_on(large, text, (2000, 300), 14), folder / f"{text}.jpg") for text in ("13", "18"))
-    assert relate(a, b) != "resaved"
+    assert relate(a, b) == "edited marked"
+    assert relate(a, save(Image.open(a), folder / "resave.jpg", quality=80)) == "resaved"
 
 
 def test_flat_pictures_and_dark_frames_with_different_lights_form_no_group(library, folder):
@@ -156,14 +160,17 @@ def test_only_the_true_pair_among_sixteen_bit_pictures(library, folder):
     assert plan(library) == {folder / "cat8.png": folder / "cat16.png"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps", [10, 60])
 def test_no_chain_joins_the_ends_of_a_cross_fade(library, folder, relate, steps):
     start, end = (photo(name).resize((180, 120)) for name in ("cat", "coffee"))
     for step in range(steps + 1):
         save(Image.blend(start, end, step / steps), folder / f"{step:02}.png")
+    save(Image.open(folder / "01.png"), folder / "01 again.jpg")
     scan(library, folder)
     assert not any({"00.png", f"{steps}.png"} <= set(group) for group in groups(library))
     removals = plan(library)
+    assert removals[folder / "01 again.jpg"] == folder / "01.png"
     assert all(relate(path, kept) == "resaved" and kept not in removals for path, kept in removals.items())
 
 

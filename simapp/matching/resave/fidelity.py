@@ -21,6 +21,9 @@ COLOUR_STEPS = 4
 BUSY_SHARE = 0.5
 # In grey levels: what it changes if one coefficient of a block is rounded the other way.
 MAX_ROUNDING_ERROR = 7
+# Where this share of the busy cells is equal to the last bit, far less is put down to rounding.
+MIN_EQUAL_SHARE = 0.7
+MAX_EXACT_ERROR = 2.5
 
 
 class Mismatch(Enum):
@@ -53,6 +56,8 @@ def find_mismatch(a: np.ndarray, b: np.ndarray, is_resized: bool) -> Mismatch | 
 def has_outlier(a: np.ndarray, b: np.ndarray) -> bool:
     """Whether two pictures that should be all but equal differ in one place by more than rounding explains."""
     fine, _, contrast, _, _ = _measure(a, b)
+    if np.mean(fine[_is_busy(contrast)] == 0) > MIN_EQUAL_SHARE:  # the same JPEG library wrote both
+        return bool(fine.max() > MAX_EXACT_ERROR)
     return bool(fine.max() > MAX_ROUNDING_ERROR + 5 * _usual_error(fine, contrast))
 
 
@@ -64,7 +69,11 @@ def _measure(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def _usual_error(error: np.ndarray, contrast: np.ndarray) -> float:
     """The median error where the picture is busiest."""
-    return float(np.median(error[contrast >= BUSY_SHARE * np.quantile(contrast, 0.99)]))
+    return float(np.median(error[_is_busy(contrast)]))
+
+
+def _is_busy(contrast: np.ndarray) -> np.ndarray:
+    return contrast >= BUSY_SHARE * np.quantile(contrast, 0.99)
 
 
 def _measure_cells(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -8,7 +8,12 @@ const HOUR_SECONDS = 3600;
 // An estimate of less than a minute is rounded to a multiple of this.
 const ESTIMATE_STEP_SECONDS = 5;
 const STANDARD_BIT_DEPTH = 8;
-const RELATION_NAMES = { identical: "Identical", resaved: "Re-saved", likely: "Likely copy", none: "Not the same picture" };
+const RELATION_NAMES = {
+  identical: "Identical",
+  resaved: "Re-saved",
+  likely: "Likely copy",
+  none: "Not the same picture",
+};
 
 /**
  * The name and the explanation of each level of similarity.

@@ -72,6 +72,7 @@ export class Chooser {
   /** @param {ChooserHost} host */
   constructor(host) {
     this.host = host;
+    this.element.addEventListener("pointerdown", (event) => this.placeCursorAt(/** @type {Element} */ (event.target)));
   }
 
   /** The keyboard shortcuts, for `onKeys`. */
@@ -178,6 +179,18 @@ export class Chooser {
   dropCursor() {
     this.placeCursor(this.cursor.group, FIRST_COPY)?.classList.remove("current");
     this.hasCursor = false;
+  }
+
+  /**
+   * Put the cursor on the tile or the card that holds an element, so that keys act on what was last clicked.
+   * @param {Element} target
+   */
+  placeCursorAt(target) {
+    const groupIndex = [...this.element.children].findIndex((card) => card.contains(target));
+    if (!this.groups[groupIndex]) return;
+    const tiles = [...this.element.children[groupIndex].querySelectorAll(".tile")];
+    const memberIndex = tiles.findIndex((tile) => tile.contains(target));
+    this.placeCursor(groupIndex, memberIndex < 0 ? FIRST_COPY : memberIndex);
   }
 
   /**

@@ -23,7 +23,8 @@ const REFRESH_MS = 2500;
  */
 export function relationBadge(member, index) {
   if (index === 0) return badge("Keeper", "good");
-  return badge(member.confirmed ? "Confirmed by you" : formatRelation(member.proof));
+  if (member.confirmed) return badge("Confirmed by you");
+  return badge(formatRelation(member.proof), member.proof?.relation === "likely" ? "accent" : "plain");
 }
 
 /**
