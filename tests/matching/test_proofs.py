@@ -166,11 +166,11 @@ def test_no_chain_joins_the_ends_of_a_cross_fade(library, folder, relate, steps)
     start, end = (photo(name).resize((180, 120)) for name in ("cat", "coffee"))
     for step in range(steps + 1):
         save(Image.blend(start, end, step / steps), folder / f"{step:02}.png")
-    save(Image.open(folder / "01.png"), folder / "01 again.jpg")
+    save(Image.open(folder / "01.png"), folder / "again.jpg")
     scan(library, folder)
     assert not any({"00.png", f"{steps}.png"} <= set(group) for group in groups(library))
     removals = plan(library)
-    assert removals[folder / "01 again.jpg"] == folder / "01.png"
+    assert removals[folder / "again.jpg"] == folder / "01.png"
     assert all(relate(path, kept) == "resaved" and kept not in removals for path, kept in removals.items())
 
 
