@@ -7,7 +7,7 @@ import numpy as np
 
 from simapp.matching.resave import quantisation
 from simapp.matching.resave.decoded_file import DecodedFile
-from simapp.matching.resave.replay import error_agreement
+from simapp.matching.resave.replay import makes_same_errors
 from simapp.matching.resave.sampling import BICUBIC, BLOCK, LANCZOS, RESAMPLERS, Grid, Resampler, Tiles
 from simapp.media.arrays import resize
 from simapp.media.readers.source import SIDEWAYS_ORIENTATIONS
@@ -233,7 +233,7 @@ class Derivation:
         source, copy = self._source_crop(box, LANCZOS), self._copy_crop(box)
         fits_size = self.gap > MIN_SHARE_OF_ESTIMATED_LOSS * self.expected_loss
         needed = MIN_ERROR_AGREEMENT if fits_size else CLEAR_ERROR_AGREEMENT
-        return error_agreement(source, copy, self.copy.details.format, needed) > needed
+        return makes_same_errors(source, copy, self.copy.details.format, needed)
 
     def _codec_repeats_copy(self) -> bool:
         """Resizing leaves so little of a frame's grain that only an exact repeat tells it from its neighbour."""
@@ -243,10 +243,7 @@ class Derivation:
         whole = (0, 0, *self.grid.size)
         copy = self._copy_crop(whole)
         sources = (self._source_crop(whole, resampler) for resampler in (LANCZOS, BICUBIC))
-        return any(
-            error_agreement(source, copy, format_name, EXACT_ERROR_AGREEMENT) > EXACT_ERROR_AGREEMENT
-            for source in sources
-        )
+        return any(makes_same_errors(source, copy, format_name, EXACT_ERROR_AGREEMENT) for source in sources)
 
     def _evidence_of_squeeze(self) -> Evidence:
         """Look for a harsh JPEG generation between the two, which a later save at high quality hides but keeps."""
