@@ -76,7 +76,7 @@ class CopyGroups:
         while self.is_forming():
             worker = self._jobs.start(WORKER_NAME, self._work_through_queue)
             if not self._is_worth_waiting():
-                return False
+                return not self.is_forming()  # the worker may have just emptied the queue
             if time.monotonic() >= deadline:
                 self._no_draft_under_way.wait(MAX_DRAFT_WAIT_SECONDS)
                 return not self.is_forming()
