@@ -131,8 +131,10 @@ def serving(data: Path, work: Path) -> None:
     started = time.perf_counter()
     with running(catalog) as app:
         report("seconds until the page is served", time.perf_counter() - started)
+        app.ask("search", {"terms": [{"text": captions[-1]}], "first_stage": True})
+        report("seconds until the first search is answered", time.perf_counter() - started)
         app.settle()
-        report("seconds until the rescan is done and all is loaded", time.perf_counter() - started)
+        report("seconds until the rescan is done and all groups are formed", time.perf_counter() - started)
 
         def by_words(text: str) -> None:
             assert app.ask("search", {"terms": [{"text": text}], "first_stage": True, "threshold": 0})["results"]
