@@ -51,8 +51,10 @@ class Verifier:
 
     def agreeing_points(self, query: MatchImage, content_id: int) -> int:
         """How many keypoint matches between a query and a content fit one transform. 0 if it cannot be read."""
+        with self._lock:
+            cached = self._match_images.get(content_id)  # its keypoints need no fresh look at the catalog
         try:
-            return agreeing_points(query.keypoints, self.match_image(content_id).keypoints)
+            return agreeing_points(query.keypoints, (cached or self.match_image(content_id)).keypoints)
         except Unreadable:
             return 0
 
