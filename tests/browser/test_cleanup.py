@@ -82,6 +82,13 @@ def test_enter_after_the_last_group_moves_nothing_more(visit, cluttered, folder)
     assert trashed(folder) == ["y.jpg"]
 
 
+def picture_boxes(dialog):
+    """Both boxes from one frame. The panes are drawn again when they resize, which could fall between two reads."""
+    return dialog.locator(".canvas img").evaluate_all(
+        "all => all.map((image) => image.getBoundingClientRect().toJSON())"
+    )
+
+
 def test_compare_outlines_a_crop_zooms_flips_and_maps_the_difference(visit, album):
     page = visit(album[0], "Clean up")
     page.locator(".chooser").get_by_alt_text("cat crop.jpg").click()
@@ -92,11 +99,11 @@ def test_compare_outlines_a_crop_zooms_flips_and_maps_the_difference(visit, albu
 
     page.keyboard.press("1")
     expect(dialog.locator("img[src$=full]")).to_have_count(2)
-    original, crop = (image.bounding_box() for image in dialog.locator(".canvas img").all())
+    original, crop = picture_boxes(dialog)
     assert crop["width"] / original["width"] == pytest.approx(0.7, abs=0.01)
 
     page.keyboard.press("f")
-    original, crop = (image.bounding_box() for image in dialog.locator(".canvas img").all())
+    original, crop = picture_boxes(dialog)
     assert (crop["x"] - original["x"]) / original["width"] == pytest.approx(0.2, abs=0.01)
     with page.expect_response("**/difference") as response:
         page.keyboard.press("d")
