@@ -13,14 +13,12 @@ from statistics import median
 import cv2
 import numpy as np
 from common import images_in, python, report, run_parts, simapp
+from conversions import match_image
 from make_phone_library import as_jpeg, camera_file, recompressed, sent_in_chat, with_other_metadata
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
-from simapp.indexing.pictures import sha256_of
-from simapp.matching.match_image import MatchImage
 from simapp.matching.prove import prove
-from simapp.media.fingerprint import fingerprint
 from simapp.media.stored_picture import decode_stored
 
 HUGE_SIZES = {100: (12240, 8160), 200: (16320, 12240)}
@@ -31,12 +29,6 @@ def seconds_of(work: Callable[[], object]) -> float:
     started = time.process_time()
     work()
     return time.process_time() - started
-
-
-def match_image(data: bytes) -> MatchImage:
-    """A file as a scan leaves it for a proof."""
-    found, thumbnail = fingerprint(data)
-    return MatchImage(sha256_of(data), found.details, thumbnail, lambda: data)
 
 
 def pair_time(data: Path, _: Path) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 
 from simapp.matching.overlay import Overlay
 from simapp.media.arrays import brightest_channel
-from simapp.media.filters import dilate, erode
+from simapp.media.filters import dilate, erode, local_contrast
 
 # In levels of one channel: how much a plain area varies between neighbours, and how far two colours are apart.
 MAX_PLAIN_STEP = 8
@@ -53,5 +53,4 @@ def _distance_from(colour: np.ndarray, pixels: np.ndarray) -> np.ndarray:
 
 
 def _is_plain(pixels: np.ndarray) -> np.ndarray:
-    steps = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return brightest_channel(steps) <= MAX_PLAIN_STEP
+    return brightest_channel(local_contrast(pixels, 3)) <= MAX_PLAIN_STEP

@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from simapp.media.filters import local_contrast
+
 # A pixel is flat if the 3 x 3 pixels around it span no more grey levels than this.
 MAX_FLAT_RANGE = 4
 FLAT_TONES = 3
@@ -28,7 +30,7 @@ MIN_WRITING_SHARE = 0.3
 
 def is_graphic(grey: np.ndarray, within: np.ndarray | None = None) -> bool:
     """Whether a picture, or the part of it `within` a mask, is mostly a few flat tones."""
-    flat = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) <= MAX_FLAT_RANGE
+    flat = local_contrast(grey, 3) <= MAX_FLAT_RANGE
     area = grey.size if within is None else np.count_nonzero(within)
     counted = flat if within is None else flat & within
     counts = cv2.calcHist([grey], [0], counted.view(np.uint8), [256], [0, 256]).ravel()

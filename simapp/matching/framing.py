@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from simapp.matching.alignment import corners, covered_share, in_pixels, pixel_grid
+from simapp.media.arrays import to_grey
 from simapp.models import Edit, ImageInfo, Side
 
 # A picture lies inside another from this share of its area.
@@ -122,7 +123,7 @@ def _shape(details: ImageInfo) -> tuple[int, int]:
 
 def _has_border(outer: np.ndarray, transform: np.ndarray) -> bool:
     """Whether the inner picture ends at a plain colour. Around a crop, the scene simply goes on."""
-    grey = cv2.cvtColor(outer, cv2.COLOR_RGB2GRAY)
+    grey = to_grey(outer)
     outline = (corners(transform) @ pixel_grid(grey.shape)[:2, :2] - 0.5).round().astype(np.int32)
     inner = cv2.fillConvexPoly(np.zeros_like(grey), outline, 1)
 

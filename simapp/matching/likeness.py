@@ -104,7 +104,7 @@ def measure_agreement(aligned: Overlay) -> Agreement:
     surroundings = changed_surroundings(aligned)
     inside = erode(aligned.shared, 9) & ~dilate(surroundings, WINDOW)
     greys = _equally_sharp(aligned).greys
-    xx, yy, correlation = _correlate(greys, inside, DETAIL_BAND, WINDOW)
+    xx, yy, correlation = _correlate(greys, inside, DETAIL_BAND)
     weaker, stronger = np.minimum(xx, yy), np.maximum(xx, yy)
     in_both = inside & (weaker > FAINT_DETAIL)
     if np.count_nonzero(in_both) < MIN_DETAILED_PIXELS:
@@ -114,7 +114,7 @@ def measure_agreement(aligned: Overlay) -> Agreement:
 
     conflicts = inside & (stronger > CLEAR_DETAIL) & (correlation < MAX_CONFLICTING_CORRELATION)
     # Aliasing spoils a fine texture, and leaves the shapes as they were.
-    _, _, broad_correlation = _correlate(greys, inside, SHAPE_BAND, WINDOW)
+    _, _, broad_correlation = _correlate(greys, inside, SHAPE_BAND)
     conflicts &= broad_correlation < MAX_CONFLICTING_SHAPE_CORRELATION
     is_clean = bool(typical > CLEAN_CORRELATION and surroundings.mean() < MIN_CHANGED_SURROUNDINGS)
 
@@ -131,11 +131,11 @@ def measure_agreement(aligned: Overlay) -> Agreement:
 
 
 def _correlate(
-    greys: tuple[np.ndarray, np.ndarray], inside: np.ndarray, sigmas: tuple[float, float], window: int
+    greys: tuple[np.ndarray, np.ndarray], inside: np.ndarray, sigmas: tuple[float, float]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For the window around each pixel: the energy of each picture in a band, and their correlation."""
     x, y = (band(grey, *sigmas) * inside for grey in greys)
-    xx, yy, xy = (cv2.blur(product, (window, window)) for product in (x * x, y * y, x * y))
+    xx, yy, xy = (cv2.blur(product, (WINDOW, WINDOW)) for product in (x * x, y * y, x * y))
     return xx, yy, xy / np.sqrt(np.abs(xx * yy) + 1e-6)
 
 
@@ -171,16 +171,16 @@ def _refine(a: np.ndarray, b: np.ndarray, transform: np.ndarray) -> Refinement |
 def _equally_sharp(aligned: Overlay) -> Overlay:
     """The overlay in grey, with the sharper picture blurred until it has as little fine detail as the other."""
     a, b = aligned.greys
-    gap = _sharpness(a) - _sharpness(b)
-    if gap > MAX_SHARPNESS_GAP:
-        a = _blur_to(a, _sharpness(b))
-    elif gap < -MAX_SHARPNESS_GAP:
-        b = _blur_to(b, _sharpness(a))
+    of_a, of_b = _sharpness(a), _sharpness(b)
+    if of_a - of_b > MAX_SHARPNESS_GAP:
+        a = _blur_to(a, of_a, of_b)
+    elif of_b - of_a > MAX_SHARPNESS_GAP:
+        b = _blur_to(b, of_b, of_a)
     return replace(aligned, a=a, b=b)
 
 
-def _blur_to(grey: np.ndarray, sharpness: float) -> np.ndarray:
-    closest, smallest_gap = grey, _sharpness(grey) - sharpness
+def _blur_to(grey: np.ndarray, own_sharpness: float, sharpness: float) -> np.ndarray:
+    closest, smallest_gap = grey, own_sharpness - sharpness
     for sigma in BLURS:
         blurred = blur(grey.astype(np.float32), sigma)
         gap = _sharpness(blurred) - sharpness

@@ -112,7 +112,7 @@ def _edge_energy(colours: np.ndarray) -> np.ndarray:
 def _read_mark(aligned: Overlay, changes: np.ndarray, changed_cells: np.ndarray) -> tuple[bool, Side | None]:
     """Text and logos add edges to one side, in a few flat colours or as one veil. A thing that moved does not."""
     # In colour, and only at the changes: red writing can be as light as what it covers.
-    near = cv2.dilate(np.uint8(changes), np.ones((5, 5), np.uint8))
+    near = dilate(changes, 5)
     edges_a, edges_b = (cell_means(_edge_energy(pixels) * near, CELL) for pixels in (aligned.a, aligned.b))
     added_detail = (edges_b - edges_a)[changed_cells]
     side: Side = "b" if added_detail.sum() > 0 else "a"

@@ -28,12 +28,17 @@ def turn_as_stored(pixels: np.ndarray, orientation: int) -> np.ndarray:
     return turn_upright(pixels, {6: 8, 8: 6}.get(orientation, orientation))
 
 
+def halve(pixels: np.ndarray) -> np.ndarray:
+    """Average each square of four pixels."""
+    return cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
 def resize(pixels: np.ndarray, size: Size) -> np.ndarray:
     """Resize a picture: by averaging if it shrinks, and with a cubic filter if it grows."""
     width, height = size
     # OpenCV halves a picture several times as fast as it shrinks one by any other factor.
     while pixels.shape[1] >= 2 * width and pixels.shape[0] >= 2 * height and not np.mod(size_of(pixels), 2).any():
-        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        pixels = halve(pixels)
     if size_of(pixels) == size:
         return pixels
     shrinks = width <= pixels.shape[1] and height <= pixels.shape[0]

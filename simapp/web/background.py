@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from simapp.indexing.folders import library_folders
+from simapp.indexing.folders import library_roots
 from simapp.indexing.watch import Watcher
 from simapp.jobs.progress import Progress
 from simapp.jobs.runner import Job
@@ -40,7 +40,7 @@ class BackgroundScan:
         catalog = self._library.services.catalog
         self.watcher = Watcher(catalog, partial(self.scan, at_once=False))
         self.watcher.start()
-        self.scan(folder.path for folder in library_folders(catalog))
+        self.scan(library_roots(catalog))
 
     def scan(self, folders: Iterable[Path], at_once: bool = True) -> None:
         """Have these folders scanned.

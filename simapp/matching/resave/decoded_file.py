@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from simapp.media.arrays import size_of
 from simapp.media.decode import decode, explained_failures
 from simapp.media.fingerprint import DECODE_SIDE
 from simapp.media.readers import open_source
@@ -42,7 +43,7 @@ class DecodedFile:
     @property
     def size(self) -> Size:
         """The upright width and height."""
-        return self.pixels.shape[1], self.pixels.shape[0]
+        return size_of(self.pixels)
 
     @property
     def jpeg_settings(self) -> JpegSettings | None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from simapp.media.arrays import to_grey
+from simapp.media.arrays import halve, to_grey
 from simapp.media.filters import blur, cell_peaks, local_contrast
 
 CELL = 16
@@ -84,11 +84,11 @@ def _measure_cells(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     a, b = _pad_to_even_size(a), _pad_to_even_size(b)
     grey_a, grey_b = to_grey(a), to_grey(b)
     fine = _blurred_difference(grey_a, grey_b)
-    broad = blur(_halve(fine), 1.4)
+    broad = blur(halve(fine), 1.4)
     contrast = np.minimum(local_contrast(grey_a), local_contrast(grey_b))
 
     errors, contrasts = [], []
-    (_, *chroma_a), (_, *chroma_b) = (cv2.split(cv2.cvtColor(_halve(pixels), cv2.COLOR_RGB2YCrCb)) for pixels in (a, b))
+    (_, *chroma_a), (_, *chroma_b) = (cv2.split(cv2.cvtColor(halve(pixels), cv2.COLOR_RGB2YCrCb)) for pixels in (a, b))
     for x, y in zip(chroma_a, chroma_b, strict=True):
         errors.append(_peak_errors(_blurred_difference(x, y), CELL // 2, COLOUR_STEPS))
         contrasts.append(np.minimum(local_contrast(x, 4), local_contrast(y, 4)))
@@ -113,7 +113,3 @@ def _peak_errors(errors: np.ndarray, cell: int, steps: int) -> np.ndarray:
 def _pad_to_even_size(pixels: np.ndarray) -> np.ndarray:
     bottom, right = pixels.shape[0] % 2, pixels.shape[1] % 2
     return cv2.copyMakeBorder(pixels, 0, bottom, 0, right, cv2.BORDER_REFLECT_101) if bottom or right else pixels
-
-
-def _halve(values: np.ndarray) -> np.ndarray:
-    return cv2.resize(values, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
