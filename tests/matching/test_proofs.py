@@ -193,8 +193,9 @@ def test_each_pair_is_proved_once(library, folder, monkeypatch):
 
 
 def test_a_file_that_changed_after_the_scan_is_not_proved_as_its_old_self(library, folder):
-    save(photo(), folder / "a.jpg")
-    changed = save(scaled(photo(), 0.5), folder / "b.jpg")
+    picture = photo(side=388)  # no other test has these bytes, so no worker still holds them decoded
+    save(picture, folder / "a.jpg")
+    changed = save(scaled(picture, 0.5), folder / "b.jpg")
     before = changed.read_bytes()
     scan(library, folder)
     save(photo("coffee"), changed)
