@@ -123,7 +123,7 @@ class SemanticModel(StrEnum):
 
 DEFAULT_LOSS = Loss.TRIPLET
 # The values of `ImageInfo.format`.
-FORMATS = ("JPEG", "PNG", "HEIC", "WebP", "AVIF", "GIF", "TIFF", "BMP", "RAW", "JPEG XL", "PSD", "PPM")
+FORMATS = ("JPEG", "PNG", "HEIC", "WebP", "AVIF", "GIF", "TIFF", "BMP", "RAW", "JPEG XL", "PSD", "PPM", "Video")
 PALETTE_SIZE = 6  # colours in a picture's palette
 # Raise this with any change to what reading a file records in `ImageInfo`. Every picture is then read again.
 DETAILS_VERSION = 1
@@ -210,6 +210,12 @@ class ImageInfo:
     # What a copy may lack, by its name for the user (a location, keywords...): a digest of each fact, between spaces.
     extras: dict[str, str] = field(default_factory=dict)
     version: int = DETAILS_VERSION
+    seconds: float = 0  # the length of a video
+
+    @property
+    def is_video(self) -> bool:
+        """Whether the file is a video, for which a poster frame stands wherever a picture is needed."""
+        return self.seconds > 0
 
     @property
     def is_outdated(self) -> bool:
@@ -236,7 +242,7 @@ class Fingerprint:
     """What the catalog keeps from decoding a file: its details, its perceptual hashes and a digest of its pixels."""
 
     details: ImageInfo
-    hashes: bytes  # a 64-bit pHash for each of the 8 orientations, upright first
+    hashes: bytes  # 8 pHashes of 64 bits: the upright picture's, then its other orientations' or a video's next frames'
     look: bytes  # a digest of the pixels, which survives a change of metadata
 
 

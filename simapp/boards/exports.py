@@ -1,6 +1,7 @@
 """Take a board out of simapp: as copies of its originals, or as one contact sheet."""
 
 import io
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,8 @@ from simapp.companions.exported_boards import exported_names, record_export
 from simapp.companions.listing import Listing
 from simapp.errors import SimappError, Unreadable, UsageError
 from simapp.formats import SUFFIXES
+from simapp.fs.copying import copy_verified
+from simapp.fs.moves import has_content
 from simapp.indexing.pictures import Pictures
 from simapp.media.fingerprint import THUMBNAIL_SIDE, open_thumbnail
 from simapp.media.sheet import contact_sheet
@@ -75,12 +78,24 @@ def _copy_originals(pictures: Pictures, board: list[File | Content], folder: Pat
         stem = f"{number:0{digits}} {source.stem[:MAX_STEM_CHARACTERS]}"
         suffix = source.suffix or f".{shown.details.format.lower()}"
         try:
-            data = pictures.read(_content_of(shown))
+            with _writing_in(folder):
+                exported.written.append(_copy_original(pictures, _content_of(shown), folder / f"{stem}{suffix}"))
         except Unreadable as error:
             exported.skipped.append(Skipped(source, str(error)))
-        else:
-            with _writing_in(folder):
-                exported.written.append(_write_without_replacing(folder / f"{stem}{suffix}", data))
+
+
+def _copy_original(pictures: Pictures, content: Content, path: Path) -> Path:
+    """Write a content under this name or a numbered one, and give that. A video is copied as a stream."""
+    video = pictures.video(content)
+    if video is None:
+        return _write_without_replacing(path, pictures.read(content))
+    for target in _numbered_names(path):
+        if not os.path.lexists(target):
+            copy_verified(video.path(), target, content.sha256)
+            break
+        if has_content(target, content.sha256):
+            break
+    return target
 
 
 def board_contact_sheet(pictures: Pictures, board: list[File | Content], suffix: str = ".jpg") -> bytes:

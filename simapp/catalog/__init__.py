@@ -8,8 +8,10 @@ from simapp.catalog.boards import BoardStore
 from simapp.catalog.changes import Changes
 from simapp.catalog.choices import Choices
 from simapp.catalog.column_cache import ColumnCache
+from simapp.catalog.companions import CompanionStore
 from simapp.catalog.contents import Contents
 from simapp.catalog.database import Database
+from simapp.catalog.dates import DateStore
 from simapp.catalog.files import Files
 from simapp.catalog.journal import Journal
 from simapp.catalog.label_set import LabelSet, current_label_set
@@ -42,6 +44,8 @@ class Catalog:
         self.boards = BoardStore(self.database)
         self.neighbours = Neighbours(self.database)
         self.files = Files(self.database)
+        self.companions = CompanionStore(self.database)
+        self.dates = DateStore(self.database)
         self.contents = Contents(self.database)
         self.proofs = Proofs(self.database)
         self.verdicts = Verdicts(self.database)

@@ -1,6 +1,8 @@
 """The library's folders, the files in them, and the files that were skipped."""
 
+import json
 import os
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +19,7 @@ from simapp.models import File, FileStat, Folder, Skipped
 LINES_PER_QUERY = 250_000
 SQLITE_INTEGER_BITS = 64
 # The tables whose rows belong to one of the library's folders.
-FOLDER_TABLES = ("files", "skipped", "links", "drives")
+FOLDER_TABLES = ("files", "skipped", "links", "drives", "companions")
 # The columns that name a file or folder, and that no scan would put right after a move.
 PATH_REFERENCES = (
     ("folder_rules", "path"),
@@ -29,6 +31,12 @@ PATH_REFERENCES = (
     ("trash_moves", "home"),
     ("trash_moves", "stored"),
     ("links", "target"),
+    ("merge_writes", "kept_path"),
+    ("merge_writes", "path"),
+    ("merge_writes", "backup"),
+    ("emptied_folders", "path"),
+    ("emptied_folders", "stored"),
+    ("imported", "path"),
 )
 
 
@@ -237,6 +245,19 @@ class Files:
             if root:
                 rows = [(bytes(entry.path), root.id, entry.reason) for entry in skipped]
                 self._db.many("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", rows)
+
+    def ignored(self) -> Counter[str]:
+        """How many files of each suffix the last scans of the library's folders passed over."""
+        return sum(
+            (Counter(json.loads(counts)) for counts in self._db.column("SELECT ignored FROM folders")), Counter()
+        )
+
+    def set_ignored(self, folder_id: int, counts: Counter[str]) -> None:
+        """Store what the scan of a whole library folder passed over."""
+        text = json.dumps(counts, sort_keys=True)
+        if text != self._db.value("SELECT ignored FROM folders WHERE id = ?", folder_id):
+            with self._db.writing():
+                self._db.rows("UPDATE folders SET ignored = ? WHERE id = ?", text, folder_id)
 
     def _select(self, clause: str, *parameters: object, view: str = "live_files") -> list[File]:
         select = f"""SELECT f.id, path, modified_ns, c.id, sha256, details

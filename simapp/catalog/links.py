@@ -1,4 +1,4 @@
-"""The library's symbolic links to files. A link would dangle if its target were removed."""
+"""The library's symbolic links. A link would dangle if its target were removed."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ from simapp.catalog.paths import below, to_path
 
 
 class LinkStore:
-    """Each link that a scan has met, with the file that it led to then."""
+    """Each link that a scan has met, with the file or folder that it led to then."""
 
     def __init__(self, database: Database) -> None:
         self._db = database

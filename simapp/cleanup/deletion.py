@@ -11,7 +11,6 @@ from simapp.catalog import Catalog
 from simapp.errors import Unreadable
 from simapp.fs import moves
 from simapp.matching.pool import prove_in_worker
-from simapp.media.decode import read_file
 from simapp.models import SAME_BYTES, UNRELATED, Blocker, Content, ImageInfo, Proof, Trashed
 from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
@@ -32,7 +31,7 @@ class _OnDisk:
 
     @cached_property
     def decoded(self) -> Query:
-        return self.queries.from_bytes(read_file(self.path))
+        return self.queries.from_path(self.path)
 
     @property
     def details(self) -> ImageInfo:

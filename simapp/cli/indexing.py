@@ -1,5 +1,6 @@
 """`simapp scan`, `folders`, `model`, `quality` and `palette`: what is in the library, and what is measured on it."""
 
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
-from simapp.cli.output import list_reasons, print_json, print_result, reasons_as_json, remark, say
+from simapp.cli.output import MAX_LISTED, list_reasons, print_json, print_result, reasons_as_json, remark, say
 from simapp.cli.progress import shown_progress
 from simapp.errors import ModelsUnavailable, UsageError
 from simapp.models import Flaw, FolderRule, Level, SemanticModel
@@ -43,13 +44,22 @@ def scan(
                 "unchanged": report.unchanged,
                 "skipped": reasons_as_json(report.skipped),
                 "offline": report.offline,
+                "ignored": dict(report.ignored.most_common()),
             }
         )
     else:
         list_reasons("Skipped", report.skipped)
         say(f"{report.indexed:,} indexed, {report.unchanged:,} unchanged, {len(report.skipped):,} skipped")
+        if report.ignored:
+            remark(f"Passed over as no pictures or videos: {_suffix_counts(report.ignored)}")
     if report.models_problem:
         raise ModelsUnavailable(f"{report.models_problem} The pixel level is ready.")
+
+
+def _suffix_counts(counts: Counter[str]) -> str:
+    """Such as "12 .pdf, 1 without a suffix"."""
+    listed = [f"{count:,} {suffix or 'without a suffix'}" for suffix, count in counts.most_common(MAX_LISTED)]
+    return ", ".join(listed) + (" and more" if len(counts) > MAX_LISTED else "")
 
 
 def model(

@@ -24,7 +24,7 @@ from simapp.companions.names import (
 from simapp.companions.reading import without_twin
 from simapp.companions.renaming import renamed_with
 from simapp.companions.sidecars import is_sidecar
-from simapp.formats import SUFFIXES
+from simapp.formats import SUFFIXES, has_video_name
 from simapp.fs.spelling import fold_name
 
 __all__ = ["Collection", "Companions", "has_raw_name", "is_companion_name", "renamed_with", "without_twin"]
@@ -72,6 +72,7 @@ class _OncePerPath(Generic[T]):
 class Companions:
     """Says what lies around pictures on disk. It lists each folder once, so make a new one for each job.
 
+    A video that is no motion clip counts as a picture here.
     Several threads may use one instance.
     """
 
@@ -87,6 +88,12 @@ class Companions:
         """The picture's sidecars, its proven motion clip and that clip's sidecars, in order of path."""
         beside = self._beside(picture)
         return sorted(beside.sidecars + beside.clips)
+
+    def is_clip(self, video: Path) -> bool:
+        """Whether a video is the motion clip of a picture beside it, and so no item of its own."""
+        owners = self._listing(video.parent).owners_of(video)
+        pictures = [name for name in islice(owners, MAX_SHARERS) if split_name(name)[1] in SUFFIXES]
+        return any(video in self._beside(video.with_name(name)).clips for name in pictures)
 
     def videos_beside(self, picture: Path) -> list[Path]:
         """The videos that are named like the picture, with no evidence that they are its clip. They never move."""
@@ -108,7 +115,7 @@ class Companions:
 
     def raw_twin(self, picture: Path) -> Path | None:
         """The other half of a camera's pair: a RAW file's picture, or a picture's RAW file."""
-        return self._listing(picture.parent).raw_twin(picture)
+        return None if has_video_name(picture.name) else self._listing(picture.parent).raw_twin(picture)
 
     def deliverable_of(self, picture: Path) -> Path | None:
         """The file that makes this one a deliverable: the design it was exported from, or it at another scale."""
@@ -129,7 +136,8 @@ class Companions:
 
     def _examine(self, picture: Path) -> _Beside:
         listing = self._listing(picture.parent)
-        videos = [path for path in listing.fitting(picture) if not is_sidecar_name(path.name)]
+        fitting = [] if has_video_name(picture.name) else listing.fitting(picture)  # a video has only sidecars
+        videos = [path for path in fitting if not is_sidecar_name(path.name)]
         clips = [video for video in videos if is_motion_clip(video, picture)]
         sidecars = {
             path

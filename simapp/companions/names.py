@@ -8,13 +8,18 @@ import re
 from enum import Enum, auto
 from pathlib import Path
 
+from simapp import formats
 from simapp.companions import takeout
 from simapp.formats import RAW_SUFFIXES, SUFFIXES
 from simapp.fs.spelling import fold_name
 
 APPLE_DOUBLE_PREFIX = "._"
 # These may describe any file of their stem, such as a video or a document.
-GENERAL_SIDECAR_SUFFIXES = frozenset({".xmp", ".aae", ".json", ".thm", ".txt", ".caption", ".wav", ".yml", ".yaml"})
+GENERAL_SIDECAR_SUFFIXES = frozenset(
+    {".xmp", ".aae", ".json", ".thm", ".txt", ".caption", ".wav", ".yml", ".yaml", ".srt"}
+)
+# The sidecars whose dates and words simapp reads.
+DESCRIBING_SUFFIXES = frozenset({".xmp", ".json"})
 # RawTherapee, ART, DxO, Camera Raw, ON1, Canon DPP, Exiv2, ExifTool, Capture One and NX Studio.
 EDITOR_SUFFIXES = frozenset(
     {".pp3", ".arp", ".dop", ".acr", ".on1", ".dr4", ".vrd", ".exv", ".mie", ".cos", ".comask", ".nksc"}
@@ -27,7 +32,7 @@ MAP_SUFFIXES = frozenset(
 SIDECAR_SUFFIXES = GENERAL_SIDECAR_SUFFIXES | EDITOR_SUFFIXES | MAP_SUFFIXES
 PIXEL_CLIP_SUFFIXES = frozenset({".mp", ".mv"})
 CLIP_SUFFIXES = PIXEL_CLIP_SUFFIXES | {".mov", ".mp4", ".m4v"}
-VIDEO_SUFFIXES = CLIP_SUFFIXES | {".3gp", ".avi", ".m2ts", ".mkv", ".mpeg", ".mpg", ".mts", ".webm", ".wmv"}
+VIDEO_SUFFIXES = CLIP_SUFFIXES | formats.VIDEO_SUFFIXES
 # The suffixes of unfinished downloads, backups, locks and shortcuts.
 LEFTOVER_SUFFIX = re.compile(
     r"\.(te?mp\w*|part(ial)?|filepart|(cr|op)?download|aria2|!\w+|ba[ck]k?\d*|backup|old|orig(inal)?|sw[op]|lock|lnk|\d*"

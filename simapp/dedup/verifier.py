@@ -69,4 +69,5 @@ class Verifier:
             with self._lock:
                 self._match_images[content_id] = match_image
         match_image.read = read  # the file may have moved
+        match_image.video = self._pictures.video(content)
         return match_image

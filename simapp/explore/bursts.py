@@ -84,6 +84,8 @@ def _show_same_moment(services: Services, a: int, b: int, progress: Progress) ->
         image_b = services.verifier.match_image(b)
     except Unreadable:
         return False
+    if image_a.video or image_b.video:
+        return False
     if image_a.is_graphic or image_b.is_graphic:  # two receipts can look nearly the same and say different things
         return False
     return outline_match(image_a, image_b)[0] > min_match

@@ -1,4 +1,4 @@
-"""Walk a folder tree and find the pictures in it, leaving out hidden files and other programs' libraries."""
+"""Walk a folder tree and find its pictures and videos, leaving out hidden files and other programs' libraries."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from functools import cache
 from operator import attrgetter
 from pathlib import Path
 
-from simapp.formats import SUFFIXES
+from simapp.formats import MEDIA_SUFFIXES
 from simapp.fs.bundles import is_managed, is_sealed, is_working_tree
 from simapp.models import Skipped
 
@@ -38,8 +38,9 @@ class WalkFindings:
     """What a walk met besides pictures."""
 
     folders: list[str] = field(default_factory=list)  # each one before its subfolders
-    links: dict[Path, Path] = field(default_factory=dict)  # each link to a file, with its final target
+    links: dict[Path, Path] = field(default_factory=dict)  # each link, with its final target
     hidden: list[str] = field(default_factory=list)  # hidden pictures and folders that may be a person's own
+    others: list[str] = field(default_factory=list)  # files of any other kind
 
 
 def is_ignored(name: str) -> bool:
@@ -47,7 +48,7 @@ def is_ignored(name: str) -> bool:
     return name.startswith(".") or name.lower() in SYSTEM_FOLDERS
 
 
-def _is_made_by_system(name: str) -> bool:
+def is_made_by_system(name: str) -> bool:
     """Whether a system or simapp itself made this entry, so that it holds nothing that a person would miss."""
     return name.lower() in SYSTEM_FOLDERS or HIDDEN_SYSTEM_NAMES.fullmatch(name) is not None
 
@@ -80,16 +81,11 @@ def _temporary_folder() -> Path:
 
 
 def walk(
-    top: Path,
-    library: list[Path],
-    catalog_folder: Path,
-    on_other: Callable[[str], object] = lambda _: None,
-    layout: WalkFindings | None = None,
+    top: Path, library: list[Path], catalog_folder: Path, layout: WalkFindings | None = None
 ) -> Iterator[tuple[str, os.stat_result] | Skipped]:
-    """Yield each picture below a folder with its status, and whatever had to be skipped.
+    """Yield each picture and video below a folder with its status, and whatever had to be skipped.
 
-    Links are never followed, so no file is seen twice and no loop is entered. `on_other` is given the suffix of each
-    file that is no picture, and `layout` is filled in on the way.
+    Links are never followed, so no file is seen twice and no loop is entered. `layout` is filled in on the way.
     """
     if layout is None:
         layout = WalkFindings()
@@ -109,15 +105,15 @@ def walk(
                 path = prefix + name
                 suffix = name[name.rfind(".") :].lower()
                 try:
-                    if suffix in SUFFIXES and name[0] != "." and entry.is_file(follow_symlinks=False):
+                    if suffix in MEDIA_SUFFIXES and name[0] != "." and entry.is_file(follow_symlinks=False):
                         yield path, entry.stat()
                     elif entry.is_symlink():
                         yield from _note_link(path, library, layout)
                     elif is_ignored(name):
-                        if not _is_made_by_system(name) and (suffix in SUFFIXES or entry.is_dir()):
+                        if not is_made_by_system(name) and (suffix in MEDIA_SUFFIXES or entry.is_dir()):
                             layout.hidden.append(path)
                     elif not entry.is_dir():
-                        on_other(suffix)
+                        layout.others.append(path)
                     elif is_sealed(name):
                         yield Skipped(Path(path), "another program's library")
                     elif path != str(catalog_folder):
@@ -127,13 +123,12 @@ def walk(
 
 
 def _note_link(path: str, library: list[Path], layout: WalkFindings) -> Iterator[Skipped]:
-    """Record a link to a file, whatever its name, and report one that hides pictures from the library."""
+    """Record a link, whatever its name, and report one that hides pictures from the library."""
     link = Path(path)
     target = Path(os.path.realpath(path))
     leads_to_folder = os.path.isdir(target)  # noqa: PTH112 (Path's raises for a target that may not be read)
-    if not leads_to_folder:
-        layout.links[link] = target
-    may_hold_pictures = (leads_to_folder or link.suffix.lower() in SUFFIXES) and not is_ignored(link.name)
+    layout.links[link] = target
+    may_hold_pictures = (leads_to_folder or link.suffix.lower() in MEDIA_SUFFIXES) and not is_ignored(link.name)
     if may_hold_pictures and not any(map(target.is_relative_to, library)):
         yield Skipped(link, f"a link to {target}, which is outside the library")
 

@@ -93,7 +93,7 @@ def pixel_batches(
 
     def decode(content_id: int) -> tuple[int, np.ndarray | None]:
         try:
-            data = services.pictures.read(services.catalog.contents.get(content_id))
+            data = services.pictures.read_for_models(services.catalog.contents.get(content_id))
             return content_id, model_input(data, squashed)
         except Unreadable:
             return content_id, None  # it changed after the scan, and the next scan sees it

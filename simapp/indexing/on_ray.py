@@ -15,6 +15,7 @@ import numpy as np
 from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
 from simapp.errors import SimappError, Unreadable, UsageError
+from simapp.formats import has_video_name
 from simapp.indexing.embed import group_by_input
 from simapp.indexing.pictures import Pictures
 from simapp.indexing.read_files import ScannedFile
@@ -47,15 +48,15 @@ class ScanWorker:
     def _read(self, path: Path, file_stat: FileStat) -> tuple[ScannedFile | Skipped, bytes]:
         """What one file gave, and its thumbnail."""
         try:
-            data = read_file(path)
-            sha256, decoded = self._decoders.decode(data)
-            features = self._embed(data)
+            source = path if has_video_name(path.name) else read_file(path)
+            sha256, decoded = self._decoders.decode(source)
+            assert decoded
+            fingerprint, thumbnail = decoded
+            features = self._embed(source if isinstance(source, bytes) else thumbnail)
         except Unreadable as error:
             if not path.parent.is_dir():
                 raise SimappError(f"{path.parent} is not there. All workers need the same paths.") from error
             return Skipped(path, str(error)), b""
-        assert decoded
-        fingerprint, thumbnail = decoded
         return ScannedFile(path, file_stat, sha256, fingerprint, features), thumbnail
 
     def _embed(self, data: bytes) -> dict[str, np.ndarray]:

@@ -11,7 +11,7 @@ from simapp.errors import NotFound, SimappError
 from simapp.fs.atomic import write_atomically
 from simapp.media import views
 from simapp.media.fingerprint import fingerprint
-from simapp.media.verified_file import VerifiedFile
+from simapp.media.verified_file import VerifiedFile, VideoFile
 from simapp.models import Content, File
 
 INLINE_SIDE = 160
@@ -60,12 +60,20 @@ class Pictures:
         return next((path for path in self._possible_paths(shown) if path.exists()), None)
 
     def read(self, content: Content) -> bytes:
-        """A content's bytes. Raises `Unreadable` if no file holds them now."""
+        """A picture's bytes, or a video's poster frame as a JPEG. Raises `Unreadable` if no file holds them now."""
         return self.locate(content).read()
 
-    def locate(self, content: Content) -> VerifiedFile:
+    def locate(self, content: Content) -> VerifiedFile | VideoFile:
         """Where a content's bytes may lie now."""
-        return VerifiedFile(content.sha256, tuple(self._possible_paths(content)))
+        return self.video(content) or VerifiedFile(content.sha256, tuple(self._possible_paths(content)))
+
+    def video(self, content: Content) -> VideoFile | None:
+        """Where a video may lie now, or None if the content is a picture."""
+        return VideoFile(content.details, tuple(self._possible_paths(content))) if content.details.is_video else None
+
+    def read_for_models(self, content: Content) -> bytes:
+        """As `read`, but for a video its thumbnail, which is large enough for a model and spares decoding it again."""
+        return self.thumbnail(content) if content.details.is_video else self.read(content)
 
     def thumbnail(self, content: Content) -> bytes:
         """A content's JPEG thumbnail, made again if the cached one is missing or cut short."""

@@ -5,6 +5,7 @@ It finds what has changed (`folder_diff`), reads those files (`read_files`), and
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -14,7 +15,9 @@ import numpy as np
 
 from simapp.catalog import Catalog
 from simapp.catalog.succession import orphans_by_pixel_digest, supersede
+from simapp.formats import has_video_name
 from simapp.fs.walk import walk
+from simapp.indexing.companion_changes import settle_companions
 from simapp.indexing.drives import offline_places, record_drives
 from simapp.indexing.folder_diff import FolderDiff, diff_folder
 from simapp.indexing.moved_folders import RuleFollower, update_scanned_signatures
@@ -34,6 +37,7 @@ class ScanReport:
     unchanged: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     offline: list[Path] = field(default_factory=list)
+    ignored: Counter[str] = field(default_factory=Counter)  # files of other kinds, by suffix
     # Why the instance and semantic levels are incomplete, if they are.
     models_problem: str | None = None
 
@@ -58,11 +62,13 @@ def scan_folders(
 
     progress.begin("Looking for pictures")
     diffs = [diff_folder(catalog, top, again, progress) for top in reachable]
+    diffs = [settle_companions(catalog, diff, progress) for diff in diffs]
     changed: list[FoundFile] = []
     for diff in diffs:
         changed += diff.changed
         report.skipped += diff.skipped
         report.unchanged += diff.unchanged
+        report.ignored += diff.ignored
     _record_layouts(catalog, diffs, changed, progress)
     gone = [path for diff in diffs for path in diff.gone]
     orphans = orphans_by_pixel_digest(catalog, catalog.files.forget_missing(gone))
@@ -96,7 +102,7 @@ def read_outside_library(
     for found in walk(top, [top], services.catalog.folder):
         if isinstance(found, Skipped):
             skipped.append(found)
-        else:
+        elif not has_video_name(found[0]):
             path, status = found
             files.append((path, FileStat.of(status)))
 
@@ -203,6 +209,8 @@ def _record_layouts(catalog: Catalog, diffs: list[FolderDiff], changed: list[Fou
     RuleFollower(catalog, walked, changed).follow(progress)
     for diff, root in in_library:
         catalog.files.links.replace(root.id, diff.top, diff.layout.links)
+        if diff.top == root.path:
+            catalog.files.set_ignored(root.id, diff.ignored)
 
 
 def _forget_former_paths(catalog: Catalog, content_ids: set[int]) -> None:

@@ -8,8 +8,9 @@ from pathlib import Path
 import watchfiles
 
 from simapp.catalog import Catalog
+from simapp.companions.names import DESCRIBING_SUFFIXES
 from simapp.errors import SimappError
-from simapp.formats import SUFFIXES
+from simapp.formats import MEDIA_SUFFIXES
 from simapp.fs.bundles import is_sealed
 from simapp.fs.walk import is_ignored
 from simapp.indexing.folders import library_folders, refresh_drives
@@ -96,8 +97,10 @@ class Watcher:
             return True
         if path.is_dir():
             return change is not watchfiles.Change.modified
+        if path.suffix.lower() in DESCRIBING_SUFFIXES:
+            return not is_ignored(path.name)
         try:
-            is_picture = path.suffix.lower() in SUFFIXES and not is_ignored(path.name)
+            is_picture = path.suffix.lower() in MEDIA_SUFFIXES and not is_ignored(path.name)
             return is_picture and FileStat.of(path.stat()) != self._catalog.files.stat_at(path)
         except OSError:  # it has gone, which matters if the catalog has files there
             return self._catalog.files.stat_at(path) is not None or len(self._catalog.files.contents_below(path)) > 0

@@ -7,7 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from simapp.catalog import Catalog
+from simapp.companions.companions import Companions
 from simapp.errors import ModelsUnavailable, Unreadable, UsageError
+from simapp.formats import has_video_name, suffix_of
 from simapp.fs.typed_paths import resolve_typed_path
 from simapp.fs.walk import WalkFindings, walk
 from simapp.indexing.folders import offline_folders, refresh_drives
@@ -15,7 +17,6 @@ from simapp.ingest.classify import Incoming, classify
 from simapp.ingest.findings import CheckReport, Finding, Status
 from simapp.jobs.parallel import parallel_map, single_threaded_blas
 from simapp.jobs.progress import Progress
-from simapp.media.decode import read_file
 from simapp.models import SAME_BYTES, File, Level, PathLike, Skipped
 from simapp.queries.query import Query
 from simapp.removal_rules.facts import FactReader, FileFacts
@@ -42,8 +43,8 @@ def check_paths(services: Services, typed: Iterable[PathLike], progress: Progres
     refresh_drives(services.catalog)
     sources = [resolve_typed_path(path) for path in typed]
     report = CheckReport({}, [], check_notes(services))
-    paths = _list_pictures(services.catalog, sources, report)
     reader = FactReader(services.catalog)
+    paths = _list_pictures(services.catalog, sources, reader.companions, report)
 
     def check(entry: tuple[Path, Query]) -> Finding:
         path, query = entry
@@ -96,8 +97,8 @@ def _files_that_may_be_the_upload(services: Services, query: Query, path: Path, 
     ]
 
 
-def _list_pictures(catalog: Catalog, sources: list[Path], report: CheckReport) -> list[Path]:
-    """List the pictures in these files and folders. What cannot be checked is noted in `report`."""
+def _list_pictures(catalog: Catalog, sources: list[Path], companions: Companions, report: CheckReport) -> list[Path]:
+    """List the pictures and videos in these files and folders. What cannot be checked is noted in `report`."""
     paths: set[Path] = set()
     other_suffixes: list[str] = []
     for source in sources:
@@ -107,18 +108,21 @@ def _list_pictures(catalog: Catalog, sources: list[Path], report: CheckReport) -
             paths.add(source)
             continue
         layout = WalkFindings()
-        for found in walk(source, [source], catalog.folder, other_suffixes.append, layout):
+        for found in walk(source, [source], catalog.folder, layout):
             if isinstance(found, Skipped):
                 report.skipped.append(found)
+            elif has_video_name(found[0]) and companions.is_clip(Path(found[0])):
+                layout.others.append(found[0])
             else:
                 paths.add(Path(found[0]))
+        other_suffixes += map(suffix_of, layout.others)
         report.skipped.extend(Skipped(Path(path), "it is hidden; name it to check it") for path in layout.hidden)
     report.other_files = len(other_suffixes)
     if other_suffixes:
         counts = Counter(other_suffixes).most_common(MAX_SUFFIXES_NAMED)
         commonest = [suffix for suffix, _ in counts if suffix.startswith(".")]
         report.notes.append(
-            f"Files that are no pictures were not checked, unless they belong to one: {len(other_suffixes):,} "
+            f"Other files were not checked, unless they belong to a picture: {len(other_suffixes):,} "
             f"({', '.join(commonest) or 'other'})."
         )
     return sorted(paths)
@@ -129,7 +133,7 @@ def _read_batch(services: Services, paths: list[Path], report: CheckReport) -> d
 
     def read(path: Path) -> Query | Skipped:
         try:
-            return services.queries.from_bytes(read_file(path))
+            return services.queries.from_path(path)
         except Unreadable as error:
             return Skipped(path, str(error))
 

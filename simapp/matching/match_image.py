@@ -12,6 +12,7 @@ from simapp.media.arrays import rescale, shrink_to_area, to_grey
 from simapp.media.decode import decode_pixels
 from simapp.media.filters import band
 from simapp.media.fingerprint import open_thumbnail
+from simapp.media.verified_file import VideoFile
 from simapp.models import ImageInfo
 
 OUTLINE_SIZE = (48, 48)
@@ -31,19 +32,30 @@ SMALL_VIEWS = ("small", "swatches", "outline", "is_featureless", "is_graphic", "
 
 
 class MatchImage:
-    """A picture that is ready to be matched. `read` gives its file's bytes, and must be picklable for a worker."""
+    """A picture that is ready to be matched. `read` gives its file's bytes, and must be picklable for a worker.
 
-    def __init__(self, sha256: str, details: ImageInfo, thumbnail: bytes, read: Callable[[], bytes]) -> None:
+    For a video it is the poster frame, and `video` leads to the other frames.
+    """
+
+    def __init__(
+        self,
+        sha256: str,
+        details: ImageInfo,
+        thumbnail: bytes,
+        read: Callable[[], bytes],
+        video: VideoFile | None = None,
+    ) -> None:
         self.sha256 = sha256
         self.details = details
         self.thumbnail = thumbnail
         self.read = read
+        self.video = video
         self._working: dict[bool, np.ndarray] = {}
         self._file: DecodedFile | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         """Send a worker the small views, and none of the decoded pixels."""
-        return MatchImage, (self.sha256, self.details, self.thumbnail, self.read), self.small_views()
+        return MatchImage, (self.sha256, self.details, self.thumbnail, self.read, self.video), self.small_views()
 
     def small_views(self) -> dict[str, object]:
         """The views of the thumbnail that have been made so far, by name."""

@@ -14,6 +14,7 @@ from simapp.matching.overlay import overlay, refine
 from simapp.matching.pair import ImagePair
 from simapp.matching.precedence import is_beyond_display, master_of_export
 from simapp.matching.resave.pair import prove_by_compressed_pixels
+from simapp.matching.videos import prove_videos
 from simapp.models import IDENTITY, UNRELATED, Edit, ImageInfo, Proof, Relation, Side
 
 # Capture times further apart than this may differ because someone corrected the clock.
@@ -26,6 +27,8 @@ def prove(a: MatchImage, b: MatchImage) -> Proof:
     """How picture b relates to picture a. The answer does not depend on which of the two is given first."""
     if (a.details.pixels, a.sha256) < (b.details.pixels, b.sha256):
         return prove(b, a).reversed()
+    if a.video or b.video:
+        return prove_videos(a.video, b.video) if a.video and b.video else UNRELATED
     pair = ImagePair(a, b)
     proof = _prove_across_times(pair) if _have_other_times(a.details, b.details) else _prove_as_shown(pair)
     if not proof.is_copy or not frames_agree(a, b):

@@ -28,7 +28,7 @@ class Prover:
 
     def _with_cached_views(self, image: MatchImage) -> MatchImage:
         cached = self._recent.pop(image.sha256, None)
-        if cached is None or (cached.details, cached.thumbnail) != (image.details, image.thumbnail):
+        if cached is None or image.video or (cached.details, cached.thumbnail) != (image.details, image.thumbnail):
             return image
         cached.read = image.read  # the file may have moved
         cached.adopt(image.small_views())

@@ -1,12 +1,14 @@
-"""Fingerprint a picture: one reduced decode gives its perceptual hashes, its details and its thumbnail."""
+"""Fingerprint a picture or a video: one reduced decode gives its perceptual hashes, its details and its thumbnail."""
 
 import hashlib
 import io
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from simapp.media.decode import decode
+from simapp.media.video import open_video
 from simapp.models import Fingerprint
 
 # A 12-megapixel JPEG decodes to 500 pixels at its cheapest scale, which then needs no resizing.
@@ -15,6 +17,7 @@ THUMBNAIL_SIDE = 512
 PIXEL_DIGEST_BYTES = 16
 # `imagehash.phash` shrinks its input to this size with the same filter, so shrinking it first changes no bit.
 HASH_INPUT_SIZE = (32, 32)
+HASHES = 8
 
 
 def fingerprint(data: bytes) -> tuple[Fingerprint, bytes]:
@@ -23,6 +26,19 @@ def fingerprint(data: bytes) -> tuple[Fingerprint, bytes]:
     pixel_digest = hashlib.sha256(picture.image.tobytes()).digest()[:PIXEL_DIGEST_BYTES]
     thumbnail = shrink_to_fit(picture.image, THUMBNAIL_SIDE)
     return Fingerprint(picture.details, _perceptual_hashes(thumbnail), pixel_digest), as_jpeg(thumbnail)
+
+
+def fingerprint_video(path: Path, sha256: str) -> tuple[Fingerprint, bytes]:
+    """Compute the fingerprint and the JPEG thumbnail of a video, from its poster frame and the frames around it."""
+    with open_video(path) as video:
+        length = video.measure_length()
+        poster, frames = video.poster(length)
+        thumbnail = video.picture(poster, THUMBNAIL_SIDE)
+        around = [frames[index] for index in np.linspace(0, len(frames) - 1, HASHES - 1).round().astype(int)]
+        hashes = _hashes([thumbnail, *(video.picture(frame, 4 * HASH_INPUT_SIZE[0]) for frame in around)])
+        details = video.details(poster, length, path.stat().st_size)
+    # One frame cannot show that two videos have the same pixels, so only the same bytes give the same digest.
+    return Fingerprint(details, hashes, bytes.fromhex(sha256)[:PIXEL_DIGEST_BYTES]), as_jpeg(thumbnail)
 
 
 def shrink_to_fit(image: Image.Image, side: int) -> Image.Image:
@@ -48,8 +64,11 @@ def open_thumbnail(thumbnail: bytes) -> Image.Image:
 
 def _perceptual_hashes(image: Image.Image) -> bytes:
     """The 64-bit pHash of the upright image, then that of each flip and rotation in the order of `Image.Transpose`."""
+    upright = image.convert("L").resize(HASH_INPUT_SIZE, Image.Resampling.LANCZOS)
+    return _hashes([upright] + [upright.transpose(method) for method in Image.Transpose])
+
+
+def _hashes(images: list[Image.Image]) -> bytes:
     import imagehash  # on first use: it loads SciPy, which a rescan that finds nothing new does not need
 
-    upright = image.convert("L").resize(HASH_INPUT_SIZE, Image.Resampling.LANCZOS)
-    orientations = [upright] + [upright.transpose(method) for method in Image.Transpose]
-    return np.packbits([imagehash.phash(oriented).hash for oriented in orientations]).tobytes()
+    return np.packbits([imagehash.phash(image).hash for image in images]).tobytes()

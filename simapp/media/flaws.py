@@ -29,7 +29,9 @@ MAX_FLAT_COLOUR_SHARE = 0.55  # likewise
 
 
 def flaws(small: Image.Image, details: ImageInfo) -> list[Flaw]:
-    """Find a picture's flaws from its thumbnail and its details."""
+    """Find a picture's flaws from its thumbnail and its details. One frame says nothing of a video's."""
+    if details.is_video:
+        return []
     grey = small.convert("L")
     found = []
     if _edge_sharpness(grey) < MIN_EDGE_SHARPNESS:

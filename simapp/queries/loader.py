@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from simapp.encoders.backbones import Backbone
 from simapp.encoders.client import Encoders
 from simapp.encoders.head import Head, unit
 from simapp.errors import Unreadable, UsageError
+from simapp.formats import has_video_name
 from simapp.fs.atomic import write_atomically
 from simapp.fs.typed_paths import resolve_typed_path
 from simapp.indexing.embed import group_by_input
@@ -24,8 +26,9 @@ from simapp.jobs.parallel import parallel_map
 from simapp.matching.pool import prove_in_worker
 from simapp.media.decode import read_file
 from simapp.media.decoder_pool import DecoderPool
+from simapp.media.verified_file import VideoFile
 from simapp.media.views import crop_as_jpeg, model_input
-from simapp.models import SAME_BYTES, Box, Content, File, ImageInfo, PathLike, Proof
+from simapp.models import SAME_BYTES, Box, Content, File, Fingerprint, ImageInfo, PathLike, Proof
 from simapp.queries.query import Query
 from simapp.queries.statistics import SearchStatistics
 from simapp.queries.uploads import Uploads
@@ -49,17 +52,22 @@ class QueryLoader:
 
     def from_bytes(self, data: bytes) -> Query:
         """Decode the bytes of an image file."""
-        sha256, decoded = self._decoders.decode(data)
-        assert decoded
-        fingerprint, thumbnail = decoded
-        hashes = np.frombuffer(fingerprint.hashes, np.uint8).reshape(ORIENTATIONS, HASH_BYTES)
+        sha256, fingerprint, hashes, thumbnail = self._decode(data)
         return Query(sha256, fingerprint.details, hashes, thumbnail, partial(bytes, data), fingerprint)
+
+    def from_path(self, path: Path) -> Query:
+        """Read and decode a picture, or a video's poster frame."""
+        if not has_video_name(path.name):
+            return self.from_bytes(read_file(path))
+        sha256, fingerprint, hashes, thumbnail = self._decode(path)
+        video = VideoFile(fingerprint.details, (path,))
+        return Query(sha256, fingerprint.details, hashes, thumbnail, video.read, fingerprint, video)
 
     def from_file(self, typed: PathLike) -> Query:
         """Read and decode the file at a path as a user typed it."""
         path = resolve_typed_path(typed)
         try:
-            return self.from_bytes(read_file(path))
+            return self.from_path(path)
         except Unreadable as error:
             raise Unreadable(f"Cannot read {path}: {error}.") from error
 
@@ -132,7 +140,10 @@ class QueryLoader:
         if content_id is not None and self._catalog.files.paths_of(content_id):
             return content_id
         if query.fingerprint is not None:
-            write_atomically(self._pictures.kept_query_path(query.sha256), query.read())
+            if query.video:  # it is too large to keep
+                self._pictures.store_thumbnail(query.sha256, query.thumbnail)
+            else:
+                write_atomically(self._pictures.kept_query_path(query.sha256), query.read())
             content_id = self._catalog.contents.add(query.sha256, query.fingerprint)
             features = {name: row[None] for name, row in query.features.items()}
             self._catalog.contents.store_features([content_id], features)
@@ -174,10 +185,19 @@ class QueryLoader:
         """Put a query into the form that `find_copies` takes."""
         return CopyQuery(query.hashes, lambda head: self.vectors([query], head)[0], partial(self.relate, query))
 
+    def _decode(self, source: Path | bytes) -> tuple[str, Fingerprint, np.ndarray, bytes]:
+        """Give a file's SHA-256, its fingerprint, the hashes in that as an array, and its thumbnail."""
+        sha256, decoded = self._decoders.decode(source)
+        assert decoded
+        fingerprint, thumbnail = decoded
+        hashes = np.frombuffer(fingerprint.hashes, np.uint8).reshape(ORIENTATIONS, HASH_BYTES)
+        return sha256, fingerprint, hashes, thumbnail
+
     def _from_catalog(self, content: Content) -> Query:
         hashes = self._catalog.contents.hashes([content.id])[0]
         thumbnail = self._pictures.thumbnail(content)
-        return Query(content.sha256, content.details, hashes, thumbnail, self._pictures.locate(content).read)
+        read = self._pictures.locate(content).read
+        return Query(content.sha256, content.details, hashes, thumbnail, read, video=self._pictures.video(content))
 
     def _load_stored_features(self, query: Query, backbones: list[Backbone]) -> None:
         content_id = self.content_id(query)

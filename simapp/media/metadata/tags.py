@@ -34,9 +34,14 @@ def orientation(tags: Tags) -> int:
 
 
 def camera(tags: Tags) -> str | None:
+    """The camera that the tags name."""
+    return camera_name(tags.get(Base.Make), tags.get(Base.Model))
+
+
+def camera_name(stated_make: object, stated_model: object) -> str | None:
     """The make and model, without saying the make twice."""
-    make = _text(tags.get(Base.Make))
-    model = _text(tags.get(Base.Model))
+    make = _text(stated_make)
+    model = _text(stated_model)
     brand = make.lower().partition(" ")[0]
     name = model if model.lower().startswith(brand) else f"{make} {model}".strip()
     return name or None
