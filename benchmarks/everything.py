@@ -13,6 +13,7 @@ ALONE = (
     "copies",
     "natural",
     "phone_library",
+    "archive",
     "proof_cost",
     "conversions",
     "learning",

@@ -1,6 +1,6 @@
 """`Library`, the public Python interface. Each method checks its arguments and calls the package that does the work."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Self, TypeVar
@@ -9,6 +9,7 @@ from simapp import config
 from simapp.boards.boards import board_named, board_pictures
 from simapp.boards.exports import Exported, export_to
 from simapp.cleanup.apply import apply_plan
+from simapp.cleanup.merge_planner import MergeOptions, with_merges
 from simapp.cleanup.overview import GroupFilter
 from simapp.cleanup.plan import Plan
 from simapp.cleanup.planner import suggestions
@@ -21,11 +22,13 @@ from simapp.cleanup.trash import (
     undo_last_cleanup,
 )
 from simapp.datasets.evaluation import Evaluation, evaluate_search
+from simapp.datasets.manifest import Embeddings, embeddings_of, manifest
 from simapp.dedup.grouping import CopyGroup
 from simapp.errors import UsageError
 from simapp.explore.chains import find_chain
 from simapp.explore.subjects import Subject
 from simapp.explore.themes import cluster_library
+from simapp.formats import MEDIA_SUFFIXES
 from simapp.fs.atomic import write_atomically
 from simapp.fs.typed_paths import resolve_typed_path
 from simapp.indexing.folders import (
@@ -44,6 +47,9 @@ from simapp.indexing.scan import ScanReport
 from simapp.indexing.semantic_model import choose_semantic_model, finish_model_switch
 from simapp.ingest.check import check_paths
 from simapp.ingest.findings import CheckReport
+from simapp.ingest.import_plan import ImportPlan
+from simapp.ingest.import_planner import plan_import
+from simapp.ingest.importing import apply_import, folders_to_scan, last_import_folders, undo_import
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.progress import Progress
 from simapp.labeling.label_files import Imported, export_labels, import_labels, read_label_file
@@ -57,6 +63,7 @@ from simapp.models import (
     Filter,
     Flaw,
     FolderRule,
+    Layout,
     Level,
     Loss,
     PathLike,
@@ -123,8 +130,9 @@ class Library:
             ray: The address of a Ray cluster to decode and encode on, or "local".
 
         Returns:
-            The counts `indexed` and `unchanged`, the `skipped` files with their reasons, the `offline` folders, and
-            `models_problem` if the models could not run. The pixel level is ready even then.
+            The counts `indexed` and `unchanged`, the `skipped` files with their reasons, the `offline` folders, the
+            other files that were `ignored` by suffix, and `models_problem` if the models could not run.
+            The pixel level is ready even then.
 
         Raises:
             UsageError: A folder does not exist, or is one of simapp's own.
@@ -198,6 +206,102 @@ class Library:
             UsageError: A path does not exist.
         """
         return check_paths(self.services, _as_list(paths), progress or Progress())
+
+    def import_files(
+        self,
+        sources: Paths,
+        into: PathLike,
+        apply: bool = False,
+        layout: str = Layout.DATE,
+        progress: Progress | None = None,
+    ) -> ImportPlan:
+        """Plan to copy the pictures and videos that the library lacks, with their companions, and optionally do it.
+
+        Args:
+            sources: Folders or files, which are only read.
+            into: The folder to copy into. It joins the library, and the copies are scanned.
+            apply: Copy the files. Without it, nothing changes.
+            layout: "date" for a folder for each day, or "folders" to keep the arrangement of the sources.
+            progress: Follows or cancels the import. The next one goes on where a cancelled one stopped.
+
+        Returns:
+            The files to `copy` (each with `path` and `to`), those `present` (with their `match`), those `left` with
+            their reasons, and whether it is `complete`: erasing the sources now would lose nothing.
+
+        Raises:
+            UsageError: A source does not exist, or `into` lies inside one.
+            SimappError: With `apply`, the disk has too little room. Nothing is copied then.
+        """
+        progress = progress or Progress()
+        plan = plan_import(self.services, _as_list(sources), into, _parse_choice(Layout, layout), progress)
+        if not apply:
+            return plan
+        done = apply_import(self.services, plan, progress)
+        levels = [level for level in Level if self.services.indexes.ready(level)]
+        refresh_library(self.services, folders_to_scan(self.services, done), levels, progress)
+        return done
+
+    def undo_import(self, progress: Progress | None = None) -> TrashOutcome:
+        """Move the last import's copies to the trash, except those whose source no longer holds the same bytes.
+
+        Args:
+            progress: Follows or cancels the moves.
+
+        Returns:
+            The copies that went (`done`), and those that stay (`refused`) with their reasons.
+        """
+        progress = progress or Progress()
+        refresh_library(self.services, last_import_folders(self.services), [Level.PIXEL], progress)
+        return undo_import(self.services, progress)
+
+    def export(
+        self,
+        file: PathLike,
+        vectors: PathLike | None = None,
+        level: str = Level.INSTANCE,
+        progress: Progress | None = None,
+    ) -> int:
+        """Write a manifest with a row for each file: its path, SHA-256, copy group, keeper, date, flaws and boards.
+
+        Args:
+            file: It gets JSON Lines if its name ends in .jsonl, .ndjson or .json, and CSV otherwise.
+            vectors: A NumPy file to write the `embeddings` to, with the same rows.
+            level: The level of those vectors.
+            progress: Follows or cancels the work that the manifest needs.
+
+        Returns:
+            The number of rows.
+
+        Raises:
+            UsageError: A name is that of a picture, or both name one file.
+            SimappError: A file cannot be written, or the level is not wholly scanned.
+        """
+        path = _report_path(file)
+        vectors_path = None if vectors is None else _report_path(vectors)
+        if path == vectors_path:
+            raise UsageError("The manifest and the vectors need a file each.")
+        progress = progress or Progress()
+        groups = self.dupes(progress)
+        update_stages(self.services, progress, StageName.DATES, StageName.QUALITY)
+        files = self.services.catalog.files.all()
+        if vectors_path:
+            write_atomically(vectors_path, embeddings_of(self.services, files, _parse_choice(Level, level)).as_npy())
+        write_atomically(path, manifest(self.services, files, groups, path.suffix.lower() in JSON_LINES_SUFFIXES))
+        return len(files)
+
+    def embeddings(self, level: str = Level.INSTANCE) -> Embeddings:
+        """Give the vector of every file, as a level searches with it. The instance level uses the tuned encoder.
+
+        Args:
+            level: At "pixel" a vector is the 64 bits of the pHash. At the others it is float32, of unit length.
+
+        Returns:
+            The `paths` in order, and an array of `vectors` with a row for each.
+
+        Raises:
+            SimappError: The level is not wholly scanned.
+        """
+        return embeddings_of(self.services, self.services.catalog.files.all(), _parse_choice(Level, level))
 
     def chain(self, a: PathLike, b: PathLike, level: str = Level.SEMANTIC) -> list[tuple[Path, float | None]]:
         """Find a sequence of library pictures that leads from one picture to another in small steps.
@@ -452,24 +556,44 @@ class Library:
         """
         return evaluate_search(self.services, folders, queries, _parse_choice(Level, level), ks, progress or Progress())
 
-    def clean(self, apply: bool = False, progress: Progress | None = None, folder: PathLike | None = None) -> Plan:
+    def clean(
+        self,
+        apply: bool = False,
+        progress: Progress | None = None,
+        folder: PathLike | None = None,
+        *,
+        merge: bool = False,
+        as_boards: Paths = (),
+        choices: Mapping[tuple[PathLike, str], str] | None = None,
+    ) -> Plan:
         """Plan the removal of the copies that can go with nothing lost, and optionally move them to the trash.
 
         Args:
             apply: Move the files. Without it, no file is touched.
             progress: Follows or cancels the clean-up.
             folder: Remove only files inside this folder.
+            merge: Also remove the copies whose details can be written to an XMP sidecar beside the kept file, turn
+                Takeout's albums into boards, and remove the folders that are left empty.
+            as_boards: Further folders that a merge turns into a board and a keyword.
+            choices: The value to keep in each conflict of a merge, by the kept file's path and the field.
 
         Returns:
             The plan or, with `apply`, the part of it that was done: the files to `remove` and their `bytes`, the
-            copies that `stay` with their reasons, and the files whose move was `refused`.
+            copies that `stay` with their reasons, and the files whose move was `refused`. For a merge, also what each
+            keeper gains (`merge`), the `conflicts`, the `albums`, and the `folders` that go.
 
         Raises:
-            UsageError: The folder does not exist.
+            UsageError: A folder does not exist, or `as_boards` or `choices` is given without `merge`.
         """
+        boards = [existing_folder(self.services.catalog, board) for board in _as_list(as_boards)]
+        if (boards or choices) and not merge:
+            raise UsageError("Only a merge makes boards and settles conflicts.")
         inside = None if folder is None else existing_folder(self.services.catalog, folder)
         refresh_links(self.services.catalog)
         plan = suggestions(self.dupes(progress), GroupFilter(folder=inside).passes)
+        if merge:
+            chosen = {(resolve_typed_path(kept), name): text for (kept, name), text in (choices or {}).items()}
+            plan = with_merges(self.services, plan, MergeOptions(chosen, boards), progress or Progress())
         if apply:
             return apply_plan(self.services, plan, progress)
         return plan
@@ -601,6 +725,14 @@ def _as_list(paths: Paths) -> list[PathLike]:
     if isinstance(paths, Iterable) and not isinstance(paths, str):
         return list(paths)
     return [paths]
+
+
+def _report_path(typed: PathLike) -> Path:
+    """Where to write a report. A mistyped command must not replace a picture with it."""
+    path = resolve_typed_path(typed)
+    if path.suffix.lower() in MEDIA_SUFFIXES or path.is_dir():
+        raise UsageError(f"{path} is a folder, or has the name of a picture. Name a file such as library.csv.")
+    return path
 
 
 def _parse_choice(choices: type[Choice], name: str) -> Choice:

@@ -114,6 +114,13 @@ class Shape(StrEnum):
     PANORAMA = "panorama"
 
 
+class Layout(StrEnum):
+    """How imported files are arranged in their destination."""
+
+    DATE = "date"  # 2024/2024-05-17/
+    FOLDERS = "folders"  # as they were in the source
+
+
 class SemanticModel(StrEnum):
     """The image-text models that the semantic level can use."""
 
@@ -395,6 +402,11 @@ class BlockerKind(StrEnum):
     OTHER_COMPANION = "other_companion"
     VIDEO = "video"
     OUTDATED = "outdated"
+    # Its details cannot be merged into the kept file's sidecar.
+    CONFLICT = "conflict"
+    UNWRITABLE = "unwritable"
+    UNMERGEABLE = "unmergeable"
+    MERGE_LOST = "merge_lost"
 
 
 class Blocker(NamedTuple):
@@ -402,6 +414,21 @@ class Blocker(NamedTuple):
 
     kind: BlockerKind
     subject: str = ""
+
+
+class Settlement(NamedTuple):
+    """A person's choice in a conflict: the texts of a field that say what they chose, and those that they gave up."""
+
+    field: str
+    chosen: tuple[str, ...]
+    given_up: tuple[str, ...]
+
+
+class MergeRequest(NamedTuple):
+    """What a merge needs besides the two files. The trash stores it, to check the merge again before a deletion."""
+
+    keywords: tuple[str, ...] = ()  # the names of the albums that the copy was in
+    settlements: tuple[Settlement, ...] = ()
 
 
 class TrashState(StrEnum):
@@ -435,6 +462,8 @@ class Trashed:
     moves: list[Move]  # the picture, then its companions
     relation: Relation | None  # to the kept file; an earlier release may not have recorded it
     accepted: tuple[Blocker, ...]  # what a person overruled in moving it
+    merged: MergeRequest | None = None  # if its details were merged into the kept file's sidecar
+    undoes_import: bool = False  # the kept file is then the source that it was imported from
 
     @property
     def kept(self) -> Path | None:

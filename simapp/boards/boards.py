@@ -49,6 +49,13 @@ def board_named(services: IndexingServices, name: str, create: bool = False) -> 
         return get_board(services, board_id)
 
 
+def board_for_album(catalog: Catalog, title: str) -> tuple[int, bool]:
+    """The id of the board that is named after an album, and whether it had to be made. A long title is cut."""
+    name = title[:MAX_NAME_CHARACTERS]
+    board_id = _find_board_id(catalog, name)
+    return (catalog.boards.create(_tidy_name(name)), True) if board_id is None else (board_id, False)
+
+
 def rename_board(services: IndexingServices, board_id: int, name: str) -> None:
     """Give a board a new name. Raises `UsageError` if another board has it."""
     catalog = services.catalog

@@ -13,9 +13,11 @@ from simapp.catalog.contents import Contents
 from simapp.catalog.database import Database
 from simapp.catalog.dates import DateStore
 from simapp.catalog.files import Files
+from simapp.catalog.imports import ImportJournal
 from simapp.catalog.journal import Journal
 from simapp.catalog.label_set import LabelSet, current_label_set
 from simapp.catalog.learning import Learning
+from simapp.catalog.merges import MergeJournal
 from simapp.catalog.neighbours import Neighbours
 from simapp.catalog.proofs import Proofs
 from simapp.catalog.revision_cache import RevisionCache
@@ -53,6 +55,8 @@ class Catalog:
         self.learning = Learning(self.database)
         self.choices = Choices(self.database)
         self.journal = Journal(self.database)
+        self.merges = MergeJournal(self.database)
+        self.imports = ImportJournal(self.database)
 
     def label_set(self) -> LabelSet:
         """What all verdicts add up to. The same object is given until a verdict is added, changed or removed."""

@@ -100,6 +100,12 @@ class ColumnCache:
         """Each content's width, height, day taken (like 20240131, or 0) and format (an index into FORMATS)."""
         return self._column("details", DETAILS, self._read_details, "files", append_only=True)
 
+    def days(self) -> np.ndarray:
+        """The day on which each content was taken, like 20240131, or 0. Its files' sidecars and names count too."""
+        own = self.details()["day"]
+        outside = padded(self._column("days", np.int32, self._read_outside_days, "files", "measures"), len(own))
+        return np.where(outside == NO_DAY, own, outside)
+
     def traits(self) -> np.ndarray:
         """Each content's palette and flaws. `known` is false until they are measured."""
         return self._column("traits", TRAITS, self._read_traits, "measures")
@@ -132,6 +138,15 @@ class ColumnCache:
     def _read_details(self, ids: list[int] | None) -> Rows:
         select = "SELECT id, json_extract(details, '$.width', '$.height', '$.taken', '$.format') FROM contents"
         return self._read_in_chunks(select, "id", ids, _parse_details)
+
+    def _read_outside_days(self, ids: list[int] | None) -> Rows:
+        """Of the days that a content's files give, the earliest."""
+        among = "" if ids is None else f"AND content_id IN {IDS}"
+        select = f"""SELECT content_id, CAST(replace(substr(min(dated), 1, 10), '-', '') AS INTEGER) FROM files
+                     WHERE dated > '' {among} GROUP BY content_id"""
+        rows = self._db.rows(select) if ids is None else self._db.rows(select, id_list(ids))
+        found_ids, days = np.array(rows, np.int64).reshape(-1, 2).T
+        return found_ids, days
 
     def _read_traits(self, ids: list[int] | None) -> Rows:
         return self._read_in_chunks("SELECT content_id, flaws, palette FROM traits", "content_id", ids, _parse_traits)

@@ -219,6 +219,10 @@ class Files:
         files = self._select("WHERE path = ?", bytes(path))
         return files[0] if files else None
 
+    def all(self) -> list[File]:
+        """Every live file, in order of path."""
+        return self._select("ORDER BY path")
+
     def newest(self, offset: int, limit: int) -> list[File]:
         """One page of the live files, the most recently added first."""
         return self._select("ORDER BY f.id DESC LIMIT ? OFFSET ?", limit, offset)

@@ -9,7 +9,7 @@ from typing import Any
 from simapp.catalog.contents import content_from_row
 from simapp.catalog.database import Database
 from simapp.catalog.paths import to_path
-from simapp.models import Blocker, BlockerKind, File, Move, Relation, Trashed, TrashState, now
+from simapp.models import Blocker, BlockerKind, File, MergeRequest, Move, Relation, Settlement, Trashed, TrashState, now
 
 MAX_ITEMS_OF_CONTENT = 8
 
@@ -23,10 +23,11 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def begin_cleanup(self) -> int:
+    def begin_cleanup(self, undoes_import: bool = False) -> int:
         """Start a batch of moves that can be undone together, and return its id."""
         with self._db.writing():
-            return self._db.value("INSERT INTO cleanups (time) VALUES (?) RETURNING id", now())
+            insert = "INSERT INTO cleanups (time, undoes_import) VALUES (?, ?) RETURNING id"
+            return self._db.value(insert, now(), undoes_import)
 
     def begin_move(
         self,
@@ -36,12 +37,14 @@ class Journal:
         relation: Relation,
         accepted: Sequence[Blocker],
         moves: list[Move],
+        merged: MergeRequest | None = None,
     ) -> Trashed:
         """Record a move to the trash that is about to begin."""
         with self._db.writing():
             trash_id = self._db.value(
-                """INSERT INTO trash (cleanup_id, content_id, kept_content_id, kept_path, state, relation, accepted)
-                   VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+                """INSERT INTO trash
+                   (cleanup_id, content_id, kept_content_id, kept_path, state, relation, accepted, merged)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
                 cleanup_id,
                 file.content.id,
                 kept.content.id,
@@ -49,6 +52,7 @@ class Journal:
                 TrashState.MOVING,
                 relation,
                 json.dumps(accepted),
+                None if merged is None else json.dumps(merged),
             )
             self._store_moves(trash_id, moves)
             return self._select("WHERE t.id = ?", trash_id)[0]
@@ -113,6 +117,13 @@ class Journal:
             item.id,
         )
 
+    def is_relied_on(self, file: File) -> bool:
+        """Whether copies have been cleaned up in favour of this file, so that the library may have no other."""
+        return bool(
+            self._db.value("SELECT 1 FROM trash WHERE kept_path = ?", bytes(file.path))
+            or self._db.value("SELECT 1 FROM successors WHERE successor = ?", file.content.id)
+        )
+
     def stored_paths(self, content_id: int) -> list[Path]:
         """Where in the trash the files with this content lie."""
         return [item.moves[0].stored for item in self._select("WHERE content_id = ?", content_id)]
@@ -129,8 +140,8 @@ class Journal:
     def _select(self, clause: str, *parameters: object) -> list[Trashed]:
         """The matching items, the newest first. The query gives one row for each of an item's moves."""
         rows = self._db.rows(
-            f"""SELECT t.id, home, stored,
-                       cleanup_id, time, kept_content_id, kept_path, state, relation, accepted, c.id, sha256, details
+            f"""SELECT t.id, home, stored, cleanup_id, time, undoes_import,
+                       kept_content_id, kept_path, state, relation, accepted, merged, c.id, sha256, details
                 FROM trash t JOIN cleanups ON cleanups.id = cleanup_id JOIN contents c ON c.id = content_id
                 JOIN trash_moves ON trash_id = t.id {clause} ORDER BY t.id DESC, position""",
             *parameters,
@@ -144,16 +155,23 @@ class Journal:
 
 
 def _item_without_moves(trash_id: int, columns: list[Any]) -> Trashed:
-    cleanup_id, time, kept_content_id, kept_path, state, relation, accepted, content_id, sha256, details = columns
+    cleanup_id, time, undoes_import, kept_content_id, kept_path, state, relation, accepted, merged, *content = columns
     return Trashed(
         trash_id,
         cleanup_id,
         time,
-        content_from_row(content_id, sha256, details),
+        content_from_row(*content),
         kept_content_id,
         to_path(kept_path),
         TrashState(state),
         moves=[],
         relation=Relation(relation) if relation else None,
         accepted=tuple(Blocker(BlockerKind(kind), subject) for kind, subject in json.loads(accepted)),
+        merged=None if merged is None else _merge_request(*json.loads(merged)),
+        undoes_import=bool(undoes_import),
     )
+
+
+def _merge_request(keywords: list[str], settlements: list[Any]) -> MergeRequest:
+    settled = (Settlement(field, tuple(chosen), tuple(given_up)) for field, chosen, given_up in settlements)
+    return MergeRequest(tuple(keywords), tuple(settled))

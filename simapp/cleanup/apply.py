@@ -1,10 +1,20 @@
-"""Carry a plan out. This is the only way into the trash."""
+"""Carry a plan out. This is the only way into the trash for a clean-up."""
 
-from simapp.cleanup.plan import Plan, Removal
-from simapp.cleanup.trash import Refusal, move_to_trash
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from simapp.boards.boards import board_for_album
+from simapp.cleanup.emptied_folders import remove_emptied
+from simapp.cleanup.merge_writes import NewFile
+from simapp.cleanup.plan import Album, Carried, Plan, Removal
+from simapp.cleanup.trash import Cleanup, Refusal, open_cleanup
+from simapp.fs import moves
 from simapp.jobs.progress import Progress
+from simapp.merging.merger import Merger, may_merge
+from simapp.models import Blocker, BlockerKind
 from simapp.removal_rules.blockers import LOCKS, removal_blockers
-from simapp.removal_rules.facts import FactReader
+from simapp.removal_rules.facts import FactReader, FileFacts
 from simapp.removal_rules.wording import reason
 from simapp.services import Services
 
@@ -15,30 +25,88 @@ def apply_plan(services: Services, plan: Plan, progress: Progress | None = None)
     The plan is what the user saw. Each removal is checked against the disk and the catalog as they are now, and
     is either done as it was shown or refused: no file is added to it, and no loss that it did not name is taken.
     """
-    going = {removal.file.path for removal in plan.remove}
-    facts = FactReader(services.catalog)
-
-    def check(removal: Removal) -> None:
-        if removal.kept and removal.kept.path in going:
-            raise Refusal(f"{removal.kept.path.name}, which was to be kept, is to go as well")
-        if removal.kept and services.catalog.files.folder_of(removal.kept.path) is None:
-            raise Refusal(f"{removal.kept.path.name}, which was to be kept, has left the library")
-        _check_as_shown(removal, facts)
-
-    outcome = move_to_trash(services, plan.remove, check, progress or Progress())
-    if outcome.refused:  # the groups may rest on an older look at the disk
+    progress = progress or Progress()
+    with open_cleanup(services, progress) as cleanup:
+        applier = _Applier(services, plan, cleanup)
+        progress.begin("Moving to the trash", len(plan.remove))
+        for removal in plan.remove:
+            cleanup.move(removal, applier.prepare)
+            progress.advance()
+        moved = set(cleanup.outcome.done)
+        touched = {folder for path in moved for folder in path.parents} if plan.folders else set()
+        folders = remove_emptied(
+            services.catalog, cleanup.id, cleanup.batch, filter(touched.__contains__, plan.folders)
+        )
+    if cleanup.outcome.refused:  # the groups may rest on an older look at the disk
         services.copy_groups.invalidate()
-    moved = set(outcome.done)
     done = [removal for removal in plan.remove if removal.file.path in moved]
-    return Plan(done, plan.stay, plan.refused + outcome.refused, outcome.cleanup_id)
+    return replace(plan, remove=done, refused=plan.refused + cleanup.outcome.refused, id=cleanup.id, folders=folders)
 
 
-def _check_as_shown(removal: Removal, facts: FactReader) -> None:
-    """Raise a `Refusal` if the removal would now lose or move anything that its preview did not show."""
-    kept = facts.of(removal.kept) if removal.kept else None
-    blockers = removal_blockers(facts.of(removal.file), kept, removal.proof)
-    unseen = [blocker for blocker in blockers if blocker.kind in LOCKS or blocker not in removal.accepted]
-    if unseen:
-        raise Refusal(reason(unseen))
-    if set(facts.companions.travelling_with(removal.file.path)) != set(removal.companions):
-        raise Refusal("the files that would go with it have changed since the preview")
+class _Applier:
+    """Checks each removal of a plan just before it is made, and works its merge out afresh."""
+
+    def __init__(self, services: Services, plan: Plan, cleanup: Cleanup) -> None:
+        self._services = services
+        self._cleanup = cleanup
+        self._going = {removal.file.path for removal in plan.remove}
+        self._facts = FactReader(services.catalog)
+        self._written: dict[Path, set[Path]] = defaultdict(set)  # by keeper; the reader listed its folder before
+        self._boards_made: set[Album] = set()
+
+    def prepare(self, removal: Removal) -> list[NewFile]:
+        """Give what must be written before a file moves. Raises a `Refusal` if it would not go as it was shown."""
+        kept = self._kept_facts(removal)
+        facts = self._facts.of(removal.file)
+        blockers = removal_blockers(facts, kept, removal.proof)
+        if set(self._facts.companions.travelling_with(removal.file.path)) != set(removal.companions):
+            changed = "the files that would go with it have changed since the preview"
+        else:
+            changed = None
+        if removal.carried and kept and may_merge(facts, blockers) and not changed:
+            return self._merge(removal.carried, facts, kept, blockers)
+        unseen = [blocker for blocker in blockers if blocker.kind in LOCKS or blocker not in removal.accepted]
+        if unseen or changed:
+            raise Refusal(reason(unseen) or changed)
+        return []
+
+    def _kept_facts(self, removal: Removal) -> FileFacts | None:
+        kept = removal.kept
+        if kept is None:
+            return None
+        if kept.path in self._going:
+            raise Refusal(f"{kept.path.name}, which was to be kept, is to go as well")
+        if self._services.catalog.files.folder_of(kept.path) is None:
+            raise Refusal(f"{kept.path.name}, which was to be kept, has left the library")
+        facts = self._facts.of(kept)
+        written = {path for path in self._written.get(kept.path, ()) if path.exists()}
+        return replace(facts, companions=tuple(sorted({*facts.companions, *written})))
+
+    def _merge(self, carried: Carried, file: FileFacts, kept: FileFacts, blockers: list[Blocker]) -> list[NewFile]:
+        if not carried.albums and any(blocker.kind is BlockerKind.ALBUM for blocker in blockers):
+            raise Refusal(reason(blockers))
+        sidecars = {path: moves.sha256_at(path) for path in kept.companions if path.suffix.lower() == ".xmp"}
+        merger = Merger(kept, self._facts.companions)
+        merge = merger.merge(file, carried.request)
+        if merge.blockers:
+            raise Refusal(reason(merge.blockers))
+        new_files = [NewFile(target, companion) for companion, target in merge.handed_over.items()]
+        if merge.sidecar:
+            new_files.append(NewFile(merge.sidecar, merger.packet, sidecars.get(merge.sidecar)))
+        self._written[kept.path].update(new.path for new in new_files)
+        for album in set(carried.albums) - self._boards_made:
+            self._make_board(album)
+        return new_files
+
+    def _make_board(self, album: Album) -> None:
+        """Put all of an album on its board, before the first of its files leaves. Keepers then stand in for those."""
+        catalog = self._services.catalog
+        with catalog.database.writing():
+            board_id, is_new = board_for_album(catalog, album.name)
+            present = catalog.boards.contents(board_id)
+            added = dict.fromkeys(catalog.files.contents_below(album.folder).tolist())
+            for content_id in present:
+                added.pop(content_id, None)
+            catalog.boards.set_contents(board_id, [*present, *added])
+            catalog.merges.record_board(self._cleanup.id, board_id, list(added), is_new)
+        self._boards_made.add(album)

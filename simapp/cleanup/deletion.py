@@ -11,7 +11,8 @@ from simapp.catalog import Catalog
 from simapp.errors import Unreadable
 from simapp.fs import moves
 from simapp.matching.pool import prove_in_worker
-from simapp.models import SAME_BYTES, UNRELATED, Blocker, Content, ImageInfo, Proof, Trashed
+from simapp.merging.merger import Merger, may_merge
+from simapp.models import SAME_BYTES, UNRELATED, Blocker, BlockerKind, Content, ImageInfo, Proof, Trashed
 from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
 from simapp.removal_rules.blockers import NOT_A_COPY, removal_blockers
@@ -96,11 +97,20 @@ class DeletionCheck:
 
     def _unaccepted(self, item: Trashed, details: ImageInfo, kept: FileFacts | None, proof: Proof) -> list[Blocker]:
         """The blockers that the user did not overrule when the item went to the trash."""
-        return [
+        own = self._facts.in_trash(item, details)
+        blockers = [
             blocker
-            for blocker in removal_blockers(self._facts.in_trash(item, details), kept, proof)
+            for blocker in removal_blockers(own, kept, proof)
             if blocker not in item.accepted and not (item.has_no_copy and blocker.kind in NOT_A_COPY)
         ]
+        if item.merged is None or kept is None or not may_merge(own, blockers):
+            return blockers
+        # A merge holds for as long as doing it again would add nothing.
+        merge = Merger(kept, self._facts.companions).merge(own, item.merged)
+        lacked = [Blocker(BlockerKind.COMPANION, path.name) for path in merge.handed_over]
+        if merge.fields:
+            lacked.append(Blocker(BlockerKind.MERGE_LOST, ", ".join(merge.fields)))
+        return [*merge.blockers, *lacked]
 
     def _proof(self, keeper: _OnDisk, own: _OnDisk) -> Proof:
         if keeper.content and own.content:
@@ -121,7 +131,8 @@ class DeletionCheck:
         contents = [*self._lineage(item), item.content.id]
         paths = [item.kept_path, *(path for content in contents for path in self._catalog.files.paths_of(content))]
         for path in dict.fromkeys(paths):
-            if self._catalog.files.folder_of(path) and path.resolve() == path:
+            is_source = item.undoes_import and path == item.kept_path
+            if (is_source or self._catalog.files.folder_of(path)) and path.resolve() == path:
                 yield from self._on_disk(path)
         # A keeper that was itself trashed gets its own check. Only later ones count, so no two vouch for each other.
         for content in dict.fromkeys(contents):
@@ -145,6 +156,8 @@ class DeletionCheck:
             yield _OnDisk(path, sha256, self._catalog.contents.by_sha256(sha256), self._queries, trashed)
 
     def _why_no_keeper(self, item: Trashed) -> str:
+        if item.undoes_import:
+            return f"{item.kept_path}, from which it was imported, is gone or changed; it may be the only copy"
         kept = f"the kept file {item.kept_path.name}"
         if self._catalog.files.folder_of(item.kept_path) is None:
             return f"{kept} is no longer in the library"

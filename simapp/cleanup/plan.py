@@ -5,13 +5,51 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from simapp.fs.spreadsheet import to_csv
-from simapp.models import Blocker, BlockerKind, File, Proof, Relation, Skipped
+from simapp.merging.merger import MERGEABLE, Merge
+from simapp.models import Blocker, BlockerKind, File, MergeRequest, Proof, Relation, Skipped
 from simapp.removal_rules.blockers import COMPANION_LOSSES, NOT_A_COPY
 from simapp.removal_rules.facts import FileFacts, bytes_freed
 from simapp.removal_rules.wording import reasons
 
 # What a person who marks an edit, a frame of a burst or a poor shot knows already.
 EXPECTED = COMPANION_LOSSES | {BlockerKind.EDIT, BlockerKind.OTHER_PICTURE, BlockerKind.NO_COPY, BlockerKind.RAW_PAIR}
+
+
+@dataclass(frozen=True)
+class Album:
+    """A folder that records a choice of pictures, and that becomes a board and a keyword."""
+
+    name: str
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Carried:
+    """What a removal carries over to its keeper."""
+
+    request: MergeRequest
+    albums: tuple[Album, ...]
+    merge: Merge
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A detail, such as the caption, for which a keeper and its copies give different values."""
+
+    kept: File
+    field: str
+    options: dict[str, list[Path]]  # each value, with the files that give it
+    chosen: str | None
+
+
+@dataclass
+class MergedKeeper:
+    """All that a plan writes beside one keeper."""
+
+    kept: Path
+    sidecar: Path | None = None  # None if it gains only companions
+    fields: list[str] = field(default_factory=list)
+    companions: list[Path] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -25,6 +63,7 @@ class Removal:
     companions: tuple[Path, ...] = ()  # the files that go with it, and no others
     companion_bytes: int = 0
     accepted: tuple[Blocker, ...] = ()  # what a person overrules by marking it; a suggestion has none
+    carried: Carried | None = None  # only in a merge
 
     @property
     def relation(self) -> Relation:
@@ -56,6 +95,11 @@ class HeldCopy:
         return any(blocker.kind in NOT_A_COPY for blocker in self.blockers)
 
     @property
+    def may_merge(self) -> bool:
+        """Whether all that keeps it is of a kind that a merge can carry to the kept file."""
+        return all(blocker.kind in MERGEABLE for blocker in self.blockers)
+
+    @property
     def reasons(self) -> list[str]:
         """Why it is not suggested, in words."""
         return reasons(self.blockers)
@@ -69,6 +113,29 @@ class Plan:
     stay: list[HeldCopy] = field(default_factory=list)
     refused: list[Skipped] = field(default_factory=list)
     id: int | None = None  # of the clean-up, once it is carried out
+    # These are filled only for a merge.
+    conflicts: list[Conflict] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)  # those that go, as they are left empty
+
+    @property
+    def merge(self) -> list[MergedKeeper]:
+        """The keepers that gain details or companions."""
+        by_keeper: dict[Path, MergedKeeper] = {}
+        for removal in self.remove:
+            merge = removal.carried.merge if removal.carried else None
+            if removal.kept and merge and (merge.fields or merge.handed_over):
+                merged = by_keeper.setdefault(removal.kept.path, MergedKeeper(removal.kept.path))
+                merged.sidecar = merge.sidecar or merged.sidecar
+                merged.fields += [name for name in merge.fields if name not in merged.fields]
+                merged.companions += merge.handed_over.values()
+        return list(by_keeper.values())
+
+    @property
+    def albums(self) -> list[Album]:
+        """The folders that become boards."""
+        return list(
+            dict.fromkeys(album for removal in self.remove if removal.carried for album in removal.carried.albums)
+        )
 
     @property
     def companions(self) -> int:

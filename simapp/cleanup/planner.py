@@ -37,10 +37,10 @@ def suggestions(groups: Iterable[CopyGroup], admits: Callable[[Member], bool] = 
             plan.remove.append(Removal(member.file, member.facts, member.kept, member.proof_from_kept))
         else:
             plan.refused.append(Skipped(member.file.path, KEEPER_GONE.format(member.kept.path.name)))
-    return _with_companions(plan)
+    return with_companions(plan)
 
 
-def _with_companions(plan: Plan) -> Plan:
+def with_companions(plan: Plan) -> Plan:
     """Name the companions that go with each picture. One that several pictures share goes with the last of them."""
     companions = Companions()
     leaving: set[Path] = set()
@@ -59,7 +59,7 @@ def amend_plan(services: Services, suggested: Plan, marked: Collection[int], spa
     groups = _groups_of(services, services.catalog.files.by_ids(marked).values())
     in_marked_groups = {member.file.id for group in groups for member in group.members}
     chosen = plan_copies(services, {*marked, *(in_marked_groups & {removal.file.id for removal in removals})})
-    return _with_companions(
+    return with_companions(
         Plan(
             chosen.remove + [removal for removal in removals if removal.file.id not in in_marked_groups],
             [held for held in suggested.stay if held.file.id not in marked],
@@ -174,7 +174,7 @@ class _Draft:
         self._plan.refused.append(Skipped(file.path, why))
 
     def plan(self) -> Plan:
-        return _with_companions(self._plan)
+        return with_companions(self._plan)
 
 
 def _loss_rank(removal: Removal) -> tuple[bool, bool, bool, int, int]:

@@ -32,4 +32,4 @@ class Previews:
             plan = self._plans.get(preview)
         if plan is None:
             raise NotFound("That preview is out of date. Open it again.")
-        return Plan([removal for removal in plan.remove if removal.file.id in file_ids])
+        return Plan([removal for removal in plan.remove if removal.file.id in file_ids], folders=plan.folders)

@@ -5,12 +5,14 @@ The journal is written before each step, so that `reconcile_trash` can finish af
 
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from simapp.cleanup.deletion import DeletionCheck
+from simapp.cleanup.emptied_folders import settle_removed
+from simapp.cleanup.merge_writes import NewFile, finalise_write, undo_unneeded_writes, write_beside_keeper
 from simapp.cleanup.plan import Removal
 from simapp.cleanup.restored_names import with_free_names
 from simapp.companions.by_name import companions_by_name
@@ -52,29 +54,48 @@ def trashed_bytes(item: Trashed) -> int:
     return item.content.details.size + sum(moves.size_of(move.stored) for move in item.moves[1:])
 
 
-def move_to_trash(
-    services: Services, removals: Sequence[Removal], check: Callable[[Removal], None], progress: Progress
-) -> TrashOutcome:
-    """Move these to the trash as one clean-up. `check` may raise a `Refusal` just before each move."""
-    outcome = TrashOutcome()
+class Cleanup:
+    """One batch of moves to the trash, which can be undone together. `open_cleanup` gives it."""
+
+    def __init__(self, services: Services, undoes_import: bool) -> None:
+        self._services = services
+        self.id = services.catalog.journal.begin_cleanup(undoes_import)
+        self.batch = f"{self.id}-{secrets.token_hex(3)}"  # its folder in the trash; two catalogs may share that
+        self.outcome = TrashOutcome(cleanup_id=self.id)
+
+    def move(self, removal: Removal, prepare: Callable[[Removal], list[NewFile]]) -> None:
+        """Move a file and its companions, or record why not.
+
+        `prepare` may raise a `Refusal`. It gives the files to write beside the keeper, as part of the same step.
+        """
+        file, kept = removal.file, removal.kept
+        catalog = self._services.catalog
+        with _recording_refusal(self.outcome, file.path):
+            _check_files_on_disk(file, kept)
+            new_files = prepare(removal)
+            top = self._volume_top(file.path)
+            steps = [Move(path, moves.trash_path(path, top, self.batch)) for path in (file.path, *removal.companions)]
+            kept_top = self._volume_top(kept.path) if kept and new_files else top
+            merged = removal.carried.request if removal.carried else None
+            item = catalog.journal.begin_move(
+                self.id, file, kept or file, removal.relation, removal.accepted, steps, merged
+            )
+            _move_in(self._services, item, new_files, moves.trash_path(kept_top, kept_top, self.batch))
+            self.outcome.done.append(file.path)
+
+    def _volume_top(self, path: Path) -> Path:
+        """The folder whose trash takes this file."""
+        root = self._services.catalog.files.folder_of(path)
+        if root is None:
+            raise Refusal("its folder is no longer in the library")
+        return moves.volume_top(path, root.path)
+
+
+@contextmanager
+def open_cleanup(services: Services, progress: Progress, undoes_import: bool = False) -> Iterator[Cleanup]:
+    """Start a clean-up, which has the trash to itself for the length of a block."""
     with _exclusive_access(services, progress):
-        cleanup_id = services.catalog.journal.begin_cleanup()
-        outcome.cleanup_id = cleanup_id
-        batch = f"{cleanup_id}-{secrets.token_hex(3)}"  # two catalogs may share a folder
-        progress.begin("Moving to the trash", len(removals))
-        for removal in removals:
-            file, kept = removal.file, removal.kept
-            with _recording_refusal(outcome, file.path):
-                _check_files_on_disk(file, kept)
-                check(removal)
-                steps = _plan_moves(services, [file.path, *removal.companions], batch)
-                item = services.catalog.journal.begin_move(
-                    cleanup_id, file, kept or file, removal.relation, removal.accepted, steps
-                )
-                _move_in(services, item)
-                outcome.done.append(file.path)
-            progress.advance()
-    return outcome
+        yield Cleanup(services, undoes_import)
 
 
 def restore_from_trash(services: Services, chosen: Callable[[Trashed], bool], progress: Progress) -> TrashOutcome:
@@ -94,9 +115,11 @@ def restore_from_trash(services: Services, chosen: Callable[[Trashed], bool], pr
 
 
 def undo_last_cleanup(services: Services, progress: Progress) -> TrashOutcome:
-    """Restore the last clean-up that still has files in the trash."""
+    """Restore the last clean-up that still has files in the trash. Taking an import back is no clean-up."""
     reconcile_trash(services)
-    present = (item.cleanup_id for item in trashed_items(services) if not _was_deleted_by_hand(item))
+    present = (
+        item.cleanup_id for item in trashed_items(services) if not (item.undoes_import or _was_deleted_by_hand(item))
+    )
     last = max(present, default=None)
     return restore_from_trash(services, lambda item: item.cleanup_id == last, progress)
 
@@ -136,7 +159,7 @@ def empty_trash(services: Services, ids: Iterable[int], progress: Progress, anyw
 
 def reconcile_trash(services: Services) -> None:
     """Finish or take back whatever a crash interrupted, unless another clean-up is running."""
-    if services.catalog.journal.unfinished():
+    if services.catalog.journal.unfinished() or services.catalog.merges.has_work():
         with try_job_lock(services.catalog.folder, LOCK_NAME) as free:
             if free:
                 _finish_interrupted(services)
@@ -160,7 +183,11 @@ def _exclusive_access(services: Services, progress: Progress) -> Iterator[None]:
     """Wait for the trash's lock, and finish what a crash interrupted before the block runs."""
     with job_lock(services.catalog.folder, LOCK_NAME, progress):
         _finish_interrupted(services)
-        yield
+        try:
+            yield
+        finally:
+            with suppress(SimappError):  # the next start does it
+                _settle_merges(services)
 
 
 def _finish_interrupted(services: Services) -> None:
@@ -171,20 +198,21 @@ def _finish_interrupted(services: Services) -> None:
                 _delete(services, item)
             elif os.path.lexists(item.path) or os.path.lexists(item.moves[0].stored):
                 _bring_back(services, item)
+    with suppress(SimappError):
+        _settle_merges(services)
 
 
-def _plan_moves(services: Services, paths: list[Path], batch: str) -> list[Move]:
-    """Where in the trash a picture and its companions go. The picture is the first of the paths."""
-    root = services.catalog.files.folder_of(paths[0])
-    if root is None:
-        raise Refusal("its folder is no longer in the library")
-    top = moves.volume_top(paths[0], root[1])
-    return [Move(path, moves.trash_path(path, top, batch)) for path in paths]
+def _settle_merges(services: Services) -> None:
+    """Take back the sidecars, boards and removed folders of merges whose files have left the trash again."""
+    undo_unneeded_writes(services.catalog)
+    services.catalog.merges.undo_unneeded_boards()
+    settle_removed(services.catalog)
 
 
-def _move_in(services: Services, item: Trashed) -> None:
-    """Move an item's files into the trash, or bring them all back if that fails."""
+def _move_in(services: Services, item: Trashed, new_files: list[NewFile], batch_folder: Path) -> None:
+    """Write what the keeper gains and move an item's files into the trash, or bring them all back if that fails."""
     try:
+        write_beside_keeper(services.catalog, item, new_files, batch_folder)
         for step in item.moves:
             moves.move(step.home, step.stored)
         # A disk can have ways to spell one name that no check knows.
@@ -196,6 +224,7 @@ def _move_in(services: Services, item: Trashed) -> None:
     except (OSError, SimappError, Refusal):
         with suppress(OSError, SimappError):
             _bring_back(services, item)
+            undo_unneeded_writes(services.catalog)  # now, as later files may go for the same keeper
         raise
 
 
@@ -255,11 +284,14 @@ def _delete(services: Services, item: Trashed) -> None:
         if all(os.path.lexists(step.stored) for step in item.moves):  # nothing is deleted, so it can be restored
             services.catalog.journal.update(item, TrashState.TRASHED)
         raise
+    for write in services.catalog.merges.writes_under(item):
+        finalise_write(services.catalog, write)
     for sha256 in services.catalog.journal.last_traces(item):
         services.pictures.delete_thumbnail(sha256)
     with services.catalog.database.writing():
         if item.has_no_copy:
             services.catalog.journal.pass_on_keeper(item)
+        services.catalog.merges.finalise_boards(item)
         services.catalog.journal.forget(item)
     moves.remove_empty_trash_folders(item.moves[0].stored)
 

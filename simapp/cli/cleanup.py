@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.filesize import decimal
 
+from simapp.cli.merge_report import merge_as_json, print_merge
 from simapp.cli.options import AsJson, Catalog, open_library, open_scanned
 from simapp.cli.output import MAX_LISTED, counted, list_reasons, print_json, reasons_as_json, remark, say, write_file
 from simapp.cli.progress import shown_progress
@@ -20,6 +21,12 @@ trash_app = typer.Typer(help="List, restore and delete what was cleaned up.")
 
 def clean(
     apply: Annotated[bool, typer.Option("--apply", help="Move the files. Without this, nothing changes.")] = False,
+    merge: Annotated[
+        bool, typer.Option("--merge", help="Also clear copies whose details can go to a sidecar beside the kept file.")
+    ] = False,
+    as_board: Annotated[
+        list[str] | None, typer.Option(metavar="DIR", help="With --merge, keep this folder as a board and a keyword.")
+    ] = None,
     folder: Annotated[str | None, typer.Option(metavar="DIR", help="Remove only files inside this folder.")] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the plan to this file.")] = None,
     catalog: Catalog = None,
@@ -29,16 +36,16 @@ def clean(
     from simapp.cleanup.apply import apply_plan
 
     with open_scanned(catalog) as library, shown_progress() as progress:
-        plan = library.clean(progress=progress, folder=folder)
+        plan = library.clean(progress=progress, folder=folder, merge=merge, as_boards=as_board or ())
         if csv:
             write_file(csv, plan.as_csv())
         if apply:
             plan = apply_plan(library.services, plan, progress)
     list_reasons("Left", plan.refused)
     if as_json:
-        print_json(_plan_as_json(plan))
+        print_json(_plan_as_json(plan) | (merge_as_json(plan) if merge else {}))
     else:
-        _print_plan(plan, apply)
+        _print_plan(plan, apply, merge)
     if apply and plan.refused and not plan.remove:
         raise typer.Exit(1)
 
@@ -156,10 +163,14 @@ def _plan_as_json(plan: "Plan") -> dict[str, object]:
     }
 
 
-def _print_plan(plan: "Plan", is_applied: bool) -> None:
+def _print_plan(plan: "Plan", is_applied: bool, is_merge: bool) -> None:
     for removal in plan.remove:
         _print_removal(removal.file.path, removal.kept.path if removal.kept else None, list(removal.companions))
     _print_held(plan.stay)
+    if is_merge:
+        print_merge(plan, is_applied)
+    elif mergeable := sum(held.may_merge for held in plan.stay):
+        say(f"With --merge, up to {mergeable:,} of those can go: their details move to a sidecar beside the kept file.")
     total = _amount_in_words(len(plan.remove), plan.companions, plan.bytes)
     if plan.remove and is_applied:
         say(f"Moved {total}, to the trash. `simapp undo` brings them back.")

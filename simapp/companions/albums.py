@@ -18,6 +18,7 @@ METADATA_STEM = re.compile(r"[^\d.]{1,30}(\(\d+\))?")
 ALBUM_KEYS = frozenset(
     {"title", "description", "access", "date", "location", "geoData", "enrichments", "sharedAlbumComments"}
 )
+ROUTINE_ALBUM_KEYS = frozenset({"title", "access", "date"})  # who could see it, and when it was made
 PICTURE_KEYS = frozenset({"photoTakenTime", "imageViews", "geoDataExif", "googlePhotosOrigin"})
 
 # Old exports have a folder for each day instead of each year, and wrap their metadata in `albumData`.
@@ -69,6 +70,22 @@ def album_title(listing: Listing) -> str | None:
         return None
     is_in_export = _is_export_root(folder.parent) or _has_takeout_json(folder, json_stems)
     return folder.name if is_in_export else None
+
+
+def is_bare_album_file(path: Path) -> bool:
+    """Whether this is an album's metadata file that holds nothing but the title, which a board keeps."""
+    if path.suffix.lower() != ".json" or not METADATA_STEM.fullmatch(path.stem):
+        return False
+    data = read_start(path, MAX_METADATA_BYTES)
+    if _title_in(data, has_takeout_sidecars=False) is None:
+        return False
+    metadata = json.loads(data)
+    stated = {key for key, value in metadata.get("albumData", metadata).items() if _says_something(value)}
+    return stated <= ROUTINE_ALBUM_KEYS
+
+
+def _says_something(value: object) -> bool:
+    return any(map(_says_something, value.values())) if isinstance(value, dict) else bool(value)
 
 
 def _is_export_root(folder: Path) -> bool:

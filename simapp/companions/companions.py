@@ -89,6 +89,10 @@ class Companions:
         beside = self._beside(picture)
         return sorted(beside.sidecars + beside.clips)
 
+    def named_sidecars(self, picture: Path) -> list[Path]:
+        """The files that are named like sidecars of the picture. Unlike `of`, this reads no file."""
+        return [path for path in self._listing(picture.parent).fitting(picture) if is_sidecar_name(path.name)]
+
     def is_clip(self, video: Path) -> bool:
         """Whether a video is the motion clip of a picture beside it, and so no item of its own."""
         owners = self._listing(video.parent).owners_of(video)

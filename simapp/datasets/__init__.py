@@ -1,1 +1,1 @@
-"""Labelled folders outside the library, and measuring search quality on them."""
+"""Data sets: measure the search on labelled folders, and export the library as a manifest with vectors."""

@@ -52,8 +52,10 @@ class CopyQuery:
     prove: Callable[[int], Proof | None]  # how a content of the gallery relates to it; None if that is unknown
 
 
-def find_copies(query: CopyQuery, gallery: Gallery, max_misses: int = MAX_MISSES) -> dict[int, Proof]:
-    """Find the copies of one picture in a gallery, and give the proof for each."""
+def find_copies(
+    query: CopyQuery, gallery: Gallery, max_misses: int = MAX_MISSES, by_vector: bool = True
+) -> dict[int, Proof]:
+    """Find the copies of one picture in a gallery, and give the proof for each. Crops are found only `by_vector`."""
     copies = {}
 
     def is_copy(content_id: int) -> bool:
@@ -65,7 +67,8 @@ def find_copies(query: CopyQuery, gallery: Gallery, max_misses: int = MAX_MISSES
 
     (hits,) = gallery.search_hashes(query.hashes, MAX_CANDIDATES)
     _verify(_candidates(hits, None), is_copy, max_misses)
-    _verify(_crop_candidates(query, gallery), is_copy, max_misses)
+    if by_vector:
+        _verify(_crop_candidates(query, gallery), is_copy, max_misses)
     return copies
 
 

@@ -42,6 +42,7 @@ class Savings:
     companions: int
     bytes: int
     staying: int
+    mergeable: int  # of those that stay
     folders: list[RepeatedFolder]
 
 
@@ -75,7 +76,8 @@ def savings_so_far(
     if marked or spared:
         plan = amend_plan(services, plan, marked, spared)
     staying = sum(not copy.is_edit for copy in plan.stay)
-    return Savings(len(plan.remove), plan.companions, plan.bytes, staying, repeated), is_final
+    mergeable = sum(copy.may_merge for copy in plan.stay)
+    return Savings(len(plan.remove), plan.companions, plan.bytes, staying, mergeable, repeated), is_final
 
 
 def subject_sets_so_far(services: Services) -> tuple[list[list[int]], bool]:

@@ -20,8 +20,7 @@ def copy_verified(source: Path, target: Path, sha256: str, on_bytes: Callable[[i
     Raises OSError unless the copy, read back from the disk, has this SHA-256. `on_bytes` is told of each chunk.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    # The name is hidden from scans, and the same each time, so that a run that was killed leaves nothing for good.
-    partial = target.with_name(f".{sha256[:16]}{PARTIAL_SUFFIX}")
+    partial = partial_path(target)
     partial.unlink(missing_ok=True)
     try:
         with source.open("rb") as reader, partial.open("xb") as writer:
@@ -37,6 +36,11 @@ def copy_verified(source: Path, target: Path, sha256: str, on_bytes: Callable[[i
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def partial_path(target: Path) -> Path:
+    """Where a copy is made. The name is hidden from scans, and fixed, so that a second try clears a killed one away."""
+    return target.with_name(f".{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]}{PARTIAL_SUFFIX}")
 
 
 def write_durably(path: Path, data: bytes) -> None:

@@ -110,6 +110,13 @@ def move(source: Path, target: Path) -> None:
         _drop_old_name(source, target)
 
 
+def replace_sidecar(source: Path, target: Path) -> None:
+    """Rename a file over an XMP sidecar in one step. It refuses any other target, so no picture is ever replaced."""
+    if target.suffix.lower() != ".xmp":
+        raise ValueError(f"{target} is no XMP sidecar")
+    source.replace(target)
+
+
 def _drop_old_name(source: Path, target: Path) -> None:
     """Finish a move by hard link. If the old name cannot be removed, remove the new one again."""
     try:

@@ -30,6 +30,7 @@ SYSTEM_FOLDERS = frozenset(
 HIDDEN_SYSTEM_NAMES = re.compile(
     r"\._.*|\.(spotlight-v100|fseventsd|temporaryitems|thumbnails|simapp-trash)", re.IGNORECASE
 )
+CLUTTER_FILES = frozenset({".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", ".nomedia"})
 CAN_LIST_BY_DESCRIPTOR = os.scandir in os.supports_fd
 
 
@@ -51,6 +52,11 @@ def is_ignored(name: str) -> bool:
 def is_made_by_system(name: str) -> bool:
     """Whether a system or simapp itself made this entry, so that it holds nothing that a person would miss."""
     return name.lower() in SYSTEM_FOLDERS or HIDDEN_SYSTEM_NAMES.fullmatch(name) is not None
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file is one that a file manager leaves in any folder that it shows."""
+    return name.startswith("._") or name.lower() in CLUTTER_FILES
 
 
 def in_bundle(

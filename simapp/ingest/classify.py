@@ -43,15 +43,8 @@ class Incoming:
 def classify(services: Services, incoming: Incoming) -> Finding:
     """Give the status of an incoming picture, with the library file that it rests on."""
     own_id = services.queries.content_id(incoming.query)
-    label_set = services.catalog.label_set()
-
-    def rejected_at(level: Level) -> set[int]:
-        if own_id is None:
-            return set()
-        return label_set.cannot_link(level).get(own_id, set())
-
     findings = []
-    for finding in _copy_findings(services, incoming, own_id, rejected_at(Level.PIXEL)):
+    for finding in _copy_findings(services, incoming, by_vector=True):
         if finding.status is Status.PRESENT:
             return finding
         findings.append(finding)
@@ -61,16 +54,30 @@ def classify(services: Services, incoming: Incoming) -> Finding:
         return Finding(Status.UNKNOWN, offline, evidence=f"the library has {alike} on a drive that is away")
     if findings:
         return min(findings, key=_finding_order)
-    return _subject_finding(services, incoming, rejected_at(Level.INSTANCE))
+    return _subject_finding(services, incoming, _rejected(services, own_id, Level.INSTANCE))
 
 
-def _copy_findings(services: Services, incoming: Incoming, own_id: int | None, rejected: set[int]) -> Iterator[Finding]:
+def holder_of(services: Services, incoming: Incoming) -> File | None:
+    """Give the library file by which a picture is `present`, or None. Hashes find any such file, so no model runs."""
+    findings = _copy_findings(services, incoming, by_vector=False)
+    return next((finding.match for finding in findings if finding.status is Status.PRESENT), None)
+
+
+def _rejected(services: Services, own_id: int | None, level: Level) -> set[int]:
+    """Give the contents that a person has said are unlike this one."""
+    return services.catalog.label_set().cannot_link(level).get(own_id or 0, set())
+
+
+def _copy_findings(services: Services, incoming: Incoming, by_vector: bool) -> Iterator[Finding]:
     """Give a finding for each content that is a copy of the picture: the identical one, and then the largest first."""
+    own_id = services.queries.content_id(incoming.query)
+    rejected = _rejected(services, own_id, Level.PIXEL)
     if own_id is not None:
         finding = _content_finding(services, incoming, own_id, SAME_BYTES, 1)
         if finding is not None:
             yield finding
-    copies = proved_copies(services.queries, [incoming.query], LibraryGallery(services.catalog, services.indexes))
+    gallery = LibraryGallery(services.catalog, services.indexes)
+    copies = proved_copies(services.queries, [incoming.query], gallery, by_vector)
     copies.sort(key=lambda hit: -services.catalog.contents.get(hit[0]).details.pixels)
     for content_id, score in copies:
         proof = services.queries.relate(incoming.query, content_id)

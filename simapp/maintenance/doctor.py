@@ -146,6 +146,8 @@ def _check_trash(services: Services) -> Iterator[Finding]:
     if missing:
         yield "note", f"{missing:,} trashed files are gone, or their drive is not connected."
     journalled = {move.stored for item in items + unfinished for move in item.moves}
+    journalled |= {write.backup for write in services.catalog.merges.writes()}
+    journalled |= {folder.stored / name for folder in services.catalog.merges.folders() for name in folder.leftovers}
     for folder in services.catalog.files.folders():
         trash_folder = folder.path / TRASH_FOLDER
         strays = sum(path.is_file() and path not in journalled for path in trash_folder.rglob("*"))

@@ -10,7 +10,7 @@ import numpy as np
 
 from simapp.media.verified_file import VideoFile
 from simapp.media.video import grey_pixels, open_video
-from simapp.models import IDENTITY, UNRELATED, Proof, Relation
+from simapp.models import IDENTITY, UNRELATED, Proof, Relation, Side
 
 SAMPLES = 16
 # Another frame rate shows each moment a little earlier or later, so the frames this near to a sample are all tried.
@@ -20,12 +20,12 @@ MAX_ASPECT_GAP = 0.04
 FRAME_SIDE = 64
 # Frames are compared in square cells, so that one person who moves in a still scene tells two recordings apart.
 CELLS_PER_SIDE = 16
-MAX_CELL_DIFFERENCE = 0.22  # in standard deviations of the frame
+MAX_CELL_DIFFERENCE = 0.3  # in standard deviations of the frame
 MIN_CONTRAST = 25  # in grey levels; a flatter frame is not stretched further, as that would magnify its noise
 
 
 def prove_videos(a: VideoFile, b: VideoFile) -> Proof:
-    """How video b relates to video a. The one with more pixels, or else more bytes, counts as the source."""
+    """How video b relates to video a. The one with more pixels counts as the source."""
     first, second = a.details, b.details
     aspect_gap = abs(first.width * second.height / (first.height * second.width) - 1)
     if abs(first.seconds - second.seconds) > MAX_LENGTH_GAP_SECONDS or aspect_gap > MAX_ASPECT_GAP:
@@ -34,8 +34,8 @@ def prove_videos(a: VideoFile, b: VideoFile) -> Proof:
     for frames_a, frames_b in zip(_samples(a, times), _samples(b, times), strict=True):
         if min(_difference(one, other) for one in frames_a for other in frames_b) > MAX_CELL_DIFFERENCE:
             return UNRELATED
-    is_a_better = (first.pixels, first.size) >= (second.pixels, second.size)
-    return Proof(Relation.LIKELY, transform=IDENTITY, source="a" if is_a_better else "b")
+    source: Side | None = None if first.pixels == second.pixels else "a" if first.pixels > second.pixels else "b"
+    return Proof(Relation.LIKELY, transform=IDENTITY, source=source)
 
 
 def _samples(file: VideoFile, times: list[float]) -> Iterator[list[np.ndarray]]:

@@ -76,12 +76,12 @@ class Video:
         self._stream.thread_type = "AUTO"
         self._tick = float(self._stream.time_base or 0)
         self._start = (self._stream.start_time or 0) * self._tick
+        next(self._decoded_frames(), None)  # the first packet may name an encoder whose quirks the decoder must know
 
     def measure_length(self) -> float:
         """The length of the video track, from its last packets. Raises `Unreadable` if the file is cut short."""
         stated = self._stated_length()
-        if stated > SEEK_MARGINS_SECONDS[-1]:
-            self._seek(stated - SEEK_MARGINS_SECONDS[-1])
+        self._seek(max(BEFORE_START, stated - SEEK_MARGINS_SECONDS[-1]))
         video_end = data_end = 0.0
         for packet in self._container.demux():
             stamp = packet.dts if packet.pts is None else packet.pts

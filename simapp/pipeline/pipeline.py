@@ -7,6 +7,7 @@ from pathlib import Path
 
 from simapp.encoders.backbones import Backbone
 from simapp.errors import ModelsUnavailable
+from simapp.indexing.dates import read_dates
 from simapp.indexing.embed import embed_missing, load_models, unembedded_paths
 from simapp.indexing.folders import refresh_drives
 from simapp.indexing.on_ray import connected, read_on_ray
@@ -45,7 +46,7 @@ def refresh_everything(
     prover = services.jobs.start(PROVER_NAME, services.copy_groups.keep_up)
     try:
         refresh_library(services, folders, [Level.PIXEL], progress)
-        run_stages(stages, progress, [StageName.EMBEDDINGS])
+        run_stages(stages, progress, [StageName.DATES, StageName.EMBEDDINGS])
         on_encoded(report.models_problem)
     finally:
         prover.cancel()
@@ -105,6 +106,11 @@ def _stages(services: Services, levels: list[Level], report: ScanReport) -> list
             StageName.DETAILS,
             missing=lambda: len(catalog.contents.outdated()),
             run=partial(reread_outdated, catalog, services.decoders),
+        ),
+        Stage(
+            StageName.DATES,
+            missing=lambda: len(catalog.dates.unread()),
+            run=lambda progress: read_dates(catalog, TimeBudget.within(None, progress)),
         ),
         Stage(
             StageName.EMBEDDINGS,

@@ -15,6 +15,7 @@ class StageName(Enum):
     """The stages, in the order in which they run."""
 
     DETAILS = auto()  # what files that an earlier release has read say about themselves
+    DATES = auto()  # capture times from sidecars and names
     EMBEDDINGS = auto()
     COPIES = auto()  # proofs of the pairs that hashes and embeddings propose, and the groups
     QUALITY = auto()  # palettes and flaws

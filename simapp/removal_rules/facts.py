@@ -25,6 +25,7 @@ class FileFacts:
     details: ImageInfo
     content_id: int | None = None
     modified_ns: int = 0
+    stored: Path | None = None  # where the trash holds it; `path` is then where it came from
 
     # What it holds outside its own bytes.
     companions: tuple[Path, ...] = ()
@@ -47,6 +48,11 @@ class FileFacts:
     chosen: int = 0  # higher for a later choice as the keeper; 0 for none
     cannot_link: frozenset[Path] = frozenset()  # identical files that are to be kept as well
     rejected: frozenset[int] = frozenset()  # contents that are other pictures
+
+    @property
+    def location(self) -> Path:
+        """Where its bytes are now."""
+        return self.stored or self.path
 
     @property
     def is_raw(self) -> bool:
@@ -109,6 +115,7 @@ class FactReader:
         picture, *companions = (move.stored for move in item.moves)
         return replace(
             self._of_place(item.path, details, item.content.id),
+            stored=picture,
             companions=tuple(companions),
             attributes=kept_attributes(picture) | self.companions.folder_notes(item.path),
             is_on_removable_drive=is_removable(picture),

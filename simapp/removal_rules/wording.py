@@ -34,6 +34,10 @@ SENTENCES = {
     Kind.RICHER: "the kept file may not hold all that it does",
     Kind.VIDEO: "the video {} beside it may belong to it",
     Kind.OUTDATED: "it has not been read again since simapp was upgraded",
+    Kind.CONFLICT: "the copies disagree on the {}, and one must be chosen",
+    Kind.UNWRITABLE: "its details cannot be written beside the kept file: {}",
+    Kind.UNMERGEABLE: "its details cannot be merged: {}",
+    Kind.MERGE_LOST: "the kept file no longer has what was merged into its sidecar ({})",
 }
 # These share one sentence.
 LACKED = {Kind.METADATA: "{}", Kind.COMPANION: "{}", Kind.OTHER_COMPANION: "a different {}"}

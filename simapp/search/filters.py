@@ -66,7 +66,7 @@ def _condition_masks(catalog: Catalog, only: Filter) -> Iterator[np.ndarray]:
     if folder is not None:
         yield mask_of(catalog.files.contents_below(folder))
     if only.since or only.until:
-        yield _is_taken_between(columns.details(), only.since or date.min, only.until or date.max)
+        yield _is_taken_between(columns.days(), only.since or date.min, only.until or date.max)
     if only.shapes:
         details = columns.details()
         yield np.any([_has_shape(details, Shape(shape)) for shape in only.shapes], axis=0)
@@ -85,10 +85,10 @@ def _condition_masks(catalog: Catalog, only: Filter) -> Iterator[np.ndarray]:
         yield colour_coverage(columns.traits()["palette"], only.colours).min(axis=0) >= MIN_COVERAGE
 
 
-def _is_taken_between(details: np.ndarray, first: date, last: date) -> np.ndarray:
+def _is_taken_between(days: np.ndarray, first: date, last: date) -> np.ndarray:
     if first > last:
         raise UsageError(f"The dates are the wrong way round: {first} is after {last}.")
-    return (details["day"] >= _day_number(first)) & (details["day"] <= _day_number(last))
+    return (days >= _day_number(first)) & (days <= _day_number(last))
 
 
 def _day_number(day: date) -> int:

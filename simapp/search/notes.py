@@ -13,6 +13,7 @@ from simapp.queries.query import Query
 MIN_QUERY_SIDE = 100
 BORDER_TRIMMED = "The plain border around the query was left out."
 STILL_MEASURING = "Colours and quality are still being measured, so more may turn up."
+STILL_DATING = "Dates are still being read from sidecars and names, so more may turn up."
 ENGLISH_ONLY = (
     "The semantic model in use understands English only. For other languages, choose SigLIP 2 in Library, "
     "or run `simapp model siglip2`."

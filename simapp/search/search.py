@@ -6,6 +6,7 @@ from pathlib import Path
 
 from simapp.ann import Hits
 from simapp.errors import SimappError
+from simapp.indexing.dates import read_dates
 from simapp.indexing.gallery import LibraryGallery
 from simapp.indexing.quality import flaws_of, measure_quality
 from simapp.indexing.scores import Scale
@@ -15,7 +16,7 @@ from simapp.models import Answer, File, Flaw, Level, Proof
 from simapp.search.collapse import CollapsedHit, collapse_duplicates
 from simapp.search.filters import filter_folder, filter_subset, needs_quality
 from simapp.search.mmr import MMR_CANDIDATES
-from simapp.search.notes import STILL_MEASURING
+from simapp.search.notes import STILL_DATING, STILL_MEASURING
 from simapp.search.request import SearchRequest
 from simapp.search.retrievers import request_retriever
 from simapp.search.retrievers.base import Retriever, with_query_first
@@ -81,6 +82,10 @@ def run_search(
         measure_quality(services, budget)
         if not budget.complete:
             notes.append(STILL_MEASURING)
+    if request.only.since or request.only.until:
+        read_dates(services.catalog, budget)
+        if not budget.complete and STILL_MEASURING not in notes:
+            notes.append(STILL_DATING)
 
     search = _Search(services, request, retriever, budget, first_stage)
     results = search.describe(search.run())

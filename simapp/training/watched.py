@@ -1,4 +1,4 @@
-"""A training run or an evaluation that the page starts, watches and may cancel."""
+"""A long job, such as a training run or an import, that the page starts, watches and may cancel."""
 
 import threading
 from collections.abc import Callable
@@ -12,7 +12,8 @@ from simapp.training.messages import CurvePoint
 class WatchedJob:
     """Runs one job at a time, and keeps what came of the last one for the page to show."""
 
-    def __init__(self) -> None:
+    def __init__(self, when_cancelled: str = "Cancelled. The encoder is as it was.") -> None:
+        self._when_cancelled = when_cancelled
         self._lock = threading.Lock()
         self._job: Job | None = None
         self.curve: list[CurvePoint] = []
@@ -35,7 +36,7 @@ class WatchedJob:
         if job is None:
             return None
         if job.was_cancelled:
-            return "Cancelled. The encoder is as it was."
+            return self._when_cancelled
         return str(job.error) if job.error else None
 
     def start(self, work: Callable[[Progress, list[CurvePoint]], object]) -> None:

@@ -20,8 +20,10 @@ from simapp.web.routes import (
     boards,
     calibration,
     cleanup,
+    datasets,
     dedup,
     explore,
+    importing,
     indexing,
     ingest,
     labeling,
@@ -40,6 +42,8 @@ ROUTERS = (
     explore.router,
     boards.router,
     ingest.router,
+    importing.router,
+    datasets.router,
     dedup.router,
     labeling.router,
     calibration.router,
@@ -70,6 +74,7 @@ def create_app(library: Library, background: BackgroundScan, job: WatchedJob) ->
     app.state.library = library
     app.state.background = background
     app.state.job = job
+    app.state.import_job = WatchedJob("Cancelled. What was copied stays, and the next import goes on from there.")
     app.state.previews = Previews()
     app.mount("/frontend", StaticFiles(directory=FRONTEND))  # /static is Gradio's
     return mount_page(app)

@@ -50,6 +50,10 @@ async def _training_job(request: Request) -> WatchedJob:
     return request.app.state.job
 
 
+async def _import_job(request: Request) -> WatchedJob:
+    return request.app.state.import_job
+
+
 async def _previews(request: Request) -> Previews:
     return request.app.state.previews
 
@@ -70,6 +74,7 @@ AppLibrary = Annotated[Library, Depends(_library)]
 AppServices = Annotated[Services, Depends(_services)]
 AppBackground = Annotated[BackgroundScan, Depends(_background)]
 AppTrainingJob = Annotated[WatchedJob, Depends(_training_job)]
+AppImportJob = Annotated[WatchedJob, Depends(_import_job)]
 AppPreviews = Annotated[Previews, Depends(_previews)]
 IsLabeler = Annotated[bool, Depends(_is_labeler)]
 RawBody = Annotated[bytes, Depends(_raw_body)]

@@ -20,7 +20,7 @@ CREATE INDEX trash_by_kept_path ON trash (kept_path);
 -- The files that a merge wrote beside a kept file. A row outlives its item of the trash until the write is undone.
 CREATE TABLE merge_writes (
     id INTEGER PRIMARY KEY AUTOINCREMENT, trash_id INTEGER NOT NULL, kept_path BLOB NOT NULL,
-    path BLOB NOT NULL, sha256 TEXT NOT NULL, backup BLOB NOT NULL
+    path BLOB NOT NULL, sha256 TEXT NOT NULL, backup BLOB NOT NULL, replaces INTEGER NOT NULL
 );
 CREATE INDEX merge_writes_by_kept_path ON merge_writes (kept_path);
 -- The pictures that a clean-up put on boards. A row without a content means that it created the board.

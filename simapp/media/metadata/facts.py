@@ -26,7 +26,7 @@ class Fact(NamedTuple):
     field: str = ""
 
 
-def summarize(facts: Iterable[Fact]) -> dict[str, str]:
+def summarize(facts: Iterable[Fact], max_digests: int | None = MAX_DIGESTS) -> dict[str, str]:
     """Give each name's set of digests, sorted and joined by spaces. They keep places and names out of the catalog."""
     digests = defaultdict(set)
     for fact in _with_dates_settled(list(facts)):
@@ -34,7 +34,7 @@ def summarize(facts: Iterable[Fact]) -> dict[str, str]:
     summary = {}
     for name, found in digests.items():
         joined = " ".join(sorted(found))
-        summary[name] = joined if len(found) <= MAX_DIGESTS else _digest("", joined)
+        summary[name] = joined if max_digests is None or len(found) <= max_digests else _digest("", joined)
     return summary
 
 

@@ -28,12 +28,25 @@ def xmp_facts(packet: bytes) -> Iterator[Fact]:
     if not packet:
         return
     properties = read_properties(packet)
-    by_key = dict(properties)
-    yield from _paired_facts(by_key)
-    is_stamped = _has_stamped_creation_date(by_key)
+    yield from _paired_facts(dict(properties))
+    for _, fact in _keyed_facts(properties):
+        yield fact
+
+
+def facts_by_property(packet: bytes) -> dict[str, list[Fact]]:
+    """The facts of each property of a sound packet. A property that states none is left out."""
+    found: dict[str, list[Fact]] = {}
+    for key, fact in _keyed_facts(read_properties(packet.strip(PADDING)) if packet else []):
+        found.setdefault(key, []).append(fact)
+    return found
+
+
+def _keyed_facts(properties: list[tuple[str, Value]]) -> Iterator[tuple[str, Fact]]:
+    is_stamped = _has_stamped_creation_date(dict(properties))
     for key, value in properties:
         if not _is_routine(key) and not (key == "xmp:CreateDate" and is_stamped):
-            yield from _property_facts(key, value)
+            for fact in _property_facts(key, value):
+                yield key, fact
 
 
 def _paired_facts(properties: dict[str, Value]) -> Iterator[Fact]:

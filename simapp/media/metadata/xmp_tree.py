@@ -6,9 +6,11 @@ from xml.parsers import expat
 
 Value = str | list["Value"] | dict[str, "Value"]
 
+SIMAPP_NAMESPACE = "urn:simapp:xmp:1.0/"
 # A namespace goes by its usual prefix, whichever one a file gives it. An unknown one goes by its address.
 PREFIXES = {
     "adobe:ns:meta/": "x",
+    "http://www.w3.org/XML/1998/namespace": "xml",
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf",
     "http://purl.org/dc/elements/1.1/": "dc",
     "http://ns.adobe.com/xap/1.0/": "xmp",
@@ -41,6 +43,7 @@ PREFIXES = {
     "http://www.digikam.org/ns/1.0/": "digiKam",
     "http://darktable.sf.net/": "darktable",
     "http://www.gimp.org/xmp/": "GIMP",
+    SIMAPP_NAMESPACE: "simapp",
 }
 WRAPPERS = ("x:xmpmeta", "x:xapmeta", "rdf:RDF", "rdf:Description")
 ARRAYS = ("rdf:Bag", "rdf:Seq", "rdf:Alt")

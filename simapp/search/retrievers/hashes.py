@@ -85,11 +85,11 @@ class HashRetriever(LevelRetriever):
         return dict(zip(index_scores, parallel_map(score, index_scores), strict=True))
 
 
-def proved_copies(queries: QueryLoader, pictures: Sequence[Query], gallery: Gallery) -> Hits:
+def proved_copies(queries: QueryLoader, pictures: Sequence[Query], gallery: Gallery, by_vector: bool = True) -> Hits:
     """Find the copies of any of these pictures in a gallery, scored by what was proved, the best first."""
     searches = []
     for picture in pictures:
-        copies = find_copies(queries.copy_query(picture), gallery, MAX_QUERY_MISSES)
+        copies = find_copies(queries.copy_query(picture), gallery, MAX_QUERY_MISSES, by_vector)
         searches.append([(content_id, RELATION_SCORES[proof.relation]) for content_id, proof in copies.items()])
     return merge_hits(searches)
 

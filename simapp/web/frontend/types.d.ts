@@ -138,6 +138,7 @@ export type CopyFilter = Pick<KeeperRequest, "relation" | "folder" | "least_byte
 export type Savings = Post<"/api/cleanup/overview">;
 export type FlawedFile = Get<"/api/cleanup/flawed">["pictures"][number];
 export type Plan = Post<"/api/cleanup/preview/{scope}">;
+export type MergeChoices = NonNullable<Body<"/api/cleanup/preview/{scope}">["merge"]>;
 export type Removal = Plan["remove"][number];
 export type CleanupOutcome = Post<"/api/cleanup/{preview}/apply">;
 export type TrashItem = Get<"/api/trash">[number];
@@ -150,6 +151,9 @@ export type CheckStatus = CheckRow["status"];
 
 /** What was found for an incoming file. If it could not be checked, there is only a path, a status and a reason. */
 export type Finding = Partial<Omit<Post<"/api/check">, "row">> & { row: CheckRow; notes: string[] };
+
+export type ImportState = Get<"/api/import">;
+export type ImportSummary = NonNullable<ImportState["plan"]>;
 
 // Labeling and tuning
 

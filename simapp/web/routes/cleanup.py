@@ -5,16 +5,19 @@ from typing import Annotated
 from fastapi import Query
 
 from simapp.cleanup.apply import apply_plan
+from simapp.cleanup.merge_planner import with_merges
 from simapp.cleanup.plan import Plan
 from simapp.cleanup.planner import amend_plan, fact_reader, plan_burst, plan_copies, plan_unwanted, suggestions
 from simapp.explore.summaries import copy_groups_so_far, frames_of_burst_with, savings_so_far
 from simapp.indexing.quality import flawed_pictures, measure_quality
 from simapp.jobs.budget import TimeBudget
+from simapp.jobs.progress import Progress
 from simapp.models import Flaw
 from simapp.services import Services
 from simapp.web.dependencies import AppPreviews, AppServices
 from simapp.web.responses import CsvResponse, page_router
 from simapp.web.schemas.cleanup import (
+    AlbumBoard,
     CleanupMarks,
     CleanupOutcome,
     CleanupOverview,
@@ -23,7 +26,9 @@ from simapp.web.schemas.cleanup import (
     DuplicatedFolder,
     FlawedFile,
     FlawedPage,
+    MergeConflict,
     PlannedRemoval,
+    PreviewRequest,
     StayingCopy,
     TickedFiles,
 )
@@ -49,6 +54,7 @@ def summarise_cleanup(marks: CleanupMarks, services: AppServices) -> CleanupOver
         companions=savings.companions,
         bytes=savings.bytes,
         staying=savings.staying,
+        mergeable=savings.mergeable,
         folders=folders,
         final=is_final,
     )
@@ -70,10 +76,12 @@ def list_flawed_pictures(
 
 @router.post("/preview/{scope}")
 def preview_cleanup(
-    scope: CleanupScope, marks: CleanupMarks, services: AppServices, previews: AppPreviews
+    scope: CleanupScope, marks: PreviewRequest, services: AppServices, previews: AppPreviews
 ) -> CleanupPreview:
     """Plan the marked files of one view or, for `all`, the marked files and the suggestions together."""
     plan = _plan(services, scope, marks)
+    if marks.merge:
+        plan = with_merges(services, plan, marks.merge.options(marks.spared), Progress())
     held_copies = [copy for copy in plan.stay if not copy.is_edit]
     return CleanupPreview(
         preview=previews.hold(plan),
@@ -81,6 +89,9 @@ def preview_cleanup(
         stay=[StayingCopy.of(copy) for copy in held_copies[:MAX_HELD_COPIES_SHOWN]],
         staying=len(held_copies),
         refused=refusals(plan.refused),
+        conflicts=[MergeConflict.of(conflict) for conflict in plan.conflicts],
+        albums=[AlbumBoard(name=album.name, folder=album.folder) for album in plan.albums],
+        folders=plan.folders,
     )
 
 

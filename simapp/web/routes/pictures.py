@@ -1,5 +1,8 @@
-"""Routes that serve thumbnails and previews, and compare two pictures."""
+"""Routes that serve thumbnails, previews and videos, and compare two pictures."""
 
+from starlette.responses import FileResponse
+
+from simapp.errors import NotFound
 from simapp.indexing.quality import main_colours
 from simapp.search.compare import best_alignment, difference_image, prove_pair
 from simapp.web.dependencies import AppServices
@@ -23,6 +26,17 @@ def get_picture(sha256: str, size: PictureSize, services: AppServices) -> JpegRe
         original = upload.read() if upload else pictures.read(pictures.find(sha256))
         jpeg = pictures.enlarged(original, full=size == "full")
     return JpegResponse(jpeg, headers=CACHE_FOR_A_DAY)
+
+
+@router.get("/videos/{sha256}", response_class=FileResponse)
+def get_video(sha256: str, services: AppServices) -> FileResponse:
+    """Give a video of the library as it is, or the range of it that the player asks for."""
+    video = services.pictures.video(services.pictures.find(sha256))
+    if video is None:
+        raise NotFound("That is no video.")
+    path = video.path()
+    # Browsers that can play QuickTime's or Matroska's codecs know only these two names for the containers.
+    return FileResponse(path, media_type="video/webm" if path.suffix.lower() in (".webm", ".mkv") else "video/mp4")
 
 
 @router.get("/palette/{sha256}")

@@ -44,6 +44,7 @@ def get_status(services: AppServices, background: AppBackground, is_labeler: IsL
         files=sum(folder.files for folder in folders if folder.online) - files_away,
         ready=_ready_counts(services),
         skipped=services.catalog.files.count_skipped(),
+        ignored=dict(services.catalog.files.ignored().most_common()),
         rules=_ruled_folders(services),
         step=current_step(background.progress),
         encoder=services.registry.active,
@@ -81,6 +82,7 @@ def _remove_private_fields(status: AppStatus) -> None:
     status.folders = []
     status.drives_away = []
     status.rules = []
+    status.ignored = {}
     status.problem = None
     status.models_problem = None
     status.watch_problem = None

@@ -5,7 +5,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from simapp.cleanup.plan import HeldCopy, Removal
+from simapp.cleanup.merge_planner import MergeOptions
+from simapp.cleanup.plan import Conflict, HeldCopy, Removal
 from simapp.models import Flaw
 from simapp.web.schemas.common import LibraryFile, MarkableFile, ProofSummary, Refusal
 from simapp.web.schemas.dedup import CopyFilter
@@ -18,6 +19,32 @@ class CleanupMarks(CopyFilter):
 
     marked: frozenset[int] = frozenset()
     spared: frozenset[int] = frozenset()
+
+
+class ConflictChoice(BaseModel):
+    """The value that the user keeps in one conflict."""
+
+    kept: Path
+    field: str
+    text: str
+
+
+class MergeChoices(BaseModel):
+    """What the user has decided about a merge so far."""
+
+    choices: list[ConflictChoice] = []
+    as_boards: list[Path] = []
+
+    def options(self, spared: frozenset[int]) -> MergeOptions:
+        """Put these in the form that the planner takes."""
+        chosen = {(choice.kept, choice.field): choice.text for choice in self.choices}
+        return MergeOptions(chosen, self.as_boards, spared)
+
+
+class PreviewRequest(CleanupMarks):
+    """The user's marks and, if the preview is to include a merge, their choices for that."""
+
+    merge: MergeChoices | None = None
 
 
 class TickedFiles(BaseModel):
@@ -42,6 +69,7 @@ class CleanupOverview(BaseModel):
     companions: int
     bytes: int
     staying: int
+    mergeable: int = Field(description="How many of those that stay a merge may free.")
     folders: list[DuplicatedFolder]
     final: bool = Field(description="False while the app is still working through the library.")
 
@@ -71,10 +99,12 @@ class PlannedRemoval(BaseModel):
     bytes: int = Field(description="Of the file and its companions.")
     has_no_copy: bool
     warnings: list[str]
+    carries: list[str] | None = Field(description="The details and companions that the kept file gains in a merge.")
 
     @classmethod
     def of(cls, removal: Removal) -> Self:
         """Describe one removal of a plan."""
+        merge = removal.carried.merge if removal.carried else None
         return cls(
             file=LibraryFile.of(removal.file),
             kept=LibraryFile.of(removal.kept) if removal.kept else None,
@@ -83,6 +113,7 @@ class PlannedRemoval(BaseModel):
             bytes=removal.file.details.size + removal.companion_bytes,
             has_no_copy=removal.has_no_copy,
             warnings=removal.warnings,
+            carries=[*merge.fields, *(path.name for path in merge.handed_over)] if merge else None,
         )
 
 
@@ -99,6 +130,35 @@ class StayingCopy(BaseModel):
         return cls(file=LibraryFile.of(copy.file), kept=LibraryFile.of(copy.kept), reasons=copy.reasons)
 
 
+class ConflictOption(BaseModel):
+    """One of the values in a conflict."""
+
+    text: str
+    files: list[Path] = Field(description="Those that give it.")
+
+
+class MergeConflict(BaseModel):
+    """A detail on which a kept file and its copies disagree."""
+
+    kept: LibraryFile
+    field: str
+    options: list[ConflictOption]
+    chosen: str | None
+
+    @classmethod
+    def of(cls, conflict: Conflict) -> Self:
+        """Describe one conflict of a plan."""
+        options = [ConflictOption(text=text, files=files) for text, files in conflict.options.items()]
+        return cls(kept=LibraryFile.of(conflict.kept), field=conflict.field, options=options, chosen=conflict.chosen)
+
+
+class AlbumBoard(BaseModel):
+    """A folder that a merge turns into a board and a keyword."""
+
+    name: str
+    folder: Path
+
+
 class CleanupPreview(BaseModel):
     """A plan for the user to review. The server moves the files of a preview and no others."""
 
@@ -107,6 +167,9 @@ class CleanupPreview(BaseModel):
     stay: list[StayingCopy] = Field(description="The first of the copies that stay.")
     staying: int = Field(description="How many copies stay in all.")
     refused: list[Refusal]
+    conflicts: list[MergeConflict]
+    albums: list[AlbumBoard]
+    folders: list[Path] = Field(description="Those that a merge leaves empty, and removes.")
 
 
 class CleanupOutcome(BaseModel):

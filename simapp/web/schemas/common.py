@@ -38,6 +38,7 @@ class PictureInfo(BaseModel):
     taken: str | None
     camera: str | None
     extras: list[str] = Field(description="The kinds of metadata that a copy may lack, in words for the user.")
+    seconds: float = Field(description="The length of a video, and 0 for a picture.")
     version: int = Field(description="Of the code that read these details.")
 
 

@@ -60,6 +60,7 @@ class AppStatus(BaseModel):
     files: int = Field(description="The files that are online.")
     ready: dict[Level, int] = Field(description="How many different pictures each level can search.")
     skipped: int
+    ignored: dict[str, int] = Field(description="The files that are no pictures or videos, counted by suffix.")
     step: ProgressStep | None = Field(description="Of the running scan.")
     scans: int = Field(description="How many scans have ended since the app started.")
     encoder: int = Field(description="The version of the fine-tuned encoder in use, or 0.")

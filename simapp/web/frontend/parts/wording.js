@@ -101,6 +101,18 @@ export function formatDimensions({ width, height }) {
 }
 
 /**
+ * Give the length of a video: "0:07", "1:02:30".
+ * @param {number} seconds
+ */
+export function formatLength(seconds) {
+  const whole = Math.max(1, Math.round(seconds));
+  const hours = Math.floor(whole / HOUR_SECONDS);
+  const minutes = Math.floor((whole % HOUR_SECONDS) / MINUTE_SECONDS);
+  const rest = String(whole % MINUTE_SECONDS).padStart(2, "0");
+  return hours ? `${hours}:${String(minutes).padStart(2, "0")}:${rest}` : `${minutes}:${rest}`;
+}
+
+/**
  * Give a date and time in the browser's locale.
  * @param {string | number} time An ISO date, or milliseconds since 1970.
  */
@@ -179,6 +191,7 @@ export function formatRelation(proof) {
 export function pictureFacts(picture) {
   const format = [
     picture.format,
+    picture.seconds > 0 && formatLength(picture.seconds),
     picture.frames > 1 && pluralise(picture.frames, "frame"),
     picture.depth > STANDARD_BIT_DEPTH && `${picture.depth}-bit`,
     picture.transparent && "transparent",

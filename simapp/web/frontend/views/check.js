@@ -1,4 +1,4 @@
-// The Check view: drop files to learn which of them the library holds already. It keeps the queue and the report.
+// The Check view: drop files to learn which of them the library holds already, and import the others.
 
 /** @import { IncomingFile } from "../parts/check/sending.js" */
 /** @import { DroppedFile } from "../parts/ui/drops.js" */
@@ -7,6 +7,7 @@
 import { download, post } from "../parts/api.js";
 import { dropZone } from "../parts/check/drop-zone.js";
 import { FILTERS, findingRow, passesFilter } from "../parts/check/findings.js";
+import { importCard } from "../parts/check/import.js";
 import { checkFile, pairWithCompanions } from "../parts/check/sending.js";
 import { entriesOf } from "../parts/helpers.js";
 import { button, segmentedControl } from "../parts/ui/controls.js";
@@ -132,7 +133,7 @@ export function mount(root) {
   );
   const report = h("div", {}, toolbar, notes, h(".card", {}, titles, list), h("p.help", {}, TAGS_NOTE));
   root.classList.add("view", "check");
-  fill(root, zone, report);
+  fill(root, zone, report, importCard());
   showCounts();
   onFiles(root, (transfer) => droppedFiles(transfer).then(enqueue));
 }

@@ -1,6 +1,6 @@
 // The Clean up view: it loads the copies, the bursts or the poor shots, from which the user moves files to the trash.
 
-/** @import { BurstPage, CleanupOutcome, CopyFilter, CopyGroupPage, Paging, Savings } from "../types.js" */
+/** @import { BurstPage, CleanupOutcome, CopyFilter, CopyGroupPage, MergeChoices, Paging, Savings } from "../types.js" */
 
 import { get, latestOnly, post } from "../parts/api.js";
 import { Chooser } from "../parts/cleanup/chooser.js";
@@ -153,9 +153,15 @@ export function mount(root) {
 
   /** Preview the whole clean-up: every marked copy that passes the filter, on any page. */
   async function preview() {
-    const body = { ...filter, ...chooser.copyMarks };
-    const plan = await post("/api/cleanup/preview/{scope}", { path: { scope: "all" }, body });
-    const outcome = await reviewPlan(plan, (file, isMarked) => chooser.setMark(file, isMarked));
+    const marks = { ...filter, ...chooser.copyMarks };
+    /** @param {MergeChoices | null} merge */
+    const fetchPlan = (merge) =>
+      post("/api/cleanup/preview/{scope}", { path: { scope: "all" }, body: { ...marks, merge } });
+    const outcome = await reviewPlan(
+      await fetchPlan(null),
+      (file, isMarked) => chooser.setMark(file, isMarked),
+      fetchPlan,
+    );
     if (outcome) onApplied(outcome);
   }
 

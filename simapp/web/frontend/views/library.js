@@ -1,5 +1,6 @@
 // The Library view: set up the folders, rules and model, and see the state of the scan and the indexes.
 
+import { exportCard } from "../parts/library/export.js";
 import { folderRulesCard } from "../parts/library/folder-rules.js";
 import { foldersCard } from "../parts/library/folders.js";
 import { healthCards } from "../parts/library/health.js";
@@ -25,6 +26,7 @@ export function mount(root) {
     scoreShiftNotices(),
     folderRulesCard(),
     semanticModelCard(),
+    exportCard(),
     skippedCard(),
   );
   const setup = h("div", {}, foldersCard(), laterCards);

@@ -1,6 +1,6 @@
 // The preview of a clean-up, and the notice after it. The server moves the files of a preview and no others.
 
-/** @import { CleanupOutcome, Content, LibraryFile, Plan, Removal } from "../../types.js" */
+/** @import { CleanupOutcome, Content, LibraryFile, MergeChoices, Plan, Removal } from "../../types.js" */
 
 import { download, post } from "../api.js";
 import { sum } from "../helpers.js";
@@ -19,6 +19,7 @@ import {
   formatRelation,
   pluralise,
 } from "../wording.js";
+import { MergePanel } from "./merge.js";
 
 /**
  * Tell the user what a clean-up did, and give the function that undoes it.
@@ -90,7 +91,10 @@ function comparisonRow({ file, kept }, left, middle) {
 function removalRow(removal, tickBox) {
   const companions = removal.with.length > 0 && h("em", {}, formatCompanions(removal.with));
   const warnings = removal.warnings.map((warning) => h("em.warning", {}, asSentence(warning)));
-  const left = h("label.row", {}, tickBox, fileLine(removal.file, companions, warnings));
+  const carried = removal.carries?.length
+    ? h("em.carried", {}, `Kept file gains: ${removal.carries.join(", ")}`)
+    : null;
+  const left = h("label.row", {}, tickBox, fileLine(removal.file, companions, carried, warnings));
   const middle = h(".row.help", {}, removal.kept && [formatRelation(removal.proof), icon("right")]);
   return comparisonRow(removal, left, middle);
 }
@@ -104,7 +108,7 @@ function removalSection(plan, tickBoxFor) {
   if (!plan.remove.length) return null;
   const removals = plan.remove.toSorted((a, b) => {
     if (a.warnings.length !== b.warnings.length) return b.warnings.length - a.warnings.length;
-    return Number(b.has_no_copy) - Number(a.has_no_copy);
+    return Number(b.has_no_copy) - Number(a.has_no_copy) || (b.carries?.length ?? 0) - (a.carries?.length ?? 0);
   });
   const titles = h(".plan-row.help", {}, h("span", {}, "Goes to the trash"), h("span"), h("span", {}, "Stays"));
   return [titles, lazyList(h("div"), removals, (removal) => removalRow(removal, tickBoxFor(removal)))];
@@ -151,52 +155,71 @@ function cautionText(removals) {
 
 /**
  * Show a plan in a dialog, in which the user can untick files and carry it out.
- * @param {Plan} plan
+ * @param {Plan} firstPlan
  * @param {(file: LibraryFile, isMarked: boolean) => unknown} onMark Is called for each tick and untick.
+ * @param {(merge: MergeChoices | null) => Promise<Plan>} [fetchPlan] With this, the dialog also offers a merge.
  * @returns {Promise<CleanupOutcome | null>} Null if the user cancelled.
  */
-export async function reviewPlan(plan, onMark) {
-  const ticked = new Set(plan.remove);
+export async function reviewPlan(firstPlan, onMark, fetchPlan) {
+  let plan = firstPlan;
+  /** @type {Set<number>} */
+  const unticked = new Set();
+  const marked = new Set(firstPlan.remove.map(({ file }) => file.id));
+  const ticked = () => plan.remove.filter(({ file }) => !unticked.has(file.id));
+  const sections = h("div");
   const caution = h("span.spacer");
   const moveButton = button("", move, "primary");
+  let isPlanning = false;
   /** @type {Promise<CleanupOutcome> | null} */
   let outcome = null;
 
   /** @param {Removal} removal */
-  function tickBoxFor(removal) {
+  function tickBoxFor({ file }) {
     return checkbox((isTicked) => {
-      if (isTicked) ticked.add(removal);
-      else ticked.delete(removal);
-      onMark(removal.file, isTicked);
+      if (isTicked) unticked.delete(file.id);
+      else unticked.add(file.id);
+      if (marked.has(file.id)) onMark(file, isTicked); // a file that only the merge frees must not become marked
       showTotals();
-    }, ticked.has(removal));
+    }, !unticked.has(file.id));
+  }
+
+  /** @param {Plan | null} next Null while it is being made. */
+  function showPlan(next) {
+    isPlanning = !next;
+    if (next) {
+      plan = next;
+      fill(sections, refusedSection(plan), heldSection(plan), removalSection(plan, tickBoxFor));
+    }
+    showTotals();
   }
 
   function showTotals() {
-    const removals = [...ticked];
+    if (outcome) return;
+    const removals = ticked();
     const companions = sum(removals.map((removal) => removal.with.length));
     const bytes = sum(removals.map((removal) => removal.bytes));
     fill(caution, cautionText(removals));
-    moveButton.textContent = `Move ${filesAndCompanions(removals.length, companions)} to the trash`;
-    moveButton.disabled = !removals.length;
+    const label = `Move ${filesAndCompanions(removals.length, companions)} to the trash`;
+    moveButton.textContent = isPlanning ? "Updating the plan…" : label;
+    moveButton.disabled = isPlanning || !removals.length;
     dialog.setTitle(removals.length ? `Free up to ${formatBytes(bytes)}` : "Nothing would move");
   }
 
   function move() {
     moveButton.disabled = true;
     moveButton.textContent = "Checking and moving…";
-    outcome = applyPlan(plan, ticked).finally(() => dialog.close());
+    outcome = applyPlan(plan, ticked()).finally(() => dialog.close());
   }
 
   async function exportPlan() {
-    download("simapp-plan.csv", await post("/api/cleanup/{preview}/csv", tickedRequest(plan, ticked)));
+    download("simapp-plan.csv", await post("/api/cleanup/{preview}/csv", tickedRequest(plan, ticked())));
   }
 
-  const list = h(".scroll", {}, refusedSection(plan), heldSection(plan), removalSection(plan, tickBoxFor));
+  const merge = fetchPlan && new MergePanel(firstPlan, fetchPlan, showPlan);
   const cancel = button("Cancel", () => dialog.close());
   const footer = h("footer", {}, button("Export as CSV", exportPlan, "quiet"), caution, cancel, moveButton);
-  const dialog = openDialog("wide", "Preview", list, footer);
-  showTotals();
+  const dialog = openDialog("wide", "Preview", h(".scroll", {}, merge?.element, sections), footer);
+  showPlan(firstPlan);
   await whenClosed(dialog);
   return outcome;
 }

@@ -31,7 +31,7 @@ function headline({ files, bytes, final }) {
 }
 
 /** @param {Savings} savings */
-function explanation({ files, companions, staying }) {
+function explanation({ files, companions, staying, mergeable }) {
   const sentences = [];
   if (files > 0) {
     const verb = files + companions > 1 ? "are" : "is";
@@ -41,7 +41,8 @@ function explanation({ files, companions, staying }) {
     const pronoun = staying > 1 ? "them" : "it";
     sentences.push(`${pluralise(staying, "copy stays", "copies stay")}, as removing ${pronoun} could lose something.`);
   }
-  if (!files && !staying) sentences.push("Edited copies go only when you mark them.");
+  if (mergeable > 0) sentences.push(`Up to ${mergeable.toLocaleString()} can go if the details are merged.`);
+  if (!files && !staying) sentences.push("Edited and likely copies go only when you mark them.");
   if (currentStatus().step) sentences.push("The scan is still running.");
   return sentences.join(" ");
 }
@@ -50,8 +51,8 @@ function explanation({ files, companions, staying }) {
  * @param {Savings} savings
  * @param {() => unknown} preview
  */
-function previewButton({ files, staying }, preview) {
-  if (files) return button("Preview the clean-up", preview, "primary");
+function previewButton({ files, staying, mergeable }, preview) {
+  if (files || mergeable) return button("Preview the clean-up", preview, "primary");
   return staying > 0 ? button("See why", preview) : null;
 }
 

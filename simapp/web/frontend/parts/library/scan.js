@@ -12,6 +12,8 @@ import { levelHelp } from "../ui/level-picker.js";
 import { formatStep, LEVELS, pluralise } from "../wording.js";
 import { statusArea } from "./status-area.js";
 
+const MAX_SUFFIXES_NAMED = 12;
+
 /** @param {Status} status */
 function scanButton({ step }) {
   if (step) return button("Cancel", () => remove("/api/scan").then(() => refreshStatus()));
@@ -34,6 +36,16 @@ function levelProgress(level, ready) {
   );
 }
 
+/** @param {Status} status */
+function ignoredLine({ ignored }) {
+  const counts = Object.entries(ignored).map(
+    ([suffix, count]) => `${count.toLocaleString()} ${suffix || "without a suffix"}`,
+  );
+  const more = counts.length > MAX_SUFFIXES_NAMED ? " and more" : "";
+  const text = `Passed over as no pictures or videos: ${counts.slice(0, MAX_SUFFIXES_NAMED).join(", ")}${more}.`;
+  return counts.length > 0 && h("p.help.below", {}, text);
+}
+
 /** Create the Scan card, with a progress bar for each level. */
 export function scanCard() {
   const action = statusArea(({ step }) => Boolean(step), scanButton);
@@ -45,7 +57,13 @@ export function scanCard() {
     (status) => [status.ready, status.models_problem, Boolean(status.step)],
     ({ ready }) => entriesOf(LEVELS).map(([level]) => levelProgress(level, ready)),
   );
-  return section("Scan", activity, action, bars);
+  return section(
+    "Scan",
+    activity,
+    action,
+    bars,
+    statusArea((status) => status.ignored, ignoredLine),
+  );
 }
 
 async function fetchShiftNotices() {

@@ -2,7 +2,7 @@
 
 /** @import { Content, Picture } from "../../types.js" */
 
-import { get, pictureUrl, post } from "../api.js";
+import { get, pictureUrl, post, urlOf } from "../api.js";
 import { addToBoard, boardButton } from "../boards/board-picker.js";
 import { swatch } from "../search/colour-picker.js";
 import { currentStatus } from "../status.js";
@@ -15,12 +15,26 @@ import { formatFlaws, pictureFacts } from "../wording.js";
 import { tile } from "./tile.js";
 
 /**
- * Create an image that fills its container. The thumbnail stands behind it until it has loaded.
+ * Create an image or a video player that fills its container. The thumbnail stands behind it until it has loaded.
  * @param {Picture} picture
  */
 export function largePicture(picture) {
   const style = `background-image: url(${pictureUrl(picture, "thumbnail")})`;
-  return h("img.large-picture", { src: pictureUrl(picture, "preview"), alt: picture.name, style });
+  const still = () => h("img.large-picture", { src: pictureUrl(picture, "preview"), alt: picture.name, style });
+  if (!picture.seconds || currentStatus().is_labeler) return still();
+  const src = urlOf("/api/videos/{sha256}", { path: { sha256: picture.sha } });
+  const poster = pictureUrl(picture, "preview");
+  const player = h("video.large-picture", {
+    src,
+    poster,
+    controls: true,
+    preload: "metadata",
+    "aria-label": picture.name,
+  });
+  const showStill = () => player.replaceWith(still(), h("span.badge.unplayable", {}, "This browser cannot play it"));
+  player.addEventListener("error", showStill);
+  player.addEventListener("loadedmetadata", () => player.videoWidth || showStill()); // it knows only the sound's codec
+  return player;
 }
 
 /**

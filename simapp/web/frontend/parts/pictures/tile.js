@@ -5,7 +5,8 @@
 import { pictureUrl } from "../api.js";
 import { clamp } from "../helpers.js";
 import { h } from "../ui/dom.js";
-import { baseName, formatBytes, formatCompanions, formatDimensions } from "../wording.js";
+import { icon } from "../ui/icons.js";
+import { baseName, formatBytes, formatCompanions, formatDimensions, formatLength, joinPresent } from "../wording.js";
 
 // A picture that is taller or wider than this is cropped to fit its tile.
 const MIN_ASPECT_RATIO = 0.62;
@@ -28,6 +29,7 @@ export function tile(picture, { open, corner, actions, caption }) {
     ".frame",
     {},
     h("button.photo", { type: "button", title: picture.name, onclick: () => open() }, image),
+    picture.seconds > 0 && h("span.badge.length", {}, icon("play"), formatLength(picture.seconds)),
     corner && h(".corner", {}, corner),
     actions && h(".actions", {}, actions),
   );
@@ -77,7 +79,8 @@ export function smallPicture(picture) {
  */
 export function fileLine(file, ...notes) {
   const name = h("b", {}, file.name);
-  const size = h("span", {}, `${formatDimensions(file)} · ${formatBytes(file.size)}`);
+  const length = file.seconds > 0 && `Video, ${formatLength(file.seconds)}`;
+  const size = h("span", {}, joinPresent([length, formatDimensions(file), formatBytes(file.size)], " · "));
   const folder = h("span", { title: file.folder }, file.folder);
   return h(".file-line", {}, smallPicture(file), h("div", {}, name, size, folder, notes));
 }

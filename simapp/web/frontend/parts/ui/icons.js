@@ -22,6 +22,7 @@ const ICONS = {
   sliders: "M4 8h9M19 8h1M4 16h1M11 16h9M16 5v6M8 13v6",
   swap: "M4 8h15l-4-4M20 16H5l4 4",
   chain: "M3 9h5v6H3zM16 9h5v6h-5zM10 12h.5M13.5 12h.5",
+  play: "M8 5l11 7-11 7z",
   up: "M12 19V5M6 11l6-6 6 6",
 };
 

@@ -1,0 +1,154 @@
+// The card that imports from a memory card or a folder: choose it, look at what is new, and copy that.
+
+/** @import { ImportState, ImportSummary } from "../../types.js" */
+
+import { get, post, remove } from "../api.js";
+import { currentStatus, refreshStatus } from "../status.js";
+import { button, form, section, select } from "../ui/controls.js";
+import { confirmAction } from "../ui/dialogs.js";
+import { fill, h } from "../ui/dom.js";
+import { pickFolder } from "../ui/folder-picker.js";
+import { lazyList } from "../ui/lazy-lists.js";
+import { formatBytes, formatStep, pluralise } from "../wording.js";
+
+const POLL_MS = 300;
+/** @type {["date" | "folders", string][]} */
+const LAYOUTS = [
+  ["date", "A folder for each day"],
+  ["folders", "The folders as they are"],
+];
+
+/**
+ * Create a labelled field for a folder, with a button to browse for one.
+ * @param {string} label
+ * @param {string} placeholder
+ * @param {string} value
+ */
+function folderField(label, placeholder, value) {
+  const input = h("input", { type: "text", placeholder, value, required: true, "aria-label": label });
+  async function browse() {
+    input.value = (await pickFolder(label, "Choose", input.value)) ?? input.value;
+  }
+  return { input, row: [h("span.help", {}, label), input, button("Browse…", browse)] };
+}
+
+/**
+ * List files with a line about each, under a title that can be opened.
+ * @param {string} title
+ * @param {{ name: string, folder?: string, note: string }[]} files
+ * @param {boolean} open
+ */
+function fileList(title, files, open) {
+  if (!files.length) return null;
+  const list = lazyList(h("ul.reasons"), files, ({ name, folder, note }) => {
+    return h("li", { title: folder }, h("b", {}, name), h("span.help", {}, note));
+  });
+  return h("details.held", { open }, h("summary", {}, title), h(".scroll", {}, list));
+}
+
+/** @param {ImportState["undone"] & {}} undone */
+function undoneReport({ trashed, refused }) {
+  const staying = refused.map(({ name, folder, reason }) => ({ name, folder, note: reason }));
+  return [
+    h("h3", {}, `Moved ${pluralise(trashed, "imported file")} to the trash`),
+    fileList(`${pluralise(refused.length, "file stays", "files stay")}`, staying, true),
+  ];
+}
+
+/** @param {ImportSummary} plan */
+function verdictOnErasing({ complete, lost, is_applied, sources }) {
+  const source = sources.join(" and ");
+  if (complete) return h("p.verdict.good", {}, `You can erase ${source}. Nothing would be lost.`);
+  if (!lost) return h("p.help", {}, `Do not erase ${source} until these are copied.`);
+  const when = is_applied ? "" : ", even after the import";
+  return h("p.verdict.warning", {}, `Do not erase ${source}: ${pluralise(lost, "item")} would be lost${when}.`);
+}
+
+/**
+ * @param {ImportSummary} plan
+ * @param {() => unknown} copy
+ */
+function planReport(plan, copy) {
+  const amount = `${pluralise(plan.copied, "file")} (${formatBytes(plan.bytes)})`;
+  const headline = plan.is_applied ? `Copied and verified ${amount}` : `${amount} to copy`;
+  const present = `${pluralise(plan.present, "file needs", "files need")} no copy.`;
+  const text = h(".spacer", {}, h("h3", {}, plan.copied ? headline : "Nothing new"), h("p.help", {}, present));
+  const action =
+    !plan.is_applied && plan.copied > 0 && button(`Copy ${pluralise(plan.copied, "file")}`, copy, "primary");
+  const left = plan.left.map(({ name, folder, reason }) => ({ name, folder, note: reason }));
+  const copies = plan.copies.map(({ name, to }) => ({ name, note: to }));
+  return [
+    h(".row", {}, text, action),
+    verdictOnErasing(plan),
+    fileList("Not imported", left, true),
+    fileList(`Places in ${plan.into}`, copies, false),
+  ];
+}
+
+/** Create the Import card. It picks up an import that is running, or the outcome of the last one. */
+export function importCard() {
+  const source = folderField("From", "A memory card, a phone's folder or an old disk", "");
+  const into = folderField("Into", "A folder for your pictures", currentStatus().folders[0]?.path ?? "");
+  let layout = LAYOUTS[0][0];
+  const layoutMenu = select("Arrange", LAYOUTS, (chosen) => {
+    layout = chosen;
+  });
+  const submit = h("button.button.primary", { type: "submit" }, "See what is new");
+  const undoButton = button("Undo the last import", undo, "quiet");
+  const report = h(".import-report", { role: "status" });
+
+  /** @param {Promise<unknown>} started */
+  async function follow(started) {
+    await started;
+    let state = await get("/api/import");
+    for (; state.step; state = await get("/api/import")) {
+      show(state);
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+    show(state);
+    refreshStatus();
+  }
+
+  const progressText = h("span.spacer");
+  const progressRow = h(
+    ".row",
+    {},
+    h("span.spinner"),
+    progressText,
+    button("Cancel", () => remove("/api/import")),
+  );
+
+  /** @param {ImportState} state */
+  function show({ step, problem, plan, undone, can_undo }) {
+    submit.disabled = Boolean(step);
+    undoButton.hidden = Boolean(step) || !can_undo;
+    if (step) {
+      progressText.textContent = formatStep(step);
+      if (!progressRow.isConnected) fill(report, progressRow);
+    } else {
+      const copy = () => follow(post("/api/import/apply"));
+      fill(
+        report,
+        problem && h("p.warning", {}, problem),
+        plan && planReport(plan, copy),
+        undone && undoneReport(undone),
+      );
+    }
+  }
+
+  function look() {
+    return follow(post("/api/import/plan", { body: { source: source.input.value, into: into.input.value, layout } }));
+  }
+
+  async function undo() {
+    const text = "Its copies move to the trash. A copy stays if its source is gone or has changed.";
+    if (await confirmAction("Undo the last import?", text, "Move to the trash")) await follow(post("/api/import/undo"));
+  }
+
+  const lastRow = [h("span.help", {}, "Arrange"), layoutMenu, submit];
+  const fields = form("import-form", look, source.row, into.row, lastRow);
+  undoButton.hidden = true;
+  follow(Promise.resolve());
+  const help = "Copies the pictures and videos that your library lacks. The source is only read.";
+  return section("Import", help, undoButton, fields, report);
+}

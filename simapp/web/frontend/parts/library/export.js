@@ -1,0 +1,25 @@
+// The card of the Library view that hands the library's results to other programs.
+
+import { download, get } from "../api.js";
+import { entriesOf } from "../helpers.js";
+import { button, section } from "../ui/controls.js";
+import { notify } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { LEVELS } from "../wording.js";
+
+async function downloadManifest() {
+  notify("Making the list. For a large library this takes a while.");
+  download("simapp-library.csv", await get("/api/export/manifest"));
+}
+
+/** Create the Export card. */
+export function exportCard() {
+  const vectors = entriesOf(LEVELS).map(([level, { title }]) => {
+    const save = async () =>
+      download(`simapp-${level}.npy`, await get("/api/export/vectors/{level}", { path: { level } }));
+    return button(title, save, "quiet");
+  });
+  const help = "Every file with its copies, date, flaws and boards";
+  const more = h(".row", {}, h("span.help", {}, "Vectors for NumPy, in the list's order:"), vectors);
+  return section("Export", help, button("Download the list", downloadManifest), more);
+}

@@ -1,0 +1,78 @@
+"""The models of an import."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from simapp.ingest.import_plan import ImportPlan
+from simapp.models import Layout
+from simapp.web.schemas.common import ProgressStep, Refusal, refusals
+
+MAX_FILES_LISTED = 2000
+
+
+class ImportRequest(BaseModel):
+    """What to import and where to, as the user typed or picked the folders."""
+
+    source: str
+    into: str
+    layout: Layout = Layout.DATE
+
+
+class PlannedCopy(BaseModel):
+    """A file of the source, and its place below the destination."""
+
+    name: str
+    to: Path
+
+
+class ImportSummary(BaseModel):
+    """What an import would do or, once it is applied, what it did."""
+
+    sources: list[Path]
+    into: Path
+    is_applied: bool
+    copies: list[PlannedCopy] = Field(description="The first of the files to copy.")
+    copied: int = Field(description="How many there are in all.")
+    bytes: int
+    present: int
+    left: list[Refusal] = Field(description="The first of the files that erasing the source would lose.")
+    lost: int = Field(description="How many there are in all.")
+    complete: bool = Field(description="Whether the source could be erased now.")
+
+    @classmethod
+    def of(cls, plan: ImportPlan) -> Self:
+        """Describe a plan."""
+        copies = [
+            PlannedCopy(name=copy.path.name, to=copy.to.relative_to(plan.into)) for copy in plan.copy[:MAX_FILES_LISTED]
+        ]
+        return cls(
+            sources=plan.sources,
+            into=plan.into,
+            is_applied=plan.is_applied,
+            copies=copies,
+            copied=len(plan.copy),
+            bytes=plan.bytes,
+            present=len(plan.present),
+            left=refusals(plan.left[:MAX_FILES_LISTED]),
+            lost=len(plan.left),
+            complete=plan.complete,
+        )
+
+
+class UndoneImport(BaseModel):
+    """How many copies of the last import went to the trash, and which stay."""
+
+    trashed: int
+    refused: list[Refusal]
+
+
+class ImportState(BaseModel):
+    """The progress of the running step of an import, or what came of the last one."""
+
+    step: ProgressStep | None
+    problem: str | None
+    plan: ImportSummary | None
+    undone: UndoneImport | None
+    can_undo: bool
