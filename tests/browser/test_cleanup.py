@@ -200,7 +200,7 @@ def test_the_page_says_which_copies_stay_and_why(visit, library, folder):
     library.dupes()
     page = visit(library, "Clean up")
     expect(page.get_by_text("1 copy stays")).to_be_visible()
-    page.get_by_role("button", name="See why").click()
+    page.get_by_role("button", name="Preview the clean-up").click()
     expect(page.get_by_role("dialog").locator("[data-name='tagged.jpg']")).to_contain_text("It has keywords")
 
 

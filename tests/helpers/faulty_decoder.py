@@ -8,10 +8,14 @@ from simapp.media.worker import Decoder
 
 
 class Faulty(Decoder):
+    def take(self, source):
+        self._path = source
+        return super().take(source)
+
     def fingerprint(self):
-        if self._data.endswith(b"crash"):
+        if self._path.read_bytes().endswith(b"crash"):
             ctypes.string_at(0)
-        if self._data.endswith(b"hang"):
+        if self._path.read_bytes().endswith(b"hang"):
             time.sleep(3600)
         return super().fingerprint()
 

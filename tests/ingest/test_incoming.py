@@ -19,7 +19,7 @@ def test_a_card_is_sorted_into_four_kinds_and_nothing_is_added(run, own_album, t
     save(ImageOps.mirror(cropped(photo("astronaut"))), card / "DCIM" / "edit.jpg")
     save(pattern(1), card / "new.png")
     write(card / "broken.jpg", b"")
-    write(card / "clip.mov", b"video")
+    write(card / "notes.pdf.bak", b"text")
     library.services.catalog.files.forget([other_shot := folder / "motorcycle2.jpg"])
     copy(other_shot, card / "shot.jpg")
     before = library.services.catalog.database.rows("SELECT count(*) FROM contents")
@@ -35,7 +35,7 @@ def test_a_card_is_sorted_into_four_kinds_and_nothing_is_added(run, own_album, t
     assert "coffee" in report["files"][-1]["match"]
     assert set(report["files"][1]["how"]) == {"mirrored", "cropped"}
     assert len(report["skipped"]) == 1
-    assert ".mov" in report["notes"][0]
+    assert ".bak" in report["notes"][0]
     with (tmp_path / "report.csv").open(encoding="utf-8-sig") as file:
         assert [row["status"] for row in csv.DictReader(file)] == [*(e["status"] for e in report["files"]), "skipped"]
     assert library.services.catalog.database.rows("SELECT count(*) FROM contents") == before
