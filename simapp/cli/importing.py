@@ -85,6 +85,8 @@ def _print_plan(plan: "ImportPlan") -> None:
         say(f"Copied and verified {amount}. {already} `simapp import --undo` takes the copies back.")
     else:
         say(f"{amount}, would be copied. {already} Add --apply to copy them.")
+    for title in plan.albums:
+        say(f"The album “{title}” {'became' if plan.is_applied else 'becomes, with --apply,'} a board.")
     sources = " and ".join(map(str, plan.sources))
     if plan.complete:
         say(f"{sources} can be erased: nothing would be lost.")

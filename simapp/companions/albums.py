@@ -42,7 +42,11 @@ YEAR_FOLDER_WORDS = re.compile(
 PHOTOS_PRODUCT = rf"({PHOTO_WORDS}|foto_s|フォト|포토|相簿|相册|相片|照片)"
 EXPORT_ROOT = re.compile(rf"google\s{PHOTOS_PRODUCT}|{PHOTOS_PRODUCT}\s(de\s)?google", re.IGNORECASE)
 # Folders that Takeout, Google Drive or a sorting script fills by date or by state.
-UNCHOSEN_FOLDER = re.compile(r"[\d\W_]+|trash|bin|archive|failed videos", re.IGNORECASE)
+UNCHOSEN_FOLDER = re.compile(
+    r"[\d\W_]+|failed videos|archive?|archi(vo|vio|ef|wum)|ar[kq]u?ivo?|архив|アーカイブ|归档|封存"
+    r"|trash|bin|papierkorb|corbeille|papelera|cestino|prullenbak|lixeira|kosz|корзина|ゴミ箱|回收站|垃圾桶|휴지통",
+    re.IGNORECASE,
+)
 MAX_SIDECARS_READ = 5
 MAX_SIDECAR_BYTES = 64 << 10
 
@@ -68,7 +72,9 @@ def album_title(listing: Listing) -> str | None:
     folder = listing.folder
     if UNCHOSEN_FOLDER.fullmatch(folder.name) or _is_export_root(folder):
         return None
-    is_in_export = _is_export_root(folder.parent) or _has_takeout_json(folder, json_stems)
+    # A few pictures that were copied out of an export with their records make no album of the folder that they are in.
+    is_mostly_recorded = 2 * len(json_stems) > sum(map(_names_media, listing.files))
+    is_in_export = _is_export_root(folder.parent) or (is_mostly_recorded and _has_takeout_json(folder, json_stems))
     return folder.name if is_in_export else None
 
 

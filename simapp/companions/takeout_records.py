@@ -28,6 +28,7 @@ class TakeoutRecord:
     title: str  # the name of the file that it describes
     taken: Moment | None
     place: tuple[float, float, float] | None  # latitude, longitude and altitude
+    camera_place: tuple[float, float, float] | None  # as it was before anyone moved it in Google Photos
     description: str
     people: tuple[str, ...]
     is_favourite: bool
@@ -44,6 +45,7 @@ def read_record(path: Path) -> TakeoutRecord | None:
                 _text(fields.get("title")),
                 _moment(fields.get("photoTakenTime")),
                 _place(fields.get("geoData")) or _place(fields.get("geoDataExif")),
+                _place(fields.get("geoDataExif")),
                 _text(fields.get("description")),
                 tuple(filter(None, (_text(person["name"]) for person in fields.get("people") or ()))),
                 bool(fields.get("favorited")),

@@ -33,6 +33,7 @@ class ImportPlan:
     copy: list[Copy] = field(default_factory=list)
     present: list[Present] = field(default_factory=list)
     left: list[Skipped] = field(default_factory=list)  # what erasing the sources would lose
+    albums: dict[str, list[Path]] = field(default_factory=dict)  # they become boards, of the files at these paths
     is_applied: bool = False
     failed: int = 0  # how many of those left were to be copied
 
@@ -44,4 +45,4 @@ class ImportPlan:
     @property
     def complete(self) -> bool:
         """Whether the sources could be erased now, with nothing lost."""
-        return not self.left and (self.is_applied or not self.copy)
+        return not self.left and (self.is_applied or not (self.copy or self.albums))

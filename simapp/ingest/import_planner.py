@@ -10,6 +10,7 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+from simapp.companions.albums import is_bare_album_file
 from simapp.companions.attributes import kept_attributes
 from simapp.companions.companions import renamed_with
 from simapp.companions.dates import time_from_outside
@@ -23,6 +24,7 @@ from simapp.fs.typed_paths import resolve_typed_path
 from simapp.fs.walk import in_bundle, is_ignored
 from simapp.indexing.folders import refresh_drives
 from simapp.ingest.classify import Incoming, holder_of
+from simapp.ingest.import_albums import albums_of
 from simapp.ingest.import_plan import Copy, ImportPlan, Present
 from simapp.ingest.source_files import list_sources
 from simapp.jobs.parallel import parallel_map, single_threaded_blas
@@ -95,7 +97,10 @@ def plan_import(
 
     _Placer(plan, layout).place(items)
     accounted = {path for item in items for path in item.digests}
-    plan.left.extend(other for other in found.others if other.path not in accounted)
+    plan.albums.update(albums_of(services, plan, reader.companions))
+    folders = {path.parent for path in accounted}
+    others = (other for other in found.others if other.path not in accounted)
+    plan.left.extend(other for other in others if not (other.path.parent in folders and is_bare_album_file(other.path)))
     return plan
 
 

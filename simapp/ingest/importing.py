@@ -16,6 +16,7 @@ from simapp.errors import SimappError
 from simapp.fs import moves
 from simapp.fs.copying import copy_verified
 from simapp.indexing.folders import add_folder, offline_folders
+from simapp.ingest.import_albums import make_boards
 from simapp.ingest.import_plan import Copy, ImportPlan
 from simapp.jobs.locks import job_lock
 from simapp.jobs.progress import Progress
@@ -60,6 +61,7 @@ def apply_import(services: Services, plan: ImportPlan, progress: Progress) -> Im
             done.append(copy)
             if not kept_attributes(copy.path).items() <= kept_attributes(copy.to).items():
                 left.append(Skipped(copy.path, "it was copied, but its tags were not, as the disk cannot hold them"))
+        make_boards(services, plan)
         journal.finish(import_id)
     lost = [present for present in plan.present if not os.path.lexists(present.match)]
     left += [Skipped(present.path, f"{present.match}, which holds the same, is not there") for present in lost]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from simapp.formats import VIDEO
 from simapp.media import colour, spaces
 from simapp.media.limits import check_size
 from simapp.media.metadata import tags
+from simapp.media.metadata.moments import Moment
 from simapp.models import ImageInfo
 
 if TYPE_CHECKING:
@@ -191,9 +191,6 @@ def _quarter_turns(frame: "VideoFrame") -> int:
 
 
 def _clock_time(text: str) -> str | None:
-    """A container's date as the time on the clock, without its zone, as `ImageInfo.taken` holds it."""
-    with suppress(ValueError):
-        moment = datetime.fromisoformat(text)
-        if moment.year >= MIN_YEAR:
-            return moment.replace(tzinfo=None, microsecond=0).isoformat()
-    return None
+    """A container's date as the time on the clock, as `ImageInfo.taken` holds it. Most state it in UTC."""
+    moment = Moment.parse(text)
+    return moment.local()[: len("YYYY-MM-DDThh:mm:ss")] if moment and moment.clock.year >= MIN_YEAR else None

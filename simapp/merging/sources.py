@@ -96,6 +96,11 @@ def read_holdings(file: FileFacts, embedded: list[Source] | None = None) -> Hold
         elif suffix == ".json" and (record := read_record(companion)):
             holdings.records[companion] = record
     takeout = [_takeout_source(record, file) for record in holdings.records.values()]
+    takeout += [
+        Source(_place_properties(*record.camera_place), "takeout")
+        for record in holdings.records.values()
+        if record.camera_place and record.camera_place != record.place
+    ]
     holdings.sources = [*holdings.sidecars.values(), *(_embedded(file) if embedded is None else embedded), *takeout]
     holdings.digests.update(chain.from_iterable(source.digests for source in takeout))
     named = None if file.details.taken else time_in_name(file.path.stem)
@@ -133,10 +138,19 @@ def time_properties(moment: str) -> Properties:
 
 def _embedded(file: FileFacts) -> list[Source]:
     """A file that Exiv2 cannot read gives none. Its facts then cannot be carried over, and block its removal."""
+    if file.details.is_video:
+        return []
     with suppress(Unreadable):
-        if not file.details.is_video:
-            return [Source(properties, "embedded") for properties in embedded_properties(file.location)]
+        blocks = [Source(properties, "embedded") for properties in embedded_properties(file.location)]
+        return list(filter(_is_writable, blocks))
     return []
+
+
+def _is_writable(source: Source) -> bool:
+    try:
+        return bool(source.packet)
+    except Unreadable:
+        return False
 
 
 def _orientation(sources: Iterable[Source]) -> tuple[str, ...]:

@@ -103,7 +103,7 @@ class Union:
         offered, held = _highest_rating(copy), _highest_rating(self.sources)
         if offered is None:
             return
-        if held is None or offered > held:
+        if offered > (held or 0) and offered > 0:  # a copy that was rejected, at -1, says nothing against its keeper
             addition.properties |= text_property(RATING_KEYS[0], f"{offered:g}")
             addition.fields.append("rating")
         for source in copy:

@@ -236,3 +236,34 @@ def test_the_command_reports_the_merge(run, folder):
     done = json.loads(run("clean", "--merge", "--apply", "--json").stdout)
     assert done["merge"] == [{"kept": str(kept), "sidecar": f"{kept}.xmp", "fields": ["keywords"], "with": []}]
     assert done["folders"] == [str(other.parent)]
+
+
+def test_an_old_comment_in_latin_1_is_carried_and_one_in_an_unknown_encoding_keeps_its_copy(library, folder):
+    pair(folder, other={"comment": "Café®".encode("cp1252")})
+    save(photo("coffee"), folder / "cup.jpg")
+    unknown = save(scaled(photo("coffee"), 0.6), folder / "cup small.jpg", comment="Москва".encode("cp1251"))
+    done = merged(library, folder)
+    assert [exiftool(entry.sidecar)["UserComment"] for entry in done.merge] == ["Café®"]
+    assert [held.file.path for held in done.stay] == [unknown]
+
+
+def test_a_rejected_copy_does_not_mark_its_keeper_as_rejected(library, folder):
+    _, other = pair(folder)
+    sidecar(other, ["tag"], rating=-1)
+    (entry,) = merged(library, folder).merge
+    assert "Rating" not in exiftool(entry.sidecar)
+    assert library.empty_trash().done == [other]
+
+
+def test_a_place_that_was_moved_in_google_photos_conflicts_with_the_cameras(library, folder):
+    _, other = pair(folder)
+    takeout_record(other, place=(52.5, 13.4), geoDataExif={"latitude": 48.1, "longitude": 11.5})
+    assert "disagree on the place" in why_it_stays(library, folder)
+
+
+def test_a_stray_takeout_record_makes_no_album_of_its_folder(library, folder):
+    save(photo(), folder / "a.jpg")
+    takeout_record(save(scaled(photo(), 0.6), folder / "Downloads" / "a.jpg"))
+    save(photo("coffee"), folder / "Downloads" / "other.jpg")
+    done = merged(library, folder)
+    assert (len(done.remove), done.albums) == (1, [])

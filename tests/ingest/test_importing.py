@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -14,6 +16,7 @@ from sidecars import sidecar, takeout_record
 from videos import write_video
 
 from simapp import SimappError
+from simapp.boards.boards import board_named, board_pictures
 from simapp.errors import Cancelled, UsageError
 from simapp.jobs.progress import Progress
 
@@ -199,3 +202,22 @@ def test_undo_leaves_a_copy_that_the_library_now_relies_on(library, folder, card
     library.clean(apply=True)
     library.empty_trash()
     assert library.undo_import().done == []
+
+
+def test_a_takeout_album_becomes_a_board_even_of_pictures_that_need_no_copy(library, folder, card):
+    had = shot(1, folder / "had.jpg")
+    scan(library, folder)
+    album = card / "Google Photos" / "Wedding"
+    copy(had, album / "1.jpg")
+    copy(shot(2, card / "Google Photos" / "Photos from 2020" / "2.jpg"), album / "2.jpg")
+    write(album / "metadata.json", b'{"title": "Our wedding"}')
+    assert library.import_files(card, folder, apply=True).complete
+    board = board_named(library.services, "Our wedding")
+    assert [file.path.name for file in board_pictures(library.services, board)] == ["had.jpg", "2.jpg"]
+
+
+def test_a_video_is_filed_under_its_local_day(folder, card):
+    write_video(card / "clip.mp4", seconds=1, creation_time="2020-01-01T02:31:00Z")
+    command = [sys.executable, "-m", "simapp", "import", card, "--into", folder]
+    listed = subprocess.run(command, env=os.environ | {"TZ": "EST5"}, capture_output=True, text=True, check=True)
+    assert "2019-12-31" in listed.stdout

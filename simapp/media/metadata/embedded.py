@@ -1,6 +1,7 @@
 """The metadata inside a picture, as XMP properties that a sidecar can hold."""
 
 import mmap
+import re
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,8 @@ IPTC_TIMES = {
     ("DigitizationDate", "DigitizationTime"): "xmp:CreateDate",
 }
 UNKNOWN_IPTC_ZONE = "+00:00"
+# Exiv2 gives bytes that are no UTF-8 as surrogates. Latin-1 text has them singly, and a run of them is another script.
+UNKNOWN_ENCODING = re.compile("[\udc80-\udcff]{3}")
 
 
 def embedded_properties(path: Path) -> list[Properties]:
@@ -51,9 +54,12 @@ def _blocks_of(image: Any) -> list[Properties]:
     blocks = [properties_in(image.xmpData())]
     if image.exifData().count():
         blocks += [_exif_properties(image.exifData(), exif), _windows_properties(exif)]
-    if image.iptcData().count():
+    # A text whose encoding would be a guess is left out. It then cannot be carried over, and keeps its file.
+    iptc_texts = [datum.toString() for datum in image.iptcData() if datum.typeName() == "String"]
+    if image.iptcData().count() and not any(map(UNKNOWN_ENCODING.search, iptc_texts)):
         blocks.append(_iptc_properties(image.iptcData()))
-    if comment := clean_text(image.comment()):
+    comment = clean_text(image.comment().encode(errors="surrogateescape"))
+    if comment and not UNKNOWN_ENCODING.search(image.comment()):
         blocks.append(wording_property("exif:UserComment", comment))
     return [block for block in blocks if block]
 

@@ -32,6 +32,7 @@ class ImportSummary(BaseModel):
 
     sources: list[Path]
     into: Path
+    albums: list[str]
     is_applied: bool
     copies: list[PlannedCopy] = Field(description="The first of the files to copy.")
     copied: int = Field(description="How many there are in all.")
@@ -50,6 +51,7 @@ class ImportSummary(BaseModel):
         return cls(
             sources=plan.sources,
             into=plan.into,
+            albums=list(plan.albums),
             is_applied=plan.is_applied,
             copies=copies,
             copied=len(plan.copy),

@@ -72,9 +72,12 @@ function planReport(plan, copy) {
   const amount = `${pluralise(plan.copied, "file")} (${formatBytes(plan.bytes)})`;
   const headline = plan.is_applied ? `Copied and verified ${amount}` : `${amount} to copy`;
   const present = `${pluralise(plan.present, "file needs", "files need")} no copy.`;
-  const text = h(".spacer", {}, h("h3", {}, plan.copied ? headline : "Nothing new"), h("p.help", {}, present));
-  const action =
-    !plan.is_applied && plan.copied > 0 && button(`Copy ${pluralise(plan.copied, "file")}`, copy, "primary");
+  const albums =
+    plan.albums.length > 0 && h("p.help", {}, `Albums that are kept as boards: ${plan.albums.join(", ")}.`);
+  const title = h("h3", {}, plan.copied ? headline : "Nothing new");
+  const text = h(".spacer", {}, title, h("p.help", {}, present), albums);
+  const label = plan.copied ? `Copy ${pluralise(plan.copied, "file")}` : "Keep the albums";
+  const action = !plan.is_applied && (plan.copied > 0 || albums) && button(label, copy, "primary");
   const left = plan.left.map(({ name, folder, reason }) => ({ name, folder, note: reason }));
   const copies = plan.copies.map(({ name, to }) => ({ name, note: to }));
   return [
