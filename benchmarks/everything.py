@@ -14,6 +14,8 @@ ALONE = (
     "natural",
     "phone_library",
     "archive",
+    "same_object",
+    "inside",
     "proof_cost",
     "conversions",
     "learning",

@@ -155,6 +155,8 @@ class Library:
         colours: Sequence[str] = (),
         only: Filter | None = None,
         variety: float = 0,
+        inside: bool = False,
+        whole: bool = False,
         progress: Progress | None = None,
     ) -> SearchResults:
         """Find the library's pictures that are nearest to pictures, words or a mix of them.
@@ -169,11 +171,13 @@ class Library:
             colours: Colours to rank by, as names or like "#a1b2c3".
             only: Which pictures may be results.
             variety: From 0 to 1, how hard repeats of a subject are held back.
+            inside: Find the pictures that contain the one query picture as a part. Each result then has its `box`.
+            whole: Use all of a query picture, rather than cropping it to its subject or inside its border.
             progress: Follows or cancels the search.
 
         Returns:
             A list with one result for each copy group, the best first. A result has `path`, `score`, `flaws` and
-            `copies`. The list's `notes` are remarks for the user.
+            `copies`. The list's `notes` are remarks for the user, and its `part` is what the query was cropped to.
 
         Raises:
             UsageError: The query is empty, does not suit the level, or has a value out of range.
@@ -186,7 +190,14 @@ class Library:
         chosen_level = _parse_choice(Level, level) if level else None
         # `resolve_request` fills in the level, the pictures and the phrases.
         options = SearchRequest(
-            Level.PIXEL, colours=colours, only=only or Filter(), variety=variety, k=k, threshold=threshold
+            Level.PIXEL,
+            colours=colours,
+            only=only or Filter(),
+            variety=variety,
+            k=k,
+            threshold=threshold,
+            whole=whole,
+            inside=inside,
         )
         request = resolve_request(self.services, options, all_terms, chosen_level, self.services.queries.from_file)
         return run_search(self.services, request, TimeBudget.within(None, progress))

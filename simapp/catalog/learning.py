@@ -73,6 +73,22 @@ class Learning:
         """The tuned backbone weights of an encoder version, as a safetensors file's bytes."""
         return self._db.value("SELECT backbone FROM encoder_versions WHERE id = ?", number)
 
+    def adaptation(self) -> dict[str, Any] | None:
+        """The description of the untuned encoder's fit to the library, if it has one."""
+        return json.loads(self._db.setting("adaptation") or "null")
+
+    def adaptation_arrays(self) -> list[np.ndarray]:
+        """The arrays that were stored with that description, in order."""
+        return list(np.load(io.BytesIO(self._db.setting("adaptation:arrays"))).values())
+
+    def store_adaptation(self, facts: dict[str, Any], arrays: list[np.ndarray]) -> None:
+        """Replace the untuned encoder's fit to the library."""
+        packed = io.BytesIO()
+        np.savez(packed, *arrays)
+        with self._db.writing():
+            self._db.set_setting("adaptation", json.dumps(facts))
+            self._db.set_setting("adaptation:arrays", packed.getvalue())
+
     def calibration(self, scorer: str) -> dict[str, Any] | None:
         """The calibration that is stored under a scorer's name, if there is one."""
         stored = self._db.setting(f"calibration:{scorer}")
@@ -82,11 +98,11 @@ class Learning:
         """Store a scorer's calibration, or clear it with None."""
         self._db.set_setting(f"calibration:{scorer}", json.dumps(calibration))
 
-    def agreeing_points(self, a: int, b: int) -> int | None:
-        """The cached number of local feature matches between two contents that fit one geometry, or None."""
+    def keypoint_evidence(self, a: int, b: int) -> float | None:
+        """The cached evidence from local features that two contents show one subject, or None."""
         return self._db.value("SELECT points FROM geometry WHERE a = ? AND b = ?", a, b)
 
-    def store_agreeing_points(self, rows: list[tuple[int, int, int]]) -> None:
-        """Cache numbers of such matches. Each row is two content ids and their number."""
+    def store_keypoint_evidence(self, rows: list[tuple[int, int, float]]) -> None:
+        """Cache such evidence. Each row is two content ids and their evidence."""
         with self._db.writing():
             self._db.many("INSERT OR REPLACE INTO geometry VALUES (?, ?, ?)", rows)

@@ -12,7 +12,7 @@ from simapp.cli.output import counted, print_json, relation_in_words, remark, sa
 from simapp.cli.progress import shown_progress
 from simapp.cli.search_arguments import BatchQuery, parse_date, parse_terms, read_batch
 from simapp.errors import SimappError, Unreadable, UsageError
-from simapp.models import Filter, Flaw, Level, Shape
+from simapp.models import Box, Filter, Flaw, Level, Shape
 
 if TYPE_CHECKING:
     from simapp.search.search import SearchResult, SearchResults
@@ -32,6 +32,8 @@ def search(
     without: Annotated[list[str] | None, typer.Option(metavar="WORDS", help="Less of this.")] = None,
     board: Annotated[str | None, typer.Option(metavar="NAME", help="More like this whole board.")] = None,
     box: Annotated[str | None, typer.Option(metavar="X,Y,W,H", help="Only this part of the first picture.")] = None,
+    whole: Annotated[bool, typer.Option("--whole", help="Do not crop the picture to its subject.")] = False,
+    inside: Annotated[bool, typer.Option("--inside", help="Find the picture as a part of others.")] = False,
     colour: Annotated[list[str] | None, typer.Option("--colour", "--color", help="Rank by this colour.")] = None,
     variety: Annotated[float, typer.Option(min=0, max=1, help="How hard repeats of a subject are held back.")] = 0,
     level: Annotated[Level | None, typer.Option(help="Else instance for pictures and semantic for words.")] = None,
@@ -89,6 +91,8 @@ def search(
                     colours=colour or (),
                     only=only,
                     variety=variety,
+                    inside=inside,
+                    whole=whole,
                     progress=progress,
                 )
 
@@ -153,8 +157,12 @@ def _print_results(results: "SearchResults", as_json: bool) -> None:
         fields: dict[str, object] = {"results": [_result_as_json(result) for result in results]}
         if results.notes:
             fields["notes"] = results.notes
+        if results.part:
+            fields["part"] = results.part
         print_json(fields)
         return
+    if results.part:
+        remark(f"That is the box {_box_as_text(results.part)}. --whole uses all of it.")
     for result in results:
         say(_result_as_line(result))
     if not results:
@@ -166,15 +174,23 @@ def _result_as_json(result: "SearchResult") -> dict[str, object]:
     fields: dict[str, object] = {"path": result.path, "score": round(result.score, 4), "copies": copies}
     if result.proof:
         fields["relation"] = result.proof.relation
+    if result.box:
+        fields["box"] = result.box
     if result.flaws:
         fields["flaws"] = result.flaws
     return fields
+
+
+def _box_as_text(box: Box) -> str:
+    return ",".join(map(str, box))
 
 
 def _result_as_line(result: "SearchResult") -> str:
     notes = []
     if result.proof:
         notes.append(relation_in_words(result.proof.relation, result.proof.how))
+    if result.box:
+        notes.append(f"at {_box_as_text(result.box)}")
     if result.copies:
         notes.append(f"+{len(result.copies)} alike")
     notes.extend(result.flaws)

@@ -9,6 +9,7 @@ import numpy as np
 from simapp.datasets.folders import LabelledFolder, LabelledPicture, read_labelled_folder
 from simapp.datasets.metrics import mean_metrics, query_metrics
 from simapp.errors import UsageError
+from simapp.indexing.adaptation import head_for_data_set
 from simapp.indexing.gallery import FolderGallery
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map, single_threaded_blas
@@ -49,6 +50,8 @@ def evaluate_search(
     if not answerable:
         raise UsageError("No query has a right answer: the subfolders must match by name, and hold another picture.")
     search.retriever.prepare(folder.content_ids + query_folder.content_ids, progress)
+    if level is Level.INSTANCE:
+        search.retriever = level_retriever(services, level, head_for_data_set(services, folder.content_ids))
 
     progress.begin("Searching", len(answerable))
     ks = list(ks)

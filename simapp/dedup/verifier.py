@@ -8,9 +8,9 @@ from simapp.catalog import Catalog
 from simapp.errors import Unreadable
 from simapp.indexing.pictures import Pictures
 from simapp.jobs.budget import TimeBudget
-from simapp.matching.keypoints import agreeing_points
 from simapp.matching.match_image import MatchImage
 from simapp.matching.pool import prove_in_worker
+from simapp.matching.same_subject import keypoint_evidence
 from simapp.models import SAME_BYTES, Proof
 
 # About 100 KB each.
@@ -49,12 +49,12 @@ class Verifier:
         self._catalog.proofs.store(first, second, proof, forms_groups)
         return proof if a == first else proof.reversed()
 
-    def agreeing_points(self, query: MatchImage, content_id: int) -> int:
-        """How many keypoint matches between a query and a content fit one transform. 0 if it cannot be read."""
+    def keypoint_evidence(self, query: MatchImage, content_id: int) -> float:
+        """How strongly local features say that a query and a content show one subject. 0 if it cannot be read."""
         with self._lock:
             cached = self._match_images.get(content_id)  # its keypoints need no fresh look at the catalog
         try:
-            return agreeing_points(query.keypoints, (cached or self.match_image(content_id)).keypoints)
+            return keypoint_evidence(query.keypoints, (cached or self.match_image(content_id)).keypoints)
         except Unreadable:
             return 0
 

@@ -1,4 +1,4 @@
-"""Store and load the fine-tuned versions of the instance encoder. Version 0 is the untuned one."""
+"""Store and load the versions of the instance encoder. Version 0 is the untuned one, as adapted to the library."""
 
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -8,7 +8,8 @@ import numpy as np
 from simapp.catalog import Catalog
 from simapp.encoders.backbones import CLIP
 from simapp.encoders.examples import Examples
-from simapp.encoders.head import TRAINABLE, UNTUNED, Head, HeadParameters, TrainedWeights
+from simapp.encoders.head import TRAINABLE, UNTUNED, Head, HeadParameters, Projection, TrainedWeights
+from simapp.encoders.whitening import ADAPTABLE
 from simapp.errors import NotFound
 from simapp.fs.atomic import write_atomically
 from simapp.indexing.pictures import sha256_of
@@ -31,8 +32,18 @@ class EncoderVersion:
     threshold: float
     previous: int
     backbone: str | None = None  # a digest of its tuned weights, after deep training
+    floor: float = 0  # of its head
     number: int = 0
     time: str = ""
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """How the untuned encoder was fitted to the library. The catalog stores these fields by name."""
+
+    last_content: int  # contents with a higher id are new to it
+    pictures: int
+    floor: float
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,7 @@ class ModelRegistry:
         self._learning = catalog.learning
         self._folder = catalog.folder / "encoders"
         self._loaded: dict[int, tuple[EncoderVersion, TunedEncoder]] = {}
+        self._adapted: dict[Adaptation, Head] = {}
 
     @property
     def active(self) -> int:
@@ -70,9 +82,19 @@ class ModelRegistry:
     def head(self, number: int) -> Head:
         """The head of a version, where 0 gives the untuned one. Raises `NotFound` for an unknown number."""
         if number == 0:
-            return UNTUNED
+            return self._untuned_head()
         _, encoder = self.load(number)
         return encoder.head
+
+    def adaptation(self) -> Adaptation | None:
+        """How the untuned encoder is fitted to the library, if it is."""
+        facts = self._learning.adaptation()
+        return Adaptation(**facts) if facts else None
+
+    def store_adaptation(self, adaptation: Adaptation, projections: tuple[Projection, ...]) -> None:
+        """Make these the projections of the untuned encoder."""
+        arrays = [array.astype(np.float16) for each in projections for array in (each.mean, each.matrix)]
+        self._learning.store_adaptation(asdict(adaptation), arrays)
 
     def of_head(self, head: Head) -> tuple[EncoderVersion, TunedEncoder] | None:
         """The trained version that a head belongs to, or None for an untuned head."""
@@ -104,10 +126,22 @@ class ModelRegistry:
             self._loaded.setdefault(number, (version, self._read_encoder(version)))
         return self._loaded[number]
 
+    def _untuned_head(self) -> Head:
+        adaptation = self.adaptation()
+        if adaptation is None:
+            return UNTUNED
+        if adaptation not in self._adapted:
+            arrays = [array.astype(np.float32) for array in self._learning.adaptation_arrays()]
+            projections = tuple(map(Projection, arrays[::2], arrays[1::2]))
+            name = f"{UNTUNED.id}-{adaptation.last_content}-{adaptation.pictures}"
+            head = replace(ADAPTABLE, id=name, projections=projections, floor=adaptation.floor)
+            self._adapted.setdefault(adaptation, head)
+        return self._adapted[adaptation]
+
     def _read_encoder(self, version: EncoderVersion) -> TunedEncoder:
         arrays = self._learning.arrays(version.number)
         tuning = HeadParameters(**{name: arrays[name].astype(np.float32) for name in ("centre", "scale", "down", "up")})
-        head = Head(f"instance-{version.number}", self._part_weights(version), tuning)
+        head = Head(f"instance-{version.number}", self._part_weights(version), tuning, floor=version.floor)
         different = _pairs(arrays["different"]) if "different" in arrays else None
         examples = Examples(arrays["contents"], arrays["items"], different, _pairs(arrays["disputed"]))
         held_out = dict(zip(_pairs(arrays["pairs"]), arrays["cosines"].tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""Read a content's bytes from wherever they are, and keep the cache of thumbnails."""
+"""Read a content's bytes from wherever they are, and keep the caches of thumbnails and local features."""
 
 import base64
 import hashlib
@@ -91,9 +91,21 @@ class Pictures:
             write_atomically(self._thumbnail_path(sha256), thumbnail)
 
     def delete_thumbnail(self, sha256: str) -> None:
-        """Remove a thumbnail from the cache, so that no trace of a deleted picture is left."""
+        """Remove a thumbnail and the features made of it, so that no trace of a deleted picture is left."""
+        for path in (self._thumbnail_path(sha256), self._features_path(sha256)):
+            with suppress(OSError):
+                path.unlink()
+
+    def local_features(self, sha256: str) -> bytes | None:
+        """The cached features that a search inside a picture needs, if there are any."""
         with suppress(OSError):
-            self._thumbnail_path(sha256).unlink()
+            return self._features_path(sha256).read_bytes()
+        return None
+
+    def store_local_features(self, sha256: str, features: bytes) -> None:
+        """Cache such features, if the disk has room."""
+        with suppress(SimappError):
+            write_atomically(self._features_path(sha256), features)
 
     def kept_query_path(self, sha256: str) -> Path:
         """Where the catalog keeps a query picture from outside the library."""
@@ -118,3 +130,6 @@ class Pictures:
 
     def _thumbnail_path(self, sha256: str) -> Path:
         return self._catalog.folder / "thumbnails" / sha256[:2] / f"{sha256}.jpg"
+
+    def _features_path(self, sha256: str) -> Path:
+        return self._thumbnail_path(sha256).with_suffix(".sift")

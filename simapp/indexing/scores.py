@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simapp.encoders.head import SEMANTIC, SIGLIP_SEMANTIC
+from simapp.encoders.head import INSTANCE_THRESHOLD, SEMANTIC, SIGLIP_SEMANTIC
 from simapp.models import Level, Proof, Relation
 
 HASH_BITS = 64
@@ -59,7 +59,13 @@ SCALES = {
             (0, "Alike, but no copies"),
         ),
     ),
-    Level.INSTANCE: Scale(0.5, 1, 0.78, ((0.9, "Very close"), (0.82, "Close"), (0.7, "Loosely related"))),
+    Level.INSTANCE: Scale(
+        0.6,
+        1,
+        INSTANCE_THRESHOLD,
+        ((0.9, "Very likely the same"), (INSTANCE_THRESHOLD, "Probably the same"), (0.79, "Possibly the same")),
+        MEASURED_TIGHTER,
+    ),
     # CLIP's and SigLIP 2's scores between pictures are distributed alike.
     Level.SEMANTIC: Scale(0.4, 1, 0.68, ((0.85, "Very close"), (0.75, "Close"), (0.6, "Loosely related"))),
 }
@@ -70,6 +76,7 @@ TEXT_SCALES = {
 }
 MIXED_SCALE = Scale(0, 0.6, -1, ((-1, "Best matches"),))
 COLOUR_SCALE = Scale(0, 1, 0.22, ((0.7, "Mostly these colours"), (0.45, "Much of them"), (0, "A touch of them")))
+INSIDE_SCALE = Scale(0.1, 1, 0.5, ((0.7, "Contains it"), (0.5, "Probably contains it"), (0, "May contain it")))
 FILTER_SCALE = Scale(0, 1, -1, ((-1, "Pictures that pass the filters"),))
 
 

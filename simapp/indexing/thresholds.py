@@ -26,4 +26,4 @@ def score_scale(services: IndexingServices, level: Level, head: Head) -> Scale:
     if tuned is None:
         return default
     version, _ = tuned
-    return default.measured_at(version.threshold)
+    return default if version.threshold == default.threshold else default.measured_at(version.threshold)

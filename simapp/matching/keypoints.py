@@ -41,7 +41,7 @@ def detect(grey: np.ndarray) -> Keypoints:
     return Keypoints(cv2.KeyPoint_convert(found) + 0.5, (255 * descriptors).round().astype(np.uint8), size)
 
 
-def matches(a: Keypoints, b: Keypoints) -> tuple[np.ndarray, np.ndarray]:
+def matches(a: Keypoints, b: Keypoints, ratio: float = RATIO) -> tuple[np.ndarray, np.ndarray]:
     """The places in a and in b of features that clearly choose each other."""
     if len(a.points) < 2 or len(b.points) < 2:
         return a.points[:0], b.points[:0]
@@ -50,19 +50,10 @@ def matches(a: Keypoints, b: Keypoints) -> tuple[np.ndarray, np.ndarray]:
     top = similarity[rows, best]
     mutual = top >= similarity.max(axis=0)[best]
     similarity[rows, best] = -1
-    clear = mutual & (1 - top < RATIO**2 * (1 - similarity.max(axis=1)))
+    clear = mutual & (1 - top < ratio**2 * (1 - similarity.max(axis=1)))
     return a.points[clear], b.points[best[clear]]
 
 
 def _unit(descriptors: np.ndarray) -> np.ndarray:
     values = descriptors.astype(np.float32)
     return values / np.sqrt(np.einsum("ij,ij->i", values, values) + 1e-6)[:, None]
-
-
-def agreeing_points(a: Keypoints, b: Keypoints) -> int:
-    """How many features fit one change of viewpoint."""
-    in_a, in_b = matches(a, b)
-    if len(in_a) < 5:
-        return 0
-    _, inliers = cv2.estimateAffine2D(in_a, in_b, ransacReprojThreshold=6, maxIters=500, refineIters=0)
-    return 0 if inliers is None else len(np.unique(in_b[inliers.ravel() > 0], axis=0))

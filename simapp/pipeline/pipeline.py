@@ -7,6 +7,7 @@ from pathlib import Path
 
 from simapp.encoders.backbones import Backbone
 from simapp.errors import ModelsUnavailable
+from simapp.indexing.adaptation import adapt_to_library, needs_adapting
 from simapp.indexing.dates import read_dates
 from simapp.indexing.embed import embed_missing, load_models, unembedded_paths
 from simapp.indexing.folders import refresh_drives
@@ -78,7 +79,10 @@ def refresh_library_on_ray(
         refresh_drives(services.catalog)
         read = partial(read_on_ray, cluster, backbones, Pictures(services.catalog))
         unembedded = unembedded_paths(services, backbones)
-        return scan_folders(services, folders, progress, lambda: None, read, again=unembedded)
+        report = scan_folders(services, folders, progress, lambda: None, read, again=unembedded)
+    with job_lock(services.catalog.folder, "encoding", progress):
+        adapt_to_library(services, progress)
+    return report
 
 
 def warm_up(services: Services, progress: Progress) -> None:
@@ -127,11 +131,11 @@ def _stages(services: Services, levels: list[Level], report: ScanReport) -> list
 
 
 def _count_unembedded(services: Services, levels: list[Level]) -> int:
-    """How many embeddings are missing. A switch of the semantic model counts as work even when none is."""
+    """How many embeddings are missing. A switch of model or an adaptation counts as work even when none is."""
     encoded = [level for level in levels if level is not Level.PIXEL]
     lacking = sum(services.indexes.ready(Level.PIXEL) - services.indexes.ready(level) for level in encoded)
     is_switching = Level.SEMANTIC in levels and wanted_semantic_model(services) is not active_semantic_model(services)
-    return lacking + 1 if is_switching else lacking
+    return lacking + is_switching + (Level.INSTANCE in levels and needs_adapting(services))
 
 
 def _embed(services: Services, levels: list[Level], report: ScanReport, progress: Progress) -> None:
@@ -139,6 +143,8 @@ def _embed(services: Services, levels: list[Level], report: ScanReport, progress
     try:
         with job_lock(services.catalog.folder, "encoding", progress):
             embed_missing(services, _backbones(services, levels), progress)
+            if Level.INSTANCE in levels:
+                adapt_to_library(services, progress)
         if Level.SEMANTIC in levels:
             finish_model_switch(services, progress)
     except ModelsUnavailable as error:

@@ -29,6 +29,7 @@ from simapp.media.decoder_pool import DecoderPool
 from simapp.media.verified_file import VideoFile
 from simapp.media.views import crop_as_jpeg, model_input
 from simapp.models import SAME_BYTES, Box, Content, File, Fingerprint, ImageInfo, PathLike, Proof
+from simapp.queries.inside_searches import InsideSearches
 from simapp.queries.query import Query
 from simapp.queries.statistics import SearchStatistics
 from simapp.queries.uploads import Uploads
@@ -47,6 +48,7 @@ class QueryLoader:
         self._decoders = DecoderPool()  # its own, which a cancelled scan does not interrupt
         self._parts_lock = threading.Lock()  # requests share an upload, and with it the cache of its parts
         self.uploads = Uploads()
+        self.inside_searches = InsideSearches()
         self.statistics = SearchStatistics()
         self.text_vector = lru_cache(MAX_TEXT_VECTORS)(self._embed_text)  # refining a query repeats its phrases
 

@@ -34,7 +34,7 @@ def query_vector(services: Services, request: SearchRequest, head: Head) -> np.n
 
 def _sum_of_pictures(services: Services, request: SearchRequest, head: Head) -> np.ndarray:
     weights = np.array([weight for _, weight in request.pictures], np.float32)
-    vectors = services.queries.vectors([services.queries.trimmed(picture) for picture, _ in request.pictures], head)
+    vectors = services.queries.vectors([picture for picture, _ in request.pictures], head)
     is_subtracted = weights < 0
     if is_subtracted.any():
         sample = sample_evenly(services.indexes.ids(head), MEAN_SAMPLE_SIZE)

@@ -23,6 +23,8 @@ class SearchRequest:
     k: int | None = None  # that many results, whatever their score
     threshold: float | None = None
     excluded: frozenset[int] = frozenset()  # the contents of a board that is searched with
+    whole: bool = False  # use all of each picture, with its border and around its subject
+    inside: bool = False  # find the pictures that contain the one picture as a part
 
     @property
     def positive_pictures(self) -> list[Query]:
@@ -64,6 +66,8 @@ class SearchRequest:
         """The heading under which the search statistics count this request."""
         if self.is_mixed:
             return "mixed"
+        if self.inside:
+            return "inside"
         return self.level if self.pictures else "words"
 
     def check(self) -> None:
@@ -77,6 +81,8 @@ class SearchRequest:
             raise UsageError("The number of results must be at least 1.")
 
     def _check_terms(self) -> None:
+        if self.inside and (self.lone_picture is None or self.excluded):
+            raise UsageError("A search inside pictures takes one picture, and no words or board.")
         if not self.has_terms and not self.colours and self.only == Filter():
             raise UsageError("Give a picture or some words to search for.")
         if self.has_terms and not max(self.weights) > 0:

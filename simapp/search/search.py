@@ -12,11 +12,11 @@ from simapp.indexing.quality import flaws_of, measure_quality
 from simapp.indexing.scores import Scale
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import single_threaded_blas
-from simapp.models import Answer, File, Flaw, Level, Proof
+from simapp.models import Answer, Box, File, Flaw, Level, Proof
 from simapp.search.collapse import CollapsedHit, collapse_duplicates
 from simapp.search.filters import filter_folder, filter_subset, needs_quality
 from simapp.search.mmr import MMR_CANDIDATES
-from simapp.search.notes import STILL_DATING, STILL_MEASURING
+from simapp.search.notes import BORDER_TRIMMED, STILL_DATING, STILL_MEASURING, SUBJECT_USED
 from simapp.search.request import SearchRequest
 from simapp.search.retrievers import request_retriever
 from simapp.search.retrievers.base import Retriever, with_query_first
@@ -43,6 +43,7 @@ class SearchResult:
     flaws: list[Flaw]
     proof: Proof | None = None  # from the query to the file, at the pixel level
     answer: Answer | None = None  # the verdict on the query and this picture
+    box: Box | None = None  # where the query lies in it, in a search inside pictures
 
     @property
     def path(self) -> Path:
@@ -57,6 +58,8 @@ class SearchResults(list[SearchResult]):
         super().__init__(results)
         self.scale = scale
         self.notes = notes
+        self.part: Box | None = None  # what a lone query picture was cropped to; the first note says why
+        self.coverage: tuple[int, int] | None = None  # inside pictures: how many have been searched, of how many
 
 
 def require_level(services: Services, level: Level) -> None:
@@ -88,10 +91,14 @@ def run_search(
             notes.append(STILL_DATING)
 
     search = _Search(services, request, retriever, budget, first_stage)
-    results = search.describe(search.run())
+    results = SearchResults(search.describe(search.run()), retriever.scale, notes)
+    results.part = search.part
+    results.coverage = retriever.coverage(search.gallery)
     if request.has_terms:
         services.queries.statistics.record(request.kind, time.monotonic() - started, search.top_score)
-    return SearchResults(results, retriever.scale, notes)
+    if request.lone_picture and search.part:
+        notes.insert(0, BORDER_TRIMMED if request.lone_picture.box_inside_border else SUBJECT_USED)
+    return results
 
 
 class _Search:
@@ -107,8 +114,9 @@ class _Search:
         self._first_stage = first_stage
         self._label_set = services.catalog.label_set()
         self._query_ids = services.queries.content_ids(request.positive_pictures)
-        self._gallery = LibraryGallery(services.catalog, services.indexes, filter_subset(services, request.only))
+        self.gallery = LibraryGallery(services.catalog, services.indexes, filter_subset(services, request.only))
         self.top_score: float | None = None
+        self.part: Box | None = None
 
     def run(self) -> list[CollapsedHit]:
         """Take the steps in order, and take them again with more hits for as long as too few results are left."""
@@ -125,8 +133,9 @@ class _Search:
         depth = max(HITS_PER_RESULT * wanted, min_depth)
         while True:
             with single_threaded_blas():  # retrieve, re-rank and weigh
-                hits = self._retriever.rank(query, self._gallery, depth, self._budget, self._first_stage)
+                hits = self._retriever.rank(query, self.gallery, depth, self._budget, self._first_stage)
             self.top_score = hits[0][1] if hits else None
+            self.part = query.part
             hits = self._apply_threshold(hits)
             hits = self._put_query_first(hits)
             if request.variety:
@@ -149,9 +158,10 @@ class _Search:
             if lone_picture is not None and not self._first_stage:
                 proof = self._retriever.proof_for(lone_picture, content_id, score)
             answer = None
-            if self._query_ids:
+            if self._query_ids and not request.inside:
                 answer = self._label_set.answer(self._query_ids[0], content_id, request.level)
-            results.append(SearchResult(file, score, copies, band, flaws.get(content_id, []), proof, answer))
+            box = self._retriever.box_in(file)
+            results.append(SearchResult(file, score, copies, band, flaws.get(content_id, []), proof, answer, box))
         return results
 
     def _wanted_count(self) -> int:
@@ -167,6 +177,8 @@ class _Search:
         """Give the contents that are no results: those judged unlike the query, subtracted, or on its board."""
         rejected = set(self._request.excluded)
         rejected.update(self._services.queries.content_ids(self._request.negative_pictures))
+        if self._request.inside:  # a picture is no part of itself, and verdicts are about whole pictures
+            return rejected | set(self._query_ids)
         for content_id in self._query_ids:
             rejected.update(self._label_set.cannot_link(self._request.level).get(content_id, ()))
         return rejected
@@ -183,9 +195,9 @@ class _Search:
 
     def _put_query_first(self, hits: Hits) -> Hits:
         """Let a picture of the library find itself first, unless the filter excludes it."""
-        if self._request.lone_picture is None or not self._query_ids:
+        if self._request.lone_picture is None or self._request.inside or not self._query_ids:
             return hits
         content_id = self._query_ids[0]
-        if self._gallery.among is not None and content_id not in self._gallery.among:
+        if self.gallery.among is not None and content_id not in self.gallery.among:
             return hits
         return with_query_first(hits, content_id)

@@ -41,7 +41,9 @@ def resolve_request(
             sample = _sample_of_board(services, board)
             pictures += [(picture, term.weight / len(sample)) for picture in sample]
             excluded.update(board.contents)
-    if level is None:
+    if request.inside:  # it needs no model
+        level = Level.PIXEL
+    elif level is None:
         level = Level.SEMANTIC if phrases or excluded else _default_picture_level(services.indexes)
     return replace(request, level=level, pictures=pictures, phrases=phrases, excluded=frozenset(excluded))
 

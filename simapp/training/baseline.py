@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from simapp.encoders.examples import FOLDS
+from simapp.encoders.head import Head
 from simapp.indexing.embed import ensure_embedded
 from simapp.jobs.progress import Progress
 from simapp.jobs.remote import Remote
@@ -15,17 +16,17 @@ from simapp.training.training_sets import TrainingData, features_for
 
 
 def baseline_embeddings(
-    services: Services, number: int, data: TrainingData, trainer: Remote, progress: Progress
+    services: Services, head: Head, data: TrainingData, trainer: Remote, progress: Progress
 ) -> list[np.ndarray]:
-    """Give, for each fold, the vectors that this version of the encoder makes of the training data.
+    """Give, for each fold, the vectors that this head makes of the training data.
 
     A tuned encoder would be unbeatable on the items that it learnt, so it is refitted without each fold's.
     """
-    head = services.registry.head(number)
     features = features_for(services, head, data, progress)
-    if head.tuning is None:
+    tuned = services.registry.of_head(head)
+    if head.tuning is None or tuned is None:
         return [head(features)] * FOLDS
-    version, encoder = services.registry.load(number)
+    version, encoder = tuned
     # Its own examples may lack its features, if it was tuned deeply on folders that are not in the library.
     embedded = ensure_embedded(services, head.backbones, encoder.examples.contents.tolist(), progress)
     learnt = encoder.examples.where(np.isin(encoder.examples.contents, embedded))

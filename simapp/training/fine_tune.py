@@ -9,8 +9,9 @@ import numpy as np
 from simapp.datasets.folders import read_labelled_folder
 from simapp.datasets.metrics import mean_metrics
 from simapp.encoders.examples import FOLDS, Examples
-from simapp.encoders.head import TRAINABLE, TrainedWeights
+from simapp.encoders.head import TRAINABLE, TrainedWeights, floor_for
 from simapp.errors import SimappError, UsageError
+from simapp.indexing.adaptation import head_for_data_set
 from simapp.indexing.embed import embed_missing
 from simapp.indexing.indexes import Indexes
 from simapp.indexing.model_registry import EncoderVersion
@@ -141,11 +142,12 @@ def _train(
 
     current = services.registry.active
     progress.begin("Measuring the current encoder")
-    old_vectors = baseline_embeddings(services, current, data, trainer, progress)
+    old_head = head_for_data_set(services, examples.contents.tolist())
+    old_vectors = baseline_embeddings(services, old_head, data, trainer, progress)
     if search is None:
         before = cosine_outcomes(examples, old_vectors)
     else:
-        before = search.measure_current(services.registry.head(current), old_vectors, progress)
+        before = search.measure_current(old_head, old_vectors, progress)
 
     progress.begin("Training")
     on_report = _curve_listener(curve, progress)
@@ -253,7 +255,12 @@ def _store_version(
     """Add the fitted encoder to the registry with its default threshold, and give its number."""
     examples = training_set.examples
     head = replace(TRAINABLE, tuning=fitted.tuning)
-    threshold = default_threshold(services.indexes, report.source, head, examples, validation.vectors)
+    match_cosine = default_threshold(services.indexes, report.source, head, examples, validation.vectors)
+    floor = floor_for(match_cosine)
+
+    def as_score(cosine: float) -> float:
+        return floor + (1 - floor) * cosine
+
     version = EncoderVersion(
         source=report.source,
         loss=training_set.loss,
@@ -262,13 +269,15 @@ def _store_version(
         items=report.items,
         before=report.before,
         after=report.after,
-        threshold=round(threshold, SCORE_DECIMALS),
+        threshold=round(as_score(match_cosine), SCORE_DECIMALS),
         previous=previous,
+        floor=floor,
     )
     held_out = {}
     if report.source is not TrainingSource.VIEWS:
         judged_pairs = list(services.catalog.label_set().answers(Level.INSTANCE))
-        held_out = held_out_cosines(examples, validation.vectors, judged_pairs)
+        cosines = held_out_cosines(examples, validation.vectors, judged_pairs)
+        held_out = {pair: as_score(cosine) for pair, cosine in cosines.items()}
     return services.registry.add(version, fitted, examples, held_out)
 
 

@@ -17,7 +17,7 @@ from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
 from simapp.search.retrievers import level_retriever
 from simapp.search.retrievers.base import EncodedQuery, Retriever
-from simapp.search.retrievers.vectors import InstanceRetriever
+from simapp.search.retrievers.instance import InstanceRetriever
 from simapp.services import Services
 from simapp.training.cross_validation import cosine_rankings, held_out_rows, judged_against
 
@@ -39,7 +39,7 @@ class _HeldOutQuery:
     row: int  # among the examples
     vector_row: int  # among the vectors; another one if its border was trimmed
     pictures: list[Query]  # itself, unless it cannot be read
-    inliers: dict[int, int] = field(default_factory=dict)  # the same for every encoder, so they are counted once
+    evidence: dict[int, float] = field(default_factory=dict)  # the same for every encoder, so it is measured once
 
 
 class HeldOutSearch:
@@ -103,7 +103,7 @@ class HeldOutSearch:
         gallery = _FoldGallery(self._services, self._row_of, vectors)
 
         def search(query: _HeldOutQuery) -> QueryOutcome:
-            encoded = EncodedQuery(query.pictures, vectors[query.vector_row], inliers=query.inliers)
+            encoded = EncodedQuery(query.pictures, vectors[query.vector_row], evidence=query.evidence)
             hits = retriever.rank(encoded, gallery, len(self._row_of), TimeBudget.within(None))
             ranked_rows = np.array([self._row_of[content_id] for content_id, _ in hits])
             return _judge(self._examples, query.row, ranked_rows)

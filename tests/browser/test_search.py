@@ -1,6 +1,7 @@
 import pytest
 from outcomes import scan
-from photos import pattern, photo, save, scaled
+from photos import grainy, pasted, pattern, photo, save, scaled
+from PIL import Image
 from playwright.sync_api import expect
 
 HAND_OVER = """([kind, bytes]) => {
@@ -60,3 +61,33 @@ def test_the_grid_loads_as_it_is_scrolled(visit, library, folder):
     expect(tiles).to_have_count(120)
     tiles.last.scroll_into_view_if_needed()
     expect(tiles).to_have_count(240)
+
+
+def test_a_search_inside_pictures_outlines_the_part_and_can_be_stopped(visit, library, folder, tmp_path, monkeypatch):
+    save(pasted(photo("astronaut", 110), photo("coffee", 500), (300, 60)), folder / "a table.jpg")
+    save(photo("rocket"), folder / "rocket.jpg")
+    scan(library, folder)
+    page = visit(library)
+    page.locator("input[type=file]").first.set_input_files(save(photo("astronaut"), tmp_path / "query.jpg"))
+    expect(page.get_by_text("Nothing is near")).to_be_visible()
+    monkeypatch.setattr("simapp.web.routes.search.SECONDS_FOR_PROOFS", 0)
+    page.get_by_label("Inside pictures").check()
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_text("Stopped after 0 of 2 pictures")).to_be_visible()
+    monkeypatch.setattr("simapp.web.routes.search.SECONDS_FOR_PROOFS", 0.7)
+    page.get_by_role("button", name="Go on").click()
+    expect(page.locator(".results .tile")).to_have_attribute("data-name", "a table.jpg")
+    expect(page.locator(".results .tile .outline rect")).to_be_visible()
+    expect(page.get_by_role("button", name="Stop")).to_be_hidden()
+
+
+def test_the_page_shows_which_part_of_the_query_it_used_and_undoes_that(visit, album, tmp_path):
+    library, _ = album
+    desk = grainy(Image.new("RGB", (900, 700), "teal"), seed=1, strength=12)
+    query = save(pasted(photo("astronaut", 220), desk, (600, 90)), tmp_path / "desk.jpg")
+    page = visit(library)
+    page.locator("input[type=file]").first.set_input_files(query)
+    expect(page.locator(".results .tile").first).to_have_attribute("data-name", "astronaut.jpg")
+    expect(page.get_by_alt_text("with the part that was used")).to_be_visible()
+    page.get_by_role("button", name="Use the whole picture").click()
+    expect(page.get_by_alt_text("with the part that was used")).to_be_hidden()

@@ -114,3 +114,9 @@ def xmp(inner):
 
 
 KEYWORD = xmp("<dc:subject><rdf:Bag><rdf:li>holiday</rdf:li></rdf:Bag></dc:subject>")
+
+
+def pasted(part, scene, corner):
+    scene = scene.copy()
+    scene.paste(part, corner)
+    return scene

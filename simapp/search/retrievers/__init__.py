@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 from simapp.encoders.head import Head
-from simapp.indexing.scores import COLOUR_SCALE, FILTER_SCALE, MIXED_SCALE, TEXT_SCALES
+from simapp.indexing.scores import COLOUR_SCALE, FILTER_SCALE, INSIDE_SCALE, MIXED_SCALE, TEXT_SCALES
 from simapp.indexing.thresholds import score_scale
 from simapp.models import Level
 from simapp.search.request import SearchRequest
 from simapp.search.retrievers.base import LevelRetriever, Retriever
 from simapp.search.retrievers.browsing import ColourRetriever, FilterRetriever
 from simapp.search.retrievers.hashes import HashRetriever
-from simapp.search.retrievers.vectors import InstanceRetriever, VectorRetriever
+from simapp.search.retrievers.inside import InsideRetriever
+from simapp.search.retrievers.instance import InstanceRetriever
+from simapp.search.retrievers.vectors import VectorRetriever
 from simapp.services import Services
 
 
@@ -34,6 +36,8 @@ def request_retriever(services: Services, request: SearchRequest) -> Retriever:
         if request.colours:
             return ColourRetriever(services, COLOUR_SCALE)
         return FilterRetriever(services, FILTER_SCALE)
+    if request.inside and request.lone_picture:
+        return InsideRetriever(services, INSIDE_SCALE, request.lone_picture)
     head = services.indexes.head(request.level)
     retriever = level_retriever(services, request.level, head)
     if request.is_mixed:

@@ -13,7 +13,7 @@ from simapp.indexing.quality import flaws_of
 from simapp.indexing.scores import Scale
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.progress import Progress
-from simapp.models import Level, Pair, Proof
+from simapp.models import Box, File, Level, Pair, Proof
 from simapp.queries.query import Query
 from simapp.search.mmr import diversify
 from simapp.search.request import SearchRequest
@@ -30,8 +30,11 @@ class EncodedQuery:
     pictures: Sequence[Query] = ()  # those with a positive weight
     vector: np.ndarray | None = None
     colours: Sequence[str] = ()
-    # What re-ranking has found so far. Neither depends on the depth, and the inliers do not depend on the encoder.
-    inliers: dict[int, int] = field(default_factory=dict)
+    # A lone query picture whose subject may yet be looked for, and the part of it that is in use, if not the whole.
+    croppable: Query | None = None
+    part: Box | None = None
+    # What re-ranking has found so far. Neither depends on the depth, and the evidence not on the encoder.
+    evidence: dict[int, float] = field(default_factory=dict)
     proved_copies: Hits | None = None
 
 
@@ -81,6 +84,14 @@ class Retriever(ABC):
 
     def proof_for(self, picture: Query, content_id: int, score: float) -> Proof | None:
         """Give the proof that a result's score rests on, if it rests on one."""
+        return None
+
+    def box_in(self, file: File) -> Box | None:
+        """Give where in a result the query was found, if it was looked for as a part."""
+        return None
+
+    def coverage(self, gallery: Gallery) -> tuple[int, int] | None:
+        """Give how many of how many pictures have been searched, if that can take more than one time budget."""
         return None
 
     def _flaw_penalties(self, ids: list[int], budget: TimeBudget) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field
 
 from simapp.ingest.findings import Status
-from simapp.models import Answer, Edit, File, Flaw, Level, Relation
+from simapp.models import Answer, Box, Edit, File, Flaw, Level, Relation
 
 PictureId = Annotated[str, Field(description="A picture's id is the SHA-256 of its bytes.")]
 
@@ -35,6 +35,7 @@ class Hit(Picture):
 
     score: float
     relation: Relation | None = Field(description="To a single query picture, for a copy at the pixel level.")
+    box: Box | None = Field(description="Where the query lies in it, in a search inside pictures.")
     flaws: list[Flaw]
     copies: list[Picture]
 
@@ -44,6 +45,8 @@ class Hits(BaseModel):
 
     results: list[Hit]
     notes: list[str]
+    part: Box | None = Field(description="What the query picture was cropped to, if it was.")
+    coverage: tuple[int, int] | None = Field(description="Inside pictures: how many are searched, and of how many.")
 
 
 class Comparison(BaseModel):

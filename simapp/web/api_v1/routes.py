@@ -72,8 +72,12 @@ def search_library(body: Search, services: AppServices) -> Hits:
     for result in found:
         copies = [Picture.of(copy) for copy in result.copies]
         relation = result.proof.relation if result.proof else None
-        hits.append(Hit.of(result.file, score=result.score, relation=relation, flaws=result.flaws, copies=copies))
-    return Hits(results=hits, notes=found.notes)
+        hits.append(
+            Hit.of(
+                result.file, flaws=result.flaws, copies=copies, score=result.score, relation=relation, box=result.box
+            )
+        )
+    return Hits(results=hits, notes=found.notes, part=found.part, coverage=found.coverage)
 
 
 @router.get("/compare", name="compare")

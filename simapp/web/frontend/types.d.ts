@@ -52,7 +52,7 @@ export type LibraryFile = Get<"/api/files">["pictures"][number];
 export type Picture = Post<"/api/uploads"> & { name: string } & Partial<
     Pick<LibraryFile, "id" | "folder" | "path" | "modified"> &
       Pick<CopyMember, "with" | "raw_twin" | "protected"> &
-      Pick<SearchResult, "score" | "flaws">
+      Pick<SearchResult, "score" | "flaws" | "box">
   >;
 
 export type Level = Body<"/api/verdicts">["level"];
@@ -115,6 +115,10 @@ export interface Query {
   terms: Term[];
   refinements: Refinements;
   level: Level;
+  /** Whether to find the one picture as a part of others. */
+  inside?: boolean;
+  /** Whether the user has undone the automatic crop of the query picture. */
+  whole?: boolean;
 }
 
 // Groups and the clean-up

@@ -41,7 +41,8 @@ def search_library(body: Search, services: AppServices) -> SearchOutcome:
         bands=list(found.scale.bands),
         tighter=found.scale.tighter,
     )
-    return SearchOutcome(results=[_hit(result) for result in found], scale=scale, notes=found.notes)
+    hits = [_hit(result) for result in found]
+    return SearchOutcome(results=hits, scale=scale, notes=found.notes, part=found.part, coverage=found.coverage)
 
 
 def perform_search(services: Services, body: Search) -> SearchResults:
@@ -51,7 +52,18 @@ def perform_search(services: Services, body: Search) -> SearchResults:
         for term in body.terms
     ]
     only = Filter(**dict(body.only))
-    request = SearchRequest(Level.PIXEL, (), (), body.colours, only, body.variety, body.k, body.threshold)
+    request = SearchRequest(
+        Level.PIXEL,
+        (),
+        (),
+        body.colours,
+        only,
+        body.variety,
+        body.k,
+        body.threshold,
+        whole=body.whole,
+        inside=body.inside,
+    )
     request = resolve_request(services, request, terms, body.level, services.queries.find)
     budget = TimeBudget.within(0 if body.first_stage else SECONDS_FOR_PROOFS)
     return run_search(services, request, budget, body.first_stage)
@@ -64,6 +76,7 @@ def _hit(result: SearchResult) -> SearchHit:
         band=result.band,
         flaws=result.flaws,
         answer=result.answer,
+        box=result.box,
         proof=ProofSummary.of(result.proof) if result.proof else None,
         copies=[LibraryFile.of(copy) for copy in result.copies[:MAX_COPIES_SHOWN]],
         copy_count=len(result.copies),

@@ -46,6 +46,10 @@ class Search(BaseModel, extra="forbid"):
     variety: float = 0
     k: int | None = Field(None, le=MAX_REQUESTED_RESULTS, description="That many results, whatever the threshold.")
     threshold: float | None = None
+    whole: bool = Field(False, description="Do not crop a picture to its subject, or inside its border.")
+    inside: bool = Field(
+        False, description="Find the one picture as a part of others. Repeat the request until `coverage` is complete."
+    )
     first_stage: bool = Field(False, description="At most 60 results, at once: no re-ranking and no new proofs.")
 
 
@@ -56,6 +60,7 @@ class SearchHit(LibraryFile):
     band: str = Field(description="How close it is, in words.")
     flaws: list[Flaw]
     answer: Answer | None = Field(description="The verdict on it and the query, if there is one.")
+    box: Box | None = Field(description="Where the query lies in it, in a search inside pictures.")
     proof: ProofSummary | None
     copies: list[LibraryFile] = Field(description="The first of its copies.")
     copy_count: int
@@ -78,3 +83,5 @@ class SearchOutcome(BaseModel):
     results: list[SearchHit]
     scale: ScoreScale
     notes: list[str]
+    part: Box | None = Field(description="What the query picture was cropped to. The first note says why.")
+    coverage: tuple[int, int] | None = Field(description="Inside pictures: how many are searched, and of how many.")

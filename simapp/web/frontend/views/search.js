@@ -2,12 +2,12 @@
 
 /** @import { Level, Query } from "../types.js" */
 
-import { countRefinements, levelForTerms } from "../parts/search/query.js";
+import { countRefinements, isInside, isLonePicture, levelForTerms } from "../parts/search/query.js";
 import { queryBar } from "../parts/search/query-bar.js";
 import { refinePanel } from "../parts/search/refine.js";
 import { searchResults } from "../parts/search/results.js";
 import { currentStatus, onScanStep } from "../parts/status.js";
-import { button } from "../parts/ui/controls.js";
+import { button, checkbox } from "../parts/ui/controls.js";
 import { fill, h } from "../parts/ui/dom.js";
 import { onFiles } from "../parts/ui/drops.js";
 import { icon } from "../parts/ui/icons.js";
@@ -34,8 +34,11 @@ export function mount(root) {
   const results = searchResults(currentQuery, changeQuery);
   const picker = levelPicker(pickedLevel, (level) => {
     pickedLevel = level;
-    changeQuery({ level });
+    changeQuery({ level, inside: false });
   });
+  const insideBox = checkbox((inside) => changeQuery({ inside }));
+  const insideHelp = "Find a logo, a cover or an object that is a small part of other pictures";
+  const insideSwitch = h("label.inside-switch", { title: insideHelp }, insideBox, "Inside pictures");
   const panel = refinePanel((change) => changeQuery({ refinements: { ...currentQuery().refinements, ...change } }));
   const refineButton = button("", () => {
     panel.hidden = !panel.hidden;
@@ -58,6 +61,9 @@ export function mount(root) {
     position = index;
     bar.draw(position > 0);
     picker.show(currentQuery().level);
+    insideBox.checked = isInside(currentQuery());
+    insideSwitch.hidden = !isLonePicture(currentQuery().terms);
+    picker.classList.toggle("overruled", insideBox.checked);
     drawRefinements();
     scrollTo(0, 0);
     results.search();
@@ -71,7 +77,7 @@ export function mount(root) {
     const before = currentQuery();
     const level = change.terms ? levelForTerms(change.terms, before, pickedLevel) : before.level;
     queries.splice(position + 1);
-    queries.push({ ...before, level, ...change });
+    queries.push({ ...before, level, whole: before.whole && !change.terms, ...change });
     history.pushState({ simappQuery: position + 1 }, "");
     showQuery(position + 1);
   }
@@ -83,7 +89,13 @@ export function mount(root) {
   history.replaceState({ simappQuery: 0 }, "");
 
   root.classList.add("view", "search");
-  fill(root, bar.element, h(".toolbar", {}, picker, results.thresholdControl, refineButton), panel, results.element);
+  fill(
+    root,
+    bar.element,
+    h(".toolbar", {}, picker, insideSwitch, results.thresholdControl, refineButton),
+    panel,
+    results.element,
+  );
   showQuery(0);
   whenShown(root, results.refreshIfIdle);
   onScanStep(root, results.refreshIfIdle);

@@ -12,6 +12,7 @@ import { fill, h } from "../ui/dom.js";
 import { onKeys } from "../ui/keyboard.js";
 import { goTo, searchWith } from "../ui/navigation.js";
 import { formatFlaws, pictureFacts } from "../wording.js";
+import { outline } from "./outline.js";
 import { tile } from "./tile.js";
 
 /**
@@ -140,7 +141,7 @@ export function openPreview(pictures, firstIndex, moreActions = () => null) {
     dialog.setTitle(picture.name);
     const previous = index > 0 && iconButton("left", "Previous", () => step(-1));
     const next = index + 1 < pictures.length && iconButton("right", "Next", () => step(1));
-    fill(stage, largePicture(picture), previous, next);
+    fill(stage, largePicture(picture), picture.box && outline(picture, picture.box, "contain"), previous, next);
     const actions = h(".stack", {}, isUsableFile(picture) && fileActions(picture), moreActions(picture));
     fill(side, details(picture), isUsableFile(picture) && palette(picture), actions);
   }

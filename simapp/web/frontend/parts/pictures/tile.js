@@ -7,6 +7,7 @@ import { clamp } from "../helpers.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { baseName, formatBytes, formatCompanions, formatDimensions, formatLength, joinPresent } from "../wording.js";
+import { outline } from "./outline.js";
 
 // A picture that is taller or wider than this is cropped to fit its tile.
 const MIN_ASPECT_RATIO = 0.62;
@@ -29,6 +30,7 @@ export function tile(picture, { open, corner, actions, caption }) {
     ".frame",
     {},
     h("button.photo", { type: "button", title: picture.name, onclick: () => open() }, image),
+    picture.box && outline(picture, picture.box, "cover"),
     picture.seconds > 0 && h("span.badge.length", {}, icon("play"), formatLength(picture.seconds)),
     corner && h(".corner", {}, corner),
     actions && h(".actions", {}, actions),

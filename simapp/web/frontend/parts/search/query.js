@@ -24,6 +24,22 @@ export function isPlainPhrase(terms) {
 }
 
 /**
+ * Say whether the terms are a single picture, which can be looked for inside others.
+ * @param {Term[]} terms
+ */
+export function isLonePicture(terms) {
+  return terms.length === 1 && Boolean(terms[0].picture) && terms[0].weight > 0;
+}
+
+/**
+ * Say whether a query looks inside pictures.
+ * @param {Query} query
+ */
+export function isInside({ inside, terms }) {
+  return Boolean(inside) && isLonePicture(terms);
+}
+
+/**
  * Count the colours, filters and other refinements that are set.
  * @param {Refinements} refinements
  */
@@ -103,9 +119,12 @@ function searchFilter({ colours = [], colourFilter, folder, since, until, shape,
  * @param {Query} query
  * @returns {SearchRequest}
  */
-export function searchRequest({ terms, refinements, level }) {
+export function searchRequest(query) {
+  const { terms, refinements, level, whole = false } = query;
   return {
     level,
+    whole,
+    inside: isInside(query),
     terms: terms.map(({ picture, text, board, weight, box }) => ({ picture: picture?.sha, text, board, weight, box })),
     colours: refinements.colours ?? [],
     only: searchFilter(refinements),

@@ -10,9 +10,11 @@ import { currentStatus, emptyLibraryState } from "../status.js";
 import { button, emptyState } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { pagedGrid } from "../ui/lazy-lists.js";
+import { coverageNotice, partNotice } from "./notices.js";
 import {
   countRefinements,
   isEmptyQuery,
+  isInside,
   isMixed,
   needsSemanticLevel,
   SUBTRACTED_WEIGHT,
@@ -27,7 +29,9 @@ const LARGE_LIBRARY_FILES = 20_000;
  * Name the scale on which a query is scored. Each scale has a threshold of its own.
  * @param {Query} query
  */
-function scaleName({ terms, level }) {
+function scaleName(query) {
+  const { terms, level } = query;
+  if (isInside(query)) return "inside";
   if (!terms.length) return "colours";
   return terms[0].text ? `words ${currentStatus().model.active}` : level;
 }
@@ -52,7 +56,15 @@ function wholeLibrary(onPick) {
 export function searchResults(currentQuery, changeQuery) {
   /** @type {Map<string, number>} */
   const thresholdsByScale = new Map();
-  const element = h(".results");
+  const notices = h(".stack");
+  const found = h("div");
+  const progress = coverageNotice(stopOrGoOn);
+  const element = h(".results", {}, progress.element, notices, found);
+  /** @type {SearchResponse["scale"]["bands"]} */
+  let bands = [];
+  // A search inside pictures answers many times. Its tiles are only drawn again when they differ.
+  let shownInside = "";
+  let isStopped = false;
   const slider = h("input", { type: "range", step: 0.005, "aria-label": "Threshold" });
   const sliderValue = h("output");
   const thresholdControl = h("label.threshold", {}, "Looser", slider, "Stricter", sliderValue);
@@ -75,7 +87,10 @@ export function searchResults(currentQuery, changeQuery) {
   /** @param {Content[]} content */
   function show(...content) {
     element.removeAttribute("aria-busy");
-    fill(element, content);
+    shownInside = "";
+    progress.show(null, false);
+    fill(notices);
+    fill(found, content);
   }
 
   /** @param {(SearchResponse & { isFirstStage: boolean }) | null} response Null for an empty query. */
@@ -87,33 +102,65 @@ export function searchResults(currentQuery, changeQuery) {
     }
     if (response.isFirstStage) runSearch(false);
     showScale(response.scale);
-    const notes = response.notes.map((note) => h("p.card.notice", { role: "status" }, note));
-    if (response.results.length) show(notes, resultBands(response.results, searchContext()));
-    else show(notes, emptyLibraryState() ?? nothingNear(response.scale.lowest));
+    const { results, coverage } = response;
+    const isPartial = coverage !== null && coverage[0] < coverage[1];
+    const signature = coverage && results.length ? results.map((result) => result.id).join() : "";
+    if (!signature || signature !== shownInside) {
+      if (results.length) show(resultBands(results, searchContext()));
+      else show(!isPartial && (emptyLibraryState() ?? nothingNear(response.scale.lowest)));
+    }
+    shownInside = signature;
+    fill(notices, noticesOf(response));
+    progress.show(coverage, !isStopped);
+    if (isPartial && !isStopped) runSearch(false);
+  }
+
+  function stopOrGoOn() {
+    isStopped = !isStopped;
+    if (!isStopped) runSearch(false);
+  }
+
+  /** @param {SearchResponse} response */
+  function noticesOf({ notes, part }) {
+    const [term] = currentQuery().terms;
+    return notes.map((note, index) => {
+      if (index > 0 || !part || !term.picture) return h("p.card.notice", { role: "status" }, note);
+      const [left, top] = term.box ?? [0, 0];
+      const [x, y, width, height] = part;
+      return partNotice(term.picture, [left + x, top + y, width, height], note, () => changeQuery({ whole: true }));
+    });
   }
 
   /** @param {SearchResponse["scale"]} scale */
-  function showScale({ lowest, highest, threshold }) {
-    slider.min = String(lowest);
-    slider.max = String(highest);
-    slider.value = String(thresholdsByScale.get(scaleName(currentQuery())) ?? threshold);
+  function showScale(scale) {
+    bands = scale.bands;
+    slider.min = String(scale.lowest);
+    slider.max = String(scale.highest);
+    slider.value = String(thresholdsByScale.get(scaleName(currentQuery())) ?? scale.threshold);
     showSliderValue();
   }
 
+  /** Name the weakest band that the threshold lets through. The number is a detail. */
   function showSliderValue() {
-    sliderValue.value = Number(slider.value).toFixed(2);
+    const threshold = Number(slider.value);
+    const [, name] = bands.find(([start]) => threshold >= start) ?? [0, "Far"];
+    sliderValue.value = name;
+    thresholdControl.title = `Scores from ${threshold.toFixed(2)} are shown`;
+    slider.setAttribute("aria-valuetext", name);
   }
 
   function searchContext() {
     const { terms, level } = currentQuery();
-    const queryPicture = terms.length === 1 && !terms[0].box ? terms[0].picture : undefined;
-    return { queryPicture, level, isScored: terms.length > 0, addFeedback };
+    const isOfWholePictures = terms.length === 1 && !terms[0].box && !isInside(currentQuery());
+    const queryPicture = isOfWholePictures ? terms[0].picture : undefined;
+    return { queryPicture, level: isInside(currentQuery()) ? "pixel" : level, isScored: terms.length > 0, addFeedback };
   }
 
   /** @param {number} lowestThreshold */
   function nothingNear(lowestThreshold) {
     const canLoosen = !thresholdControl.hidden && Number(slider.value) > lowestThreshold;
     const loosen = canLoosen && button("Show the nearest anyway", () => setThreshold(lowestThreshold));
+    if (isInside(currentQuery())) return emptyState("search", "Not found", "No picture shows it as a part.", loosen);
     const text = countRefinements(currentQuery().refinements)
       ? "No picture that passes the filters comes close."
       : "No picture in your library comes close at this level.";
@@ -146,7 +193,9 @@ export function searchResults(currentQuery, changeQuery) {
       return;
     }
     element.toggleAttribute("aria-busy", !isEmptyQuery(query));
-    runSearch(currentStatus().files >= LARGE_LIBRARY_FILES && query.level !== "pixel");
+    isStopped = false;
+    shownInside = "";
+    runSearch(currentStatus().files >= LARGE_LIBRARY_FILES && query.level !== "pixel" && !isInside(query));
   }
 
   /** Fill in an empty page as the scan goes on. Results that the user is looking at are left alone. */
