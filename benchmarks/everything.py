@@ -18,6 +18,7 @@ ALONE = (
     "conversions",
     "learning",
     "keys",
+    "words",
 )
 SHARING_CATALOGS = ("exploring", "indexes", "large_library", "timings")
 

@@ -13,6 +13,8 @@ from common import images_in, simapp
 
 from simapp.catalog import Catalog
 from simapp.encoders.backbones import CLIP, DINO
+from simapp.indexing.words import index_words
+from simapp.jobs.budget import TimeBudget
 from simapp.models import IDENTITY, FileStat, Proof, Relation
 
 SOURCES = ("photos", "receipts", "screenshots", "objects", "products/train", "captioned/images")
@@ -90,7 +92,7 @@ def large_catalog(data: Path, work: Path, size: int) -> tuple[Path, Path]:
                 [(n, hashlib.sha256(b"%d" % n).hexdigest(), details, rng.bytes(64)) for n, details, _, _ in rows],
             )
             database.many(
-                "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)",
+                "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, NULL)",
                 [(bytes(path), folder_id, each, *FileStat.of(path.stat())) for path, each in places],
             )
             catalog.contents.store_features(ids, {CLIP.id: features[:, :1280], DINO.id: features[:, 1280:]})
@@ -99,6 +101,7 @@ def large_catalog(data: Path, work: Path, size: int) -> tuple[Path, Path]:
                 catalog.proofs.store(each, each + 1, RESAVED)
             for method in ("phash", "layout"):
                 catalog.proofs.mark_nominated(method, ids)
+    index_words(catalog, TimeBudget.within(None))
     catalog.database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
     partial.rename(folder)
     return folder, root

@@ -72,7 +72,7 @@ from simapp.models import (
     TrainingSource,
     Trashed,
 )
-from simapp.pipeline.pipeline import refresh_library, refresh_library_on_ray, update_stages
+from simapp.pipeline.pipeline import refresh_library, refresh_library_on_ray, run_ocr, update_stages
 from simapp.pipeline.stages import StageName
 from simapp.search.compare import Comparison, compare_pictures
 from simapp.search.request import SearchRequest
@@ -120,6 +120,7 @@ class Library:
         levels: Iterable[str] = tuple(Level),
         progress: Progress | None = None,
         ray: str | None = None,
+        ocr: bool | None = None,
     ) -> ScanReport:
         """Add folders to the library, or bring it up to date with them. Only new and changed files are read.
 
@@ -128,6 +129,7 @@ class Library:
             levels: The levels to index. The pixel level is always among them.
             progress: Follows or cancels the scan. The next scan goes on where a cancelled one stopped.
             ray: The address of a Ray cluster to decode and encode on, or "local".
+            ocr: Whether to read the words in pictures, after all else. Later scans remember the choice.
 
         Returns:
             The counts `indexed` and `unchanged`, the `skipped` files with their reasons, the `offline` folders, the
@@ -139,9 +141,16 @@ class Library:
         """
         chosen_levels = [_parse_choice(Level, level) for level in levels]
         roots = add_folders(self.services.catalog, _as_list(folders)) or library_roots(self.services.catalog)
+        progress = progress or Progress()
+        if ocr is not None:
+            self.services.catalog.picture_texts.set_wanted(ocr)
         if ray:
-            return refresh_library_on_ray(self.services, ray, roots, chosen_levels, progress or Progress())
-        return refresh_library(self.services, roots, chosen_levels, progress or Progress())
+            report = refresh_library_on_ray(self.services, ray, roots, chosen_levels, progress)
+        else:
+            report = refresh_library(self.services, roots, chosen_levels, progress)
+        ocr_problem = run_ocr(self.services, progress)
+        report.models_problem = report.models_problem or ocr_problem
+        return report
 
     def search(
         self,

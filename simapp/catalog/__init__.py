@@ -19,9 +19,11 @@ from simapp.catalog.label_set import LabelSet, current_label_set
 from simapp.catalog.learning import Learning
 from simapp.catalog.merges import MergeJournal
 from simapp.catalog.neighbours import Neighbours
+from simapp.catalog.picture_texts import PictureTexts
 from simapp.catalog.proofs import Proofs
 from simapp.catalog.revision_cache import RevisionCache
 from simapp.catalog.verdicts import Verdicts
+from simapp.catalog.words import WordIndex
 
 PRIVATE_FOLDERS = ("thumbnails", "queries", "indexes", "encoders", "backups")
 
@@ -48,6 +50,8 @@ class Catalog:
         self.files = Files(self.database)
         self.companions = CompanionStore(self.database)
         self.dates = DateStore(self.database)
+        self.words = WordIndex(self.database)
+        self.picture_texts = PictureTexts(self.database)
         self.contents = Contents(self.database)
         self.proofs = Proofs(self.database)
         self.verdicts = Verdicts(self.database)

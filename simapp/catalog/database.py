@@ -137,7 +137,9 @@ class Database:
 
     def faults(self) -> list[str]:
         """Run SQLite's integrity and foreign key checks, and describe the first few faults that they find."""
-        damage = [line for line in self.column(f"PRAGMA integrity_check({MAX_FAULTS_REPORTED})") if line != "ok"]
+        lines = self.column(f"PRAGMA integrity_check({MAX_FAULTS_REPORTED})")
+        # From version 3.44 on, SQLite checks the full-text index too. That can be rebuilt, and has a check of its own.
+        damage = [line for line in lines if line != "ok" and "fts5" not in line.lower()]
         if damage:
             return damage
         tables = self.column("PRAGMA foreign_key_check")[:MAX_FAULTS_REPORTED]

@@ -22,6 +22,8 @@ MIGRATION_FILES = sorted(Path(__file__).with_name("schema").glob("*.sql"))
 # Where sqlite-utils records what it has applied. Every release counts these rows to recognise a newer catalog.
 MIGRATIONS_TABLE = "_sqlite_migrations"
 MIGRATION_SET = "simapp"
+# After its SQL, this migration has sqlite-utils create the full-text index and the triggers that maintain it.
+WORD_INDEX_MIGRATION = "004_"
 TOKEN_SETTINGS = ("token", "labeler_token")
 TOKEN_BYTES = 24
 
@@ -51,7 +53,7 @@ def apply_migrations(connection: sqlite3.Connection) -> None:
     migrations = Migrations(MIGRATION_SET)
     for path in MIGRATION_FILES:
         register = migrations(name=path.stem)
-        register(partial(_run_sql_file, path))  # type: ignore[type-var]
+        register(partial(_apply_one, path))  # type: ignore[type-var]
 
     database = as_sqlite_utils(connection)
     with connection:
@@ -74,8 +76,12 @@ def as_sqlite_utils(connection: sqlite3.Connection) -> "sqlite_utils.Database":
     return sqlite_utils.Database(connection, recursive_triggers=False, execute_plugins=False)
 
 
-def _run_sql_file(path: Path, database: "sqlite_utils.Database") -> None:
+def _apply_one(path: Path, database: "sqlite_utils.Database") -> None:
     database.executescript(path.read_text("utf-8"))
+    if path.name.startswith(WORD_INDEX_MIGRATION):
+        # The texts are folded and split already, and the ASCII tokeniser leaves all other characters as they are.
+        columns = ["name", "folder", "keywords", "caption", "picture"]
+        database.table("file_words").enable_fts(columns, fts_version="FTS5", create_triggers=True, tokenize="ascii")
 
 
 def _stored_format(connection: sqlite3.Connection, folder: Path) -> int:

@@ -72,9 +72,10 @@ def repair_schema(catalog: Catalog, differences: list[SchemaDifference]) -> None
         for difference in differences:
             database.rows(f"DROP {difference.kind} IF EXISTS {difference.name}")
             database.rows(difference.definition)
-        # Triggers keep the file counts and the change log, so both may have fallen behind.
+        # Triggers keep the file counts, the change log and the word index's queue, so all may have fallen behind.
         database.rows("UPDATE folders SET files = (SELECT count(*) FROM files WHERE folder_id = folders.id)")
         catalog.changes.invalidate_all(*get_args(Topic))
+        catalog.words.queue_all()
 
 
 def _describe_schema(connection: sqlite3.Connection) -> dict[SchemaObject, str]:

@@ -15,6 +15,7 @@ def supersede(catalog: Catalog, old: int, new: int, path: Path) -> None:
     """
     with catalog.database.writing():
         catalog.verdicts.inherit(old, new)
+        catalog.picture_texts.inherit(old, new)
         catalog.boards.set_successor(old, new)
         catalog.choices.pass_on_keeper(old, new, path)
         catalog.database.rows(

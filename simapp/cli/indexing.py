@@ -25,6 +25,9 @@ def scan(
     folders: Annotated[list[str] | None, typer.Argument(help="With none, every folder of the library.")] = None,
     level: Annotated[list[Level] | None, typer.Option(help="Only these levels, and always pixel.")] = None,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Decode and encode on this Ray cluster.")] = None,
+    ocr: Annotated[
+        bool | None, typer.Option("--ocr/--no-ocr", help="Also read the words in pictures. The choice is remembered.")
+    ] = None,
     catalog: Catalog = None,
     as_json: AsJson = False,
 ) -> None:
@@ -34,7 +37,7 @@ def scan(
     with open_library(catalog) as library, shown_progress() as progress:
         if not folders and not library_folders(library.services.catalog):
             raise UsageError("Name a folder to scan.")
-        report = library.scan(folders or [], level or list(Level), progress, ray)
+        report = library.scan(folders or [], level or list(Level), progress, ray, ocr)
     for folder in report.offline:
         remark(f"{folder} is offline. What is known about it is kept.")
     if as_json:

@@ -73,6 +73,7 @@ def add_folder(catalog: Catalog, typed: PathLike) -> Path:
 def remove_folder_by_id(catalog: Catalog, folder_id: int) -> None:
     """Remove a folder from the library. No file is touched, and features and verdicts stay in case it returns."""
     catalog.files.remove_folder(folder_id)
+    _erase_words(catalog)
 
 
 def remove_folder(catalog: Catalog, typed: PathLike) -> None:
@@ -83,6 +84,7 @@ def remove_folder(catalog: Catalog, typed: PathLike) -> None:
         remove_folder_by_id(catalog, folder.id)
     elif path in offline_folders(catalog):
         catalog.files.drives.remove(path)
+        _erase_words(catalog)
     else:
         outer = catalog.files.folder_of(path)
         if outer:
@@ -175,3 +177,9 @@ def _with_library_spelling(catalog: Catalog, path: Path) -> Path:
         if is_same_entry(folder.path, Path(*path.parts[:depth])) and os.path.lexists(folder.path):
             return folder.path.joinpath(*path.parts[depth:])
     return path
+
+
+def _erase_words(catalog: Catalog) -> None:
+    """Leave no text of the files that have just been taken out of the library."""
+    catalog.picture_texts.forget_departed()
+    catalog.words.compact()

@@ -85,6 +85,7 @@ def scan_folders(
         _forget_former_paths(catalog, writer.known_contents)
         if changed or gone:
             update_scanned_signatures(catalog, reachable)
+    catalog.picture_texts.forget_departed()
     for top in reachable:
         catalog.files.replace_skipped(top, [skipped for skipped in report.skipped if skipped.path.is_relative_to(top)])
     return report

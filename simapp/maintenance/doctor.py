@@ -18,6 +18,7 @@ from simapp.encoders.inspection import downloaded, inspect_weights
 from simapp.errors import SimappError
 from simapp.indexing import live_index
 from simapp.indexing.folders import lost_rules
+from simapp.indexing.ocr import unread_contents
 from simapp.jobs.locks import try_job_lock
 from simapp.jobs.progress import Progress
 from simapp.media.views import MODEL_SIDE
@@ -59,7 +60,7 @@ def diagnose(services: Services, progress: Progress) -> list[Diagnosis]:
 
 
 def _check_catalog(catalog: Catalog) -> Iterator[Finding]:
-    """The database file's permissions, its integrity and its schema."""
+    """The database file's permissions, its integrity, its schema and its word index."""
     path = catalog.folder / "catalog.db"
     if os.name == "posix" and path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
         for database_file in path.parent.glob("catalog.db*"):
@@ -83,6 +84,9 @@ def _check_catalog(catalog: Catalog) -> Iterator[Finding]:
             yield "repaired", f"The {difference.kind} {difference.name} was {difference.state}, and is recreated."
         else:
             yield "note", f"The {difference.kind} {difference.name} is not simapp's, and is left as it is."
+    if not catalog.words.is_sound():
+        catalog.words.rebuild()
+        yield "repaired", "The word index was damaged, and is rebuilt."
     yield "ok", f"{path} is sound."
 
 
@@ -105,6 +109,9 @@ def _check_folders(services: Services) -> Iterator[Finding]:
         lacking = total - services.indexes.ready(level)
         if lacking:
             yield "note", f"{lacking:,} pictures lack the {level} level. `simapp scan` adds it."
+    unread = len(unread_contents(services.catalog))
+    if unread:
+        yield "note", f"The words in {unread:,} pictures are not read yet. `simapp scan` reads them."
 
 
 def _check_indexes(services: Services, progress: Progress) -> Iterator[Finding]:

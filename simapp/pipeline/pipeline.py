@@ -10,12 +10,14 @@ from simapp.errors import ModelsUnavailable
 from simapp.indexing.dates import read_dates
 from simapp.indexing.embed import embed_missing, load_models, unembedded_paths
 from simapp.indexing.folders import refresh_drives
+from simapp.indexing.ocr import read_picture_texts, unread_contents
 from simapp.indexing.on_ray import connected, read_on_ray
 from simapp.indexing.pictures import Pictures
 from simapp.indexing.quality import measure_quality, unmeasured_contents
 from simapp.indexing.rereading import reread_outdated
 from simapp.indexing.scan import ScanReport, scan_folders
 from simapp.indexing.semantic_model import active_semantic_model, finish_model_switch, wanted_semantic_model
+from simapp.indexing.words import index_words
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.locks import job_lock
 from simapp.jobs.progress import Progress
@@ -35,7 +37,7 @@ def update_stages(services: Services, progress: Progress, *only: StageName) -> N
 def refresh_everything(
     services: Services, folders: list[Path], progress: Progress, on_encoded: Callable[[str | None], object]
 ) -> None:
-    """Scan these folders and run every stage, as the app does. `on_encoded` is told of any fault of the models.
+    """Scan these folders and run every stage before OCR, as the app does. `on_encoded` is told of a models' fault.
 
     What is indexed already is made ready to search meanwhile.
     Copies are proved beside the scan and the encoding, so that groups appear early and the encoding waits for nothing.
@@ -64,7 +66,7 @@ def refresh_library(services: Services, folders: list[Path], levels: list[Level]
         start_models = services.encoders.remote.start if needs_models else lambda: None
         update_stages(services, progress, StageName.DETAILS)  # first, so that the scan reports what proves damaged
         report = scan_folders(services, folders, progress, on_new=start_models)
-    run_stages(_stages(services, levels, report), progress, [StageName.EMBEDDINGS])
+    run_stages(_stages(services, levels, report), progress, [StageName.WORDS, StageName.EMBEDDINGS])
     return report
 
 
@@ -78,7 +80,18 @@ def refresh_library_on_ray(
         refresh_drives(services.catalog)
         read = partial(read_on_ray, cluster, backbones, Pictures(services.catalog))
         unembedded = unembedded_paths(services, backbones)
-        return scan_folders(services, folders, progress, lambda: None, read, again=unembedded)
+        report = scan_folders(services, folders, progress, lambda: None, read, again=unembedded)
+    update_stages(services, progress, StageName.WORDS)
+    return report
+
+
+def run_ocr(services: Services, progress: Progress) -> str | None:
+    """Run the last stage, which does nothing unless OCR is turned on. Give the fault of its models, if any."""
+    try:
+        update_stages(services, progress, StageName.OCR)
+    except ModelsUnavailable as error:
+        return str(error)
+    return None
 
 
 def warm_up(services: Services, progress: Progress) -> None:
@@ -108,6 +121,11 @@ def _stages(services: Services, levels: list[Level], report: ScanReport) -> list
             run=partial(reread_outdated, catalog, services.decoders),
         ),
         Stage(
+            StageName.WORDS,
+            missing=catalog.words.count_missing,
+            run=lambda progress: index_words(catalog, TimeBudget.within(None, progress)),
+        ),
+        Stage(
             StageName.DATES,
             missing=lambda: len(catalog.dates.unread()),
             run=lambda progress: read_dates(catalog, TimeBudget.within(None, progress)),
@@ -123,6 +141,7 @@ def _stages(services: Services, levels: list[Level], report: ScanReport) -> list
             missing=lambda: len(unmeasured_contents(services)),
             run=lambda progress: measure_quality(services, TimeBudget.within(None, progress)),
         ),
+        Stage(StageName.OCR, missing=lambda: len(unread_contents(catalog)), run=partial(read_picture_texts, services)),
     ]
 
 

@@ -1,6 +1,6 @@
 """The stages that derive data from the library's files, in the one order that commands and the app both follow.
 
-What a stage stores carries the version of the code that made it: `DETAILS_VERSION`, `PROOF_VERSION` or an encoder id.
+What a stage stores carries the version of the code that made it: `PROOF_VERSION` or the like, or an encoder id.
 Data of another version counts as missing, so a new release makes it again without deleting anything first.
 """
 
@@ -15,10 +15,12 @@ class StageName(Enum):
     """The stages, in the order in which they run."""
 
     DETAILS = auto()  # what files that an earlier release has read say about themselves
+    WORDS = auto()  # the word index of names, folders, keywords and captions
     DATES = auto()  # capture times from sidecars and names
     EMBEDDINGS = auto()
     COPIES = auto()  # proofs of the pairs that hashes and embeddings propose, and the groups
     QUALITY = auto()  # palettes and flaws
+    OCR = auto()  # the text in pictures, if the user has asked for it
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from simapp.indexing.watch import Watcher
 from simapp.jobs.progress import Progress
 from simapp.jobs.runner import Job
 from simapp.library import Library
-from simapp.pipeline.pipeline import refresh_everything, warm_up
+from simapp.pipeline.pipeline import refresh_everything, run_ocr, warm_up
 
 
 class BackgroundScan:
@@ -25,6 +25,7 @@ class BackgroundScan:
         self._scanning: set[Path] = set()
         # None if no further scan is wanted. A scan of no folders still runs the stages.
         self._queued: set[Path] | None = None
+        self._is_in_ocr = False
         self.problem: str | None = None  # what went wrong in the latest scan
         self.finished = 0  # how many scans have ended
         self.watcher: Watcher | None = None
@@ -46,13 +47,13 @@ class BackgroundScan:
         """Have these folders scanned.
 
         With `at_once`, a running scan starts over with them added. It loses nothing, and their pixel results come
-        first. Without it, they wait for that scan to end.
+        first. Without it, they wait for that scan to end, but not for its OCR, which can take hours.
         """
         with self._lock:
             self._queued = {*folders, *(self._queued or ())}
             if self._job is None:
                 self._start_queued()
-            elif at_once:
+            elif at_once or self._is_in_ocr:
                 self._queued |= self._scanning
                 self._job.cancel()
 
@@ -81,6 +82,7 @@ class BackgroundScan:
 
     def _start_queued(self) -> None:
         """Start the next scan, if one is wanted. The caller holds the lock."""
+        self._is_in_ocr = False
         if self._queued is None:
             self._job = None
             self._scanning = set()
@@ -107,3 +109,9 @@ class BackgroundScan:
         refresh_everything(services, folders, progress, on_encoded)
         gc.collect()
         gc.freeze()  # what is held now stays, and walking through it again would stall a search
+        with self._lock:
+            if self._queued is not None:  # the next scan comes first, and ends with OCR too
+                return
+            self._is_in_ocr = True
+            self._scanning = set()
+        self.problem = run_ocr(services, progress) or self.problem

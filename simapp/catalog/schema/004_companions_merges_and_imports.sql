@@ -42,3 +42,42 @@ CREATE TABLE imported (
 CREATE INDEX imported_by_import ON imported (import_id);
 -- Such a clean-up took an import back. Its files were kept for their sources, which lie outside the library.
 ALTER TABLE cleanups ADD COLUMN undoes_import INTEGER NOT NULL DEFAULT 0;
+
+-- What is searched by words. The first five texts are folded for the full-text index, which the migration adds to this
+-- table. The last two are as a person wrote them, a line for each keyword or caption.
+CREATE TABLE file_words (
+    file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+    name TEXT NOT NULL, folder TEXT NOT NULL, keywords TEXT NOT NULL, caption TEXT NOT NULL, picture TEXT NOT NULL,
+    written_keywords TEXT NOT NULL, written_caption TEXT NOT NULL
+);
+CREATE INDEX file_words_by_name ON file_words (name);
+-- The files whose words must be gathered. One that is queued again gets a new id, so that work under way misses nothing.
+CREATE TABLE word_queue (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, file_id INTEGER NOT NULL UNIQUE REFERENCES files ON DELETE CASCADE
+);
+CREATE TRIGGER words_of_new_file AFTER INSERT ON files BEGIN
+    INSERT INTO word_queue VALUES (NULL, NEW.id);
+END;
+CREATE TRIGGER words_of_moved_file AFTER UPDATE OF folder_id, path ON files BEGIN
+    REPLACE INTO word_queue VALUES (NULL, NEW.id);
+END;
+-- A file's date is set to NULL whenever its sidecars may have changed.
+CREATE TRIGGER words_of_sidecars AFTER UPDATE OF dated ON files WHEN NEW.dated IS NULL BEGIN
+    REPLACE INTO word_queue VALUES (NULL, NEW.id);
+END;
+
+-- The text that OCR read in a picture, which may be empty. It outlasts its last file as `departed` until the scan ends,
+-- as the file may only have moved, or for as long as that file is in the trash.
+CREATE TABLE picture_texts (
+    content_id INTEGER PRIMARY KEY REFERENCES contents, version INTEGER NOT NULL,
+    departed INTEGER NOT NULL DEFAULT 0, text TEXT NOT NULL
+);
+CREATE INDEX picture_texts_by_version ON picture_texts (version);
+CREATE INDEX picture_texts_departed ON picture_texts (content_id) WHERE departed;
+CREATE TRIGGER picture_text_departed AFTER DELETE ON files BEGIN
+    UPDATE picture_texts SET departed = 1 WHERE content_id = OLD.content_id;
+END;
+CREATE TRIGGER picture_text_deleted AFTER DELETE ON trash WHEN OLD.state != 'restoring' BEGIN
+    DELETE FROM picture_texts WHERE content_id = OLD.content_id
+    AND NOT EXISTS (SELECT 1 FROM files WHERE content_id = OLD.content_id);
+END;

@@ -20,7 +20,7 @@ from simapp.web.dependencies import AppBackground, AppLibrary, AppServices
 from simapp.web.responses import page_router
 from simapp.web.routes.lookup import find_file
 from simapp.web.schemas.common import FilePage, FolderChoice, LibraryFile, Refusal, refusals
-from simapp.web.schemas.indexing import FolderListing, FolderMove, RuleChange, Subfolder
+from simapp.web.schemas.indexing import FolderListing, FolderMove, OcrChoice, RuleChange, Subfolder
 
 router = page_router()
 MAX_SKIPPED_SHOWN = 2000
@@ -86,6 +86,20 @@ def switch_semantic_model(model: SemanticModel, services: AppServices, backgroun
     """Start to index the library with another semantic model. The present one answers meanwhile."""
     choose_semantic_model(services, model)
     background.scan([])
+
+
+@router.get("/ocr")
+def get_ocr_choice(services: AppServices) -> OcrChoice:
+    """Say whether scans read the words in pictures."""
+    return OcrChoice(is_on=services.catalog.picture_texts.is_wanted())
+
+
+@router.post("/ocr")
+def switch_ocr(choice: OcrChoice, services: AppServices, background: AppBackground) -> None:
+    """Start or stop reading the words in pictures. What has been read stays searchable."""
+    services.catalog.picture_texts.set_wanted(choice.is_on)
+    if choice.is_on:
+        background.scan([], at_once=False)
 
 
 @router.get("/files")

@@ -1,4 +1,4 @@
-"""The models for choosing the library's folders."""
+"""The models for choosing the library's folders, and what a scan reads."""
 
 from pathlib import Path
 
@@ -19,6 +19,12 @@ class FolderMove(BaseModel):
 
     old: str
     new: str
+
+
+class OcrChoice(BaseModel):
+    """Whether scans read the words in pictures."""
+
+    is_on: bool
 
 
 class Subfolder(BaseModel):

@@ -4,6 +4,7 @@ import { exportCard } from "../parts/library/export.js";
 import { folderRulesCard } from "../parts/library/folder-rules.js";
 import { foldersCard } from "../parts/library/folders.js";
 import { healthCards } from "../parts/library/health.js";
+import { ocrCard } from "../parts/library/ocr.js";
 import { scanCard, scoreShiftNotices, skippedCard } from "../parts/library/scan.js";
 import { semanticModelCard } from "../parts/library/semantic-model.js";
 import { onStatus } from "../parts/status.js";
@@ -26,6 +27,7 @@ export function mount(root) {
     scoreShiftNotices(),
     folderRulesCard(),
     semanticModelCard(),
+    ocrCard(),
     exportCard(),
     skippedCard(),
   );
