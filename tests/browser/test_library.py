@@ -1,4 +1,6 @@
-from photos import copy, photo, save, write
+from by_words import found
+from outcomes import until
+from photos import copy, photo, save, write, written_on
 from playwright.sync_api import expect
 
 
@@ -42,3 +44,18 @@ def test_groups_say_when_pictures_are_unchecked_and_check_them(visit, library, f
     expect(page.get_by_text("2 pictures have not been checked")).to_be_visible()
     page.get_by_role("button", name="Check now").click()
     expect(page.get_by_text("1 group", exact=True)).to_be_visible()
+
+
+def test_the_switch_has_the_words_in_pictures_read(visit, library, folder, no_models):
+    save(written_on(photo(), "Lighthouse"), folder / "a.jpg")
+    library.scan(folder, ["pixel"])
+    page = visit(library, "Library")
+    switch = page.get_by_label("Read the words in pictures")
+    switch.check()
+    until(lambda: found(library, "lighthouse") == ["a.jpg"])
+
+    page.reload()
+    page.get_by_role("tab", name="Library").click()
+    expect(switch).to_be_checked()
+    switch.uncheck()
+    until(lambda: not library.services.catalog.picture_texts.is_wanted())
