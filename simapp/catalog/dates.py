@@ -9,7 +9,10 @@ from simapp.catalog.paths import below
 
 
 class DateStore:
-    """The column `files.dated`. A time is in ISO 8601, and may be a day alone."""
+    """The column `files.dated`. A time is in ISO 8601, and may be a day alone.
+
+    A date is forgotten when the file's sidecars may have changed, so a trigger then queues it for the word index too.
+    """
 
     def __init__(self, database: Database) -> None:
         self._db = database

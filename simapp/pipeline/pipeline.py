@@ -37,7 +37,7 @@ def update_stages(services: Services, progress: Progress, *only: StageName) -> N
 def refresh_everything(
     services: Services, folders: list[Path], progress: Progress, on_encoded: Callable[[str | None], object]
 ) -> None:
-    """Scan these folders and run every stage before OCR, as the app does. `on_encoded` is told of a models' fault.
+    """Scan these folders and run every stage but OCR, for the app. `on_encoded` is told of any fault of the models.
 
     What is indexed already is made ready to search meanwhile.
     Copies are proved beside the scan and the encoding, so that groups appear early and the encoding waits for nothing.

@@ -83,6 +83,7 @@ def test_typed_text_is_never_query_syntax(described):
     for text in ["heron OR boat", "heron NOT boat", "her*", "caption:heron", "NEAR(heron reeds)", '"', "{}"]:
         assert found(described, text) == []
     assert found(described, '"heron\0 -reeds^ (*') == ["exif.jpg"]
+    assert found(described, " ".join(map(str, range(500)))) == []
     assert found(described, "OR") == ["this OR that.png"]
 
 

@@ -3,6 +3,7 @@
 import math
 from importlib.resources import files
 
+import numpy as np
 import onnxruntime
 from PIL import Image, ImageDraw
 from rapidocr import RapidOCR
@@ -20,12 +21,14 @@ MODEL_FILES = {
 }
 # Sizes are areas, so that a long screenshot keeps its letters. Text is first looked for in a picture this small.
 PREVIEW_PIXELS = 300_000
+MAX_PREVIEW_LINES = 6
 MIN_READING_PIXELS = 500_000
 MAX_READING_PIXELS = 3_000_000
 MAX_ENLARGEMENT = 2
 # The detector takes no shorter side than the first, and shrinks a picture with a longer side than the second.
 MIN_SIDE = 32
 MAX_SIDE = 16_000
+MIN_SCORE = 0.5  # RapidOCR's own default
 # A line of one character is usually an icon or a texture.
 MIN_LINE_CHARACTERS = 2
 
@@ -56,26 +59,38 @@ class TextReader:
         reading_pixels = min(max(pixels, MIN_READING_PIXELS), MAX_READING_PIXELS)
         reading_scale = min(MAX_ENLARGEMENT, math.sqrt(reading_pixels / pixels))
         try:
-            if not self._has_text(_decoded(data, size, preview_scale)):
+            preview = _decoded(data, size, preview_scale)
+            boxes = self._detect(preview)
+            # The detector takes many a texture for text. Recognising a few boxes costs less than a full reading.
+            if len(boxes) <= MAX_PREVIEW_LINES and not self._recognise(preview, boxes):
                 return ""
-            return "\n".join(self._lines(_decoded(data, size, reading_scale)))
+            image = _decoded(data, size, reading_scale)
         except Unreadable:  # these bytes would fail again
             return ""
+        # At full size, the detector can miss a lone line in a large blank area.
+        lines = self._recognise(image, self._detect(image)) or self._recognise(image, boxes)
+        return "\n".join(lines)
 
-    def _has_text(self, image: Image.Image) -> bool:
+    def _detect(self, image: Image.Image) -> np.ndarray:
+        """The four corners of each line of text, from the top down, as shares of the width and the height."""
         found = self._engine(image, use_det=True, use_cls=False, use_rec=False)
-        return found.boxes is not None
+        return np.zeros((0, 4, 2)) if found.boxes is None else found.boxes / image.size
 
-    def _lines(self, image: Image.Image) -> list[str]:
-        found = self._engine(image, use_det=True, use_cls=True, use_rec=True)
-        lines = [text.strip() for text in getattr(found, "txts", None) or ()]
+    def _recognise(self, image: Image.Image, boxes: np.ndarray) -> list[str]:
+        """The text in those boxes that can be read with some confidence."""
+        if not len(boxes):
+            return []
+        crops = self._engine.crop_text_regions(self._engine.load_img(image), (boxes * image.size).astype(np.float32))
+        upright, _ = self._engine.cls_and_rotate(crops)
+        result = self._engine.recognize_txt(upright)
+        lines = [text.strip() for text, score in zip(result.txts, result.scores, strict=True) if score >= MIN_SCORE]
         return [line for line in lines if len(line) >= MIN_LINE_CHARACTERS]
 
     def _load_models(self) -> None:
         """RapidOCR loads each model at its first use. A broken one must stop the process, and not pass for no text."""
         sample = Image.new("RGB", (160, 64), "white")
         ImageDraw.Draw(sample).text((16, 16), "Sample", fill="black", font_size=32)
-        if not self._lines(sample):
+        if not self._recognise(sample, self._detect(sample)):
             raise RuntimeError("RapidOCR reads nothing in a line of plain text")
 
 
