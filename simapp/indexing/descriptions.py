@@ -11,11 +11,13 @@ from simapp.companions.reading import read_start
 from simapp.companions.takeout_records import read_record
 from simapp.errors import Unreadable
 from simapp.media.decode import explained_failures, read_file
+from simapp.media.fingerprint import DECODE_SIDE
 from simapp.media.metadata import names
 from simapp.media.metadata.facts import Fact, summarize
 from simapp.media.metadata.values import clean_text
 from simapp.media.metadata.xmp import xmp_facts
 from simapp.media.readers import open_source
+from simapp.media.reduction import Reduction
 from simapp.models import File
 
 DESCRIBING_FACTS = (names.KEYWORDS, names.PEOPLE, names.CAPTION)
@@ -52,14 +54,18 @@ def describe(facts: Iterable[Fact]) -> Description:
 def embedded_facts(file: File) -> list[Fact]:
     """The describing facts inside a file. Raises `Unreadable` if it cannot be read now.
 
-    The catalog's digests say whether there are any, so most files are not opened. They also say whether the file's
-    first bytes hold them all.
+    The catalog's digests say whether there are any, so most files are not opened. They also say when all are
+    found: in the file's first bytes, in the whole of it, or by a reader that meets them only while it decodes.
     """
     expected = {name: digests for name, digests in file.details.extras.items() if name in DESCRIBING_FACTS}
     if not expected or file.details.is_video:
         return []
     facts = _facts_in(read_start(file.path, HEADER_BYTES))
-    return facts if summarize(facts) == expected else _facts_in(read_file(file.path))
+    if summarize(facts) == expected:
+        return facts
+    data = read_file(file.path)
+    facts = _facts_in(data)
+    return facts if summarize(facts) == expected else _facts_in(data, loads_pixels=True)
 
 
 def sidecar_facts(sidecars: Iterable[Path]) -> Iterator[Fact]:
@@ -73,9 +79,14 @@ def sidecar_facts(sidecars: Iterable[Path]) -> Iterator[Fact]:
             yield from (Fact(names.PEOPLE, person) for person in record.people)
 
 
-def _facts_in(data: bytes) -> list[Fact]:
+def _facts_in(data: bytes, loads_pixels: bool = False) -> list[Fact]:
     with suppress(Unreadable), explained_failures(data):
-        return [fact for fact in open_source(data).recorded_facts() if fact.name in DESCRIBING_FACTS]
+        source = open_source(data)
+        if loads_pixels:
+            reduction = Reduction(DECODE_SIDE)
+            source.prepare(reduction)
+            source.load(reduction)
+        return [fact for fact in source.recorded_facts() if fact.name in DESCRIBING_FACTS]
     return []
 
 

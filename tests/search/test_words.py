@@ -3,7 +3,8 @@
 import pytest
 from by_words import found, matches
 from outcomes import file_at, scan
-from photos import copy, exif, pattern, save, xmp
+from photos import copy, exif, pattern, save, write, xmp
+from rich_files import psd
 from sidecars import packet, sidecar, takeout_record
 
 from simapp import Library
@@ -16,6 +17,7 @@ FACE = xmp(
     "<mwg-rs:Name>Ingrid Holm</mwg-rs:Name><mwg-rs:Type>Face</mwg-rs:Type>"
     "</rdf:li></rdf:Bag></mwg-rs:RegionList></mwg-rs:Regions>"
 )
+PSD_XMP_RESOURCE = 1060
 NAMES = [
     "Café_Zürich-2019.png",
     "Łódź Straße.png",
@@ -42,6 +44,7 @@ def described(tmp_path_factory):
     save(pattern(22), folder / "xmp.jpg", xmp=packet(["Regatta", "sailing boat"], "Before the start"))
     save(pattern(23), folder / "face.jpg", xmp=FACE)
     save(pattern(24, (700, 700)).effect_spread(9), folder / "late.webp", lossless=True, xmp=packet(["glacier"]))
+    write(folder / "design.psd", psd(pattern(27), resources={PSD_XMP_RESOURCE: packet(["poster"])}))
     sidecar(save(pattern(25), folder / "Trips" / "beside.jpg"), ["Großmutter"], "Sunday lunch")
     takeout_record(save(pattern(26), folder / "google.jpg"), description="First snow", people=[{"name": "José"}])
     with Library(tmp_path_factory.mktemp("catalog")) as library:
@@ -66,6 +69,7 @@ def described(tmp_path_factory):
         ("start regatta", "xmp.jpg", "Regatta · Before the start"),
         ("ingrid", "face.jpg", "Ingrid Holm"),
         ("glacier", "late.webp", "glacier"),
+        ("poster", "design.psd", "poster"),
         ("grossmutter", "beside.jpg", "Großmutter"),
         ("snow jose", "google.jpg", "José · First snow"),
     ],
