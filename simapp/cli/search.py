@@ -174,6 +174,8 @@ def _result_as_json(result: "SearchResult") -> dict[str, object]:
     fields: dict[str, object] = {"path": result.path, "score": round(result.score, 4), "copies": copies}
     if result.proof:
         fields["relation"] = result.proof.relation
+    if result.matched:
+        fields["matched"] = result.matched
     if result.box:
         fields["box"] = result.box
     if result.flaws:
@@ -189,6 +191,8 @@ def _result_as_line(result: "SearchResult") -> str:
     notes = []
     if result.proof:
         notes.append(relation_in_words(result.proof.relation, result.proof.how))
+    if result.matched:
+        notes.append(f"“{result.matched}”")
     if result.box:
         notes.append(f"at {_box_as_text(result.box)}")
     if result.copies:

@@ -1,7 +1,7 @@
 """Run one search of the library: retrieve, re-rank, weigh, diversify, and collapse the copies."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simapp.ann import Hits
@@ -20,6 +20,7 @@ from simapp.search.notes import BORDER_TRIMMED, STILL_DATING, STILL_MEASURING, S
 from simapp.search.request import SearchRequest
 from simapp.search.retrievers import request_retriever
 from simapp.search.retrievers.base import Retriever, with_query_first
+from simapp.search.words import word_matches
 from simapp.services import Services
 
 MAX_RESULTS = 500
@@ -30,6 +31,10 @@ HITS_PER_RESULT = 2
 MIN_DEPTH = 32
 DEPTH_GROWTH = 4
 NO_THRESHOLD = -1
+# Pictures that hold the words of a query come first, and leave room for those that show what the words mean.
+MAX_WORD_MATCHES = 100
+WORD_MATCH_SCORE = 1.0
+WORD_MATCH_BAND = "With these words"
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class SearchResult:
     proof: Proof | None = None  # from the query to the file, at the pixel level
     answer: Answer | None = None  # the verdict on the query and this picture
     box: Box | None = None  # where the query lies in it, in a search inside pictures
+    matched: str | None = None  # its name, keywords or other text that holds the words of the query
 
     @property
     def path(self) -> Path:
@@ -91,7 +97,7 @@ def run_search(
             notes.append(STILL_DATING)
 
     search = _Search(services, request, retriever, budget, first_stage)
-    results = SearchResults(search.describe(search.run()), retriever.scale, notes)
+    results = SearchResults(search.results(), retriever.scale, notes)
     results.part = search.part
     results.coverage = retriever.coverage(search.gallery)
     if request.has_terms:
@@ -118,13 +124,42 @@ class _Search:
         self.top_score: float | None = None
         self.part: Box | None = None
 
-    def run(self) -> list[CollapsedHit]:
+    def results(self) -> list[SearchResult]:
+        """Give the pictures that hold the query's words, if it has any, and then the nearest of the others."""
+        by_words = self._word_results()
+        taken = {file.content.id for result in by_words for file in (result.file, *result.copies)}
+        nearest = self._describe(self._nearest(self._wanted_count() - len(by_words), self._rejected_ids() | taken))
+        return by_words + nearest
+
+    def _word_results(self) -> list[SearchResult]:
+        """Only a lone phrase is matched as words. In a mix, the other terms would be ignored."""
+        request = self._request
+        if len(request.phrases) != 1 or request.is_mixed or request.colours:
+            return []
+        ((text, _),) = request.phrases
+        catalog = self._services.catalog
+        folder = filter_folder(catalog, request.only)
+        wanted = request.k or min(self._wanted_count(), MAX_WORD_MATCHES)
+        found = word_matches(self._services, text, self.gallery.among, wanted, self._budget, folder)
+        matches = {match.content_id: match for match in found}
+        hits = [(content_id, WORD_MATCH_SCORE) for content_id in matches]
+        collapsed = collapse_duplicates(catalog, self._services.copy_groups, hits, wanted, set(), folder, self._budget)
+        results = []
+        for result in self._describe(collapsed):
+            match = matches[result.file.content.id]
+            files = [result.file, *result.copies]
+            shown = next((file for file in files if file.id == match.file_id), result.file)
+            copies = [file for file in files if file is not shown]
+            results.append(replace(result, file=shown, copies=copies, band=WORD_MATCH_BAND, matched=match.matched))
+        return results
+
+    def _nearest(self, wanted: int, rejected: set[int]) -> list[CollapsedHit]:
         """Take the steps in order, and take them again with more hits for as long as too few results are left."""
+        if wanted < 1:
+            return []
         request = self._request
         catalog = self._services.catalog
         copy_groups = self._services.copy_groups
-        wanted = self._wanted_count()
-        rejected = self._rejected_ids()
         folder = filter_folder(catalog, request.only)
         self._retriever.load_index(self._budget.progress)
         query = self._retriever.encode(request)
@@ -145,7 +180,7 @@ class _Search:
                 return collapsed
             depth *= DEPTH_GROWTH
 
-    def describe(self, collapsed: list[CollapsedHit]) -> list[SearchResult]:
+    def _describe(self, collapsed: list[CollapsedHit]) -> list[SearchResult]:
         """Add to each hit its band, its flaws, its proof and any verdict on it."""
         request = self._request
         lone_picture = request.lone_picture

@@ -17,7 +17,6 @@ from simapp.queries.loader import QueryLoader
 from simapp.queries.query import Query
 from simapp.search.retrievers import level_retriever
 from simapp.search.retrievers.base import EncodedQuery, Retriever
-from simapp.search.retrievers.instance import InstanceRetriever
 from simapp.services import Services
 from simapp.training.cross_validation import cosine_rankings, held_out_rows, judged_against
 
@@ -69,9 +68,8 @@ class HeldOutSearch:
     ) -> list[QueryOutcome]:
         """Search with newly trained vectors, as a tuned encoder with this threshold would once it is promoted."""
         current = level_retriever(self._services, Level.INSTANCE)
-        assert isinstance(current, InstanceRetriever)
-        # The galleries hold the vectors, so of the encoder only its scale and its way of re-ranking matter.
-        retriever = replace(current, scale=current.scale.measured_at(threshold), is_tuned=True)
+        # The galleries hold the vectors, so of the encoder only its scale matters.
+        retriever = replace(current, scale=current.scale.measured_at(threshold))
         progress.begin("Measuring the new encoder", self._query_count)
         return self._measure(retriever, vectors_by_fold, progress)
 

@@ -81,3 +81,6 @@ CREATE TRIGGER picture_text_deleted AFTER DELETE ON trash WHEN OLD.state != 'res
     DELETE FROM picture_texts WHERE content_id = OLD.content_id
     AND NOT EXISTS (SELECT 1 FROM files WHERE content_id = OLD.content_id);
 END;
+
+-- This cache held counts of keypoint matches. From now on it holds their evidence, from 0 to 1.
+DELETE FROM geometry;

@@ -26,7 +26,7 @@ def level_retriever(services: Services, level: Level, head: Head | None = None) 
     if level is Level.PIXEL:
         return HashRetriever(services, scale, level, None)
     if level is Level.INSTANCE:
-        return InstanceRetriever(services, scale, level, head, is_tuned=head.tuning is not None)
+        return InstanceRetriever(services, scale, level, head)
     return VectorRetriever(services, scale, level, head)
 
 

@@ -13,7 +13,7 @@ from simapp.media.subject import middle_box, subject_box
 from simapp.models import Box, Pair, Proof
 from simapp.queries.query import Query
 from simapp.search.notes import MIN_QUERY_SIDE
-from simapp.search.rerank import GEOMETRIC_RERANK_DEPTH, geometric_rerank, geometric_score, neighbour_rerank
+from simapp.search.rerank import RERANK_DEPTH, geometric_rerank, geometric_score
 from simapp.search.retrievers.base import EncodedQuery
 from simapp.search.retrievers.vectors import VectorRetriever
 
@@ -28,8 +28,6 @@ COPY_SCORE = 0.95
 @dataclass
 class InstanceRetriever(VectorRetriever):
     """Finds other photos of one object: by vector, and then by geometric verification of keypoints."""
-
-    is_tuned: bool
 
     def rank(
         self, query: EncodedQuery, gallery: Gallery, depth: int, budget: TimeBudget, first_stage: bool = False
@@ -53,26 +51,20 @@ class InstanceRetriever(VectorRetriever):
         return cropped_hits
 
     def rerank(self, query: EncodedQuery, gallery: Gallery, hits: Hits) -> Hits:
-        """Re-rank by keypoints and, with a tuned encoder, by each hit's neighbours."""
-        assert query.vector is not None
-        self._add_evidence(query, [content_id for content_id, _ in hits[:GEOMETRIC_RERANK_DEPTH]])
-        hits = geometric_rerank(hits, query.evidence, self.is_tuned)
-        if not self.is_tuned:  # its neighbourhoods follow the background as much as the object
-            return hits
-        return neighbour_rerank(hits, query.vector, gallery, self.head, self.scale.threshold)
+        """Re-rank the best hits by their keypoints."""
+        self._add_evidence(query, [content_id for content_id, _ in hits[:RERANK_DEPTH]])
+        return geometric_rerank(hits, query.evidence)
 
     def compare(self, a: Query, b: Query, proof: Proof) -> float:
         """Give the cosine of the two pictures, raised by their keypoints."""
         cosine = super().compare(a, b, proof)
         evidence = keypoint_evidence(a.match_image.keypoints, b.match_image.keypoints)
-        return geometric_score(cosine, evidence, self.is_tuned)
+        return geometric_score(cosine, evidence)
 
     def reranked_scores(self, index_scores: dict[Pair, float]) -> dict[Pair, float]:
         """Raise each pair's cosine by its keypoints."""
         evidence = self._stored_evidence(list(index_scores))
-        return {
-            pair: geometric_score(cosine, evidence.get(pair, 0), self.is_tuned) for pair, cosine in index_scores.items()
-        }
+        return {pair: geometric_score(cosine, evidence.get(pair, 0)) for pair, cosine in index_scores.items()}
 
     def _subject_to_try(self, picture: Query, best_score: float, gallery: Gallery) -> Box | None:
         """The subject that stands out in a query or, if the whole matches nothing, its middle.

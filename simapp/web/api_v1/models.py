@@ -36,6 +36,7 @@ class Hit(Picture):
     score: float
     relation: Relation | None = Field(description="To a single query picture, for a copy at the pixel level.")
     box: Box | None = Field(description="Where the query lies in it, in a search inside pictures.")
+    matched: str | None = Field(description="Its name, keywords or other text that holds the words of the query.")
     flaws: list[Flaw]
     copies: list[Picture]
 

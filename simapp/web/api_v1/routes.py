@@ -68,15 +68,18 @@ def drop_upload(picture: str, services: AppServices) -> None:
 def search_library(body: Search, services: AppServices) -> Hits:
     """Search the library. The best result comes first, and each copy group gives one."""
     found = perform_search(services, body)
-    hits = []
-    for result in found:
-        copies = [Picture.of(copy) for copy in result.copies]
-        relation = result.proof.relation if result.proof else None
-        hits.append(
-            Hit.of(
-                result.file, flaws=result.flaws, copies=copies, score=result.score, relation=relation, box=result.box
-            )
+    hits = [
+        Hit.of(
+            result.file,
+            score=result.score,
+            relation=result.proof.relation if result.proof else None,
+            box=result.box,
+            matched=result.matched,
+            flaws=result.flaws,
+            copies=[Picture.of(copy) for copy in result.copies],
         )
+        for result in found
+    ]
     return Hits(results=hits, notes=found.notes, part=found.part, coverage=found.coverage)
 
 

@@ -77,6 +77,7 @@ def _hit(result: SearchResult) -> SearchHit:
         flaws=result.flaws,
         answer=result.answer,
         box=result.box,
+        matched=result.matched,
         proof=ProofSummary.of(result.proof) if result.proof else None,
         copies=[LibraryFile.of(copy) for copy in result.copies[:MAX_COPIES_SHOWN]],
         copy_count=len(result.copies),

@@ -61,6 +61,7 @@ class SearchHit(LibraryFile):
     flaws: list[Flaw]
     answer: Answer | None = Field(description="The verdict on it and the query, if there is one.")
     box: Box | None = Field(description="Where the query lies in it, in a search inside pictures.")
+    matched: str | None = Field(description="Its name, keywords or other text that holds the words of the query.")
     proof: ProofSummary | None
     copies: list[LibraryFile] = Field(description="The first of its copies.")
     copy_count: int

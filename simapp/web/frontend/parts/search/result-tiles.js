@@ -112,12 +112,13 @@ function resultTile(results, index, { queryPicture, level, isScored, addFeedback
   const badges = h(
     ".badges",
     {},
-    isScored && scoreBadge(result),
+    isScored && !result.matched && scoreBadge(result),
     result.copy_count > 0 && copiesButton(result),
     result.flaws.length > 0 && badge(formatFlaws(result.flaws)),
   );
   const element = tile(result, {
     open: () => openPreview(results, index, compareButton),
+    caption: result.matched && h("span", { title: result.matched }, result.matched),
     corner: [badges, boardButton(result)],
     actions: [
       iconButton("search", "Search with this picture", () => searchWith(result)),
