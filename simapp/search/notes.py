@@ -13,6 +13,7 @@ from simapp.queries.query import Query
 MIN_QUERY_SIDE = 100
 BORDER_TRIMMED = "The plain border around the query was left out."
 SUBJECT_USED = "Only the subject of the query was used, since that finds a better match."
+WORDS_ALONE = "Only names, keywords and other text were searched, as the semantic level is not scanned yet."
 STILL_MEASURING = "Colours and quality are still being measured, so more may turn up."
 STILL_DATING = "Dates are still being read from sidecars and names, so more may turn up."
 ENGLISH_ONLY = (

@@ -16,7 +16,7 @@ from simapp.models import Answer, Box, File, Flaw, Level, Proof
 from simapp.search.collapse import CollapsedHit, collapse_duplicates
 from simapp.search.filters import filter_folder, filter_subset, needs_quality
 from simapp.search.mmr import MMR_CANDIDATES
-from simapp.search.notes import BORDER_TRIMMED, STILL_DATING, STILL_MEASURING, SUBJECT_USED
+from simapp.search.notes import BORDER_TRIMMED, STILL_DATING, STILL_MEASURING, SUBJECT_USED, WORDS_ALONE
 from simapp.search.request import SearchRequest
 from simapp.search.retrievers import request_retriever
 from simapp.search.retrievers.base import Retriever, with_query_first
@@ -83,8 +83,6 @@ def run_search(
     """
     started = time.monotonic()
     request.check()
-    if request.has_terms:
-        require_level(services, request.level)
     retriever = request_retriever(services, request)
     notes = retriever.notes(request)
     if request.colours or needs_quality(request.only):
@@ -97,7 +95,7 @@ def run_search(
             notes.append(STILL_DATING)
 
     search = _Search(services, request, retriever, budget, first_stage)
-    results = SearchResults(search.results(), retriever.scale, notes)
+    results = SearchResults(search.results(notes), retriever.scale, notes)
     results.part = search.part
     results.coverage = retriever.coverage(search.gallery)
     if request.has_terms:
@@ -124,9 +122,14 @@ class _Search:
         self.top_score: float | None = None
         self.part: Box | None = None
 
-    def results(self) -> list[SearchResult]:
+    def results(self, notes: list[str]) -> list[SearchResult]:
         """Give the pictures that hold the query's words, if it has any, and then the nearest of the others."""
         by_words = self._word_results()
+        if by_words and not self._services.indexes.ready(self._request.level):  # words need no model
+            notes.append(WORDS_ALONE)
+            return by_words
+        if self._request.has_terms:
+            require_level(self._services, self._request.level)
         taken = {file.content.id for result in by_words for file in (result.file, *result.copies)}
         nearest = self._describe(self._nearest(self._wanted_count() - len(by_words), self._rejected_ids() | taken))
         return by_words + nearest
