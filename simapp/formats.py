@@ -6,8 +6,10 @@ RAW_SUFFIXES = frozenset(
     {".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff", ".iiq", ".kdc", ".mef", ".mos", ".mrw"}
     | {".nef", ".nrw", ".orf", ".pef", ".raf", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f"}
 )
+DESIGN_SUFFIXES = frozenset({".svg", ".svgz", ".pdf", ".ai"})
 SUFFIXES = (
     RAW_SUFFIXES
+    | DESIGN_SUFFIXES
     | {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".jxl", ".png", ".apng", ".gif", ".webp", ".avif"}
     | {".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp", ".psd", ".psb", ".ppm", ".pgm", ".pbm", ".pnm"}
 )
@@ -21,6 +23,11 @@ MEDIA_SUFFIXES = SUFFIXES | VIDEO_SUFFIXES
 RAW = "RAW"
 PSD = "PSD"
 VIDEO = "Video"
+SVG = "SVG"
+PDF = "PDF"
+AI = "AI"
+# Design files are rendered, and the rendering shows only part of them: no outlines, layers, links or further pages.
+DESIGN_FORMATS = (SVG, PDF, AI)
 
 
 def suffix_of(path: str) -> str:

@@ -93,6 +93,7 @@ class Flaw(StrEnum):
     DARK = "dark"
     BRIGHT = "bright"
     TINY = "tiny"
+    BLANK = "blank"
 
     @property
     def bit(self) -> int:
@@ -130,12 +131,17 @@ class SemanticModel(StrEnum):
 
 DEFAULT_LOSS = Loss.TRIPLET
 # The values of `ImageInfo.format`.
-FORMATS = ("JPEG", "PNG", "HEIC", "WebP", "AVIF", "GIF", "TIFF", "BMP", "RAW", "JPEG XL", "PSD", "PPM", "Video")
+FORMATS = (
+    *("JPEG", "PNG", "HEIC", "WebP", "AVIF", "GIF", "TIFF", "BMP", "RAW", "JPEG XL", "PSD", "PPM", "Video"),
+    *("SVG", "PDF", "AI"),
+)
 PALETTE_SIZE = 6  # colours in a picture's palette
 # Raise this with any change to what reading a file records in `ImageInfo`. Every picture is then read again.
 DETAILS_VERSION = 1
 # Raise this with any change to what a proof says. Stored proofs of another version are made again.
 PROOF_VERSION = 3
+# Raise this with any change to how palettes or flaws are measured. Stored ones of another version are measured again.
+QUALITY_VERSION = 1
 Pair = tuple[int, int]  # of content ids
 Box = tuple[int, int, int, int]  # left, top, width and height, in pixels of the upright picture
 Side = Literal["a", "b"]  # one of the two pictures of a pair
@@ -175,7 +181,7 @@ class Filter:
         least_side: Its longer side has at least this many pixels.
         most_side: Its longer side has at most this many pixels.
         formats: It has one of these formats, such as "jpeg", "png", "heic" or "raw".
-        flaws: It has one of these flaws: "blurred", "dark", "bright" or "tiny".
+        flaws: It has one of these flaws: "blurred", "dark", "bright", "tiny" or "blank".
         flawless: It has no flaw.
         colours: It has all of these colours, given as names or like "#a1b2c3".
 
@@ -209,7 +215,7 @@ class ImageInfo:
     height: int
     format: str
     size: int  # of the file, in bytes
-    frames: int = 1
+    frames: int = 1  # or the pages of a document
     depth: int = 8  # bits in a sample
     transparent: bool = False
     taken: str | None = None
@@ -375,6 +381,7 @@ class BlockerKind(StrEnum):
     RAW_PAIR = "raw_pair"
     LINK_TARGET = "link_target"
     DELIVERABLE = "deliverable"
+    MASTER = "master"
     ALBUM = "album"
     BOARD_EXPORT = "board_export"
     SEQUENCE = "sequence"
@@ -394,6 +401,8 @@ class BlockerKind(StrEnum):
     # The kept file is a copy that may hold less.
     RAW_FILE = "raw_file"
     KEPT_IS_RAW = "kept_is_raw"
+    DESIGN_FILE = "design_file"
+    KEPT_IS_DESIGN = "kept_is_design"
     BETTER = "better"
     UNKNOWN_ORDER = "unknown_order"
     RICHER = "richer"

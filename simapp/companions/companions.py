@@ -24,7 +24,7 @@ from simapp.companions.names import (
 from simapp.companions.reading import without_twin
 from simapp.companions.renaming import renamed_with
 from simapp.companions.sidecars import is_sidecar
-from simapp.formats import SUFFIXES, has_video_name
+from simapp.formats import DESIGN_SUFFIXES, SUFFIXES, has_video_name
 from simapp.fs.spelling import fold_name
 
 __all__ = ["Collection", "Companions", "has_raw_name", "is_companion_name", "renamed_with", "without_twin"]
@@ -125,6 +125,10 @@ class Companions:
         """The file that makes this one a deliverable: the design it was exported from, or it at another scale."""
         return self._deliverables(picture.parent).reason_for(picture)
 
+    def export_of(self, design: Path) -> Path | None:
+        """A picture beside an SVG or an Illustrator file that was exported from it."""
+        return self._deliverables(design.parent).export_of(design)
+
     def collection_of(self, picture: Path) -> Collection | None:
         """The collection that the picture is part of. A board or a sequence goes by its folder's name."""
         if fold_name(picture.name) in self._exported(picture.parent):
@@ -140,7 +144,8 @@ class Companions:
 
     def _examine(self, picture: Path) -> _Beside:
         listing = self._listing(picture.parent)
-        fitting = [] if has_video_name(picture.name) else listing.fitting(picture)  # a video has only sidecars
+        has_only_sidecars = has_video_name(picture.name) or split_name(picture.name)[1] in DESIGN_SUFFIXES
+        fitting = [] if has_only_sidecars else listing.fitting(picture)
         videos = [path for path in fitting if not is_sidecar_name(path.name)]
         clips = [video for video in videos if is_motion_clip(video, picture)]
         sidecars = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simapp.companions.listing import Listing
 from simapp.companions.names import split_name
-from simapp.formats import RAW_SUFFIXES, SUFFIXES
+from simapp.formats import DESIGN_SUFFIXES, RAW_SUFFIXES, SUFFIXES
 from simapp.fs.spelling import fold_name
 
 MASTER_SUFFIXES = frozenset(
@@ -15,6 +15,8 @@ MASTER_SUFFIXES = frozenset(
     | {".af", ".afphoto", ".afdesign", ".afpub", ".kra", ".ora", ".clip", ".procreate", ".pxd", ".pxm", ".pdn"}
     | {".pspimage", ".sai", ".sai2", ".ase", ".aseprite", ".blend", ".excalidraw"}
 )
+# An SVG is a master, and may itself be an export of any other master.
+SVG_SUFFIXES = frozenset({".svg", ".svgz"})
 # logo@2x, logo@2x~ipad, and Windows's logo.scale-200 and logo.targetsize-48.
 SCALED = re.compile(r"(?P<base>.+)(?P<scale>@\d+(\.\d+)?x|\.(scale|targetsize)-\d+)(?P<device>~\w+)?")
 SQUARE = re.compile(r"(?P<base>.*?)[-_]?(?<!\d)(?P<side>\d{2,4})x(?P=side)")
@@ -34,7 +36,11 @@ class Deliverables:
 
     def __init__(self, listing: Listing, listing_of: Callable[[Path], Listing]) -> None:
         self._folder = listing.folder
-        self._reasons = _with_other_sizes(listing) | _beside_masters(listing)
+        masters = _beside_masters(listing)
+        self._exports = {
+            master: export for export, master in masters.items() if split_name(master)[1] in DESIGN_SUFFIXES
+        }
+        self._reasons = _with_other_sizes(listing) | masters
         if listing.folder.name.lower().endswith(ASSET_CATALOG_SUFFIXES):
             self._reasons = _in_asset_catalog(listing) | self._reasons
         self._other_densities = [listing_of(folder) for folder in _density_folders(listing, listing_of)]
@@ -46,20 +52,30 @@ class Deliverables:
         others = (listing.folder / picture.name for listing in self._other_densities if listing.has(picture.name))
         return next(others, None)
 
+    def export_of(self, design: Path) -> Path | None:
+        """An export of this design file. If the design file went, nothing would mark that export as a deliverable."""
+        return self._folder / self._exports[design.name] if design.name in self._exports else None
+
 
 def _beside_masters(listing: Listing) -> dict[str, str]:
-    masters = {}
+    """For each export, the name of its master."""
+    masters: dict[str, str] = {}
     for name in listing.files:
         stem, suffix = split_name(name)
         if suffix in MASTER_SUFFIXES:
-            masters[fold_name(stem)] = masters[fold_name(name)] = name
+            masters[fold_name(name)] = name
+            if suffix not in SVG_SUFFIXES or fold_name(stem) not in masters:
+                masters[fold_name(stem)] = name
     if not masters:
         return {}
     exports = {}
     for name in listing.pictures:
         stem, suffix = split_name(fold_name(name))
         master = masters.get(stem) or masters.get(_without_scale(stem))
-        if master and suffix in SUFFIXES - RAW_SUFFIXES - MASTER_SUFFIXES:
+        if master is None:
+            continue
+        is_svg_export = suffix in SVG_SUFFIXES and split_name(master)[1] not in SVG_SUFFIXES
+        if is_svg_export or suffix in SUFFIXES - RAW_SUFFIXES - MASTER_SUFFIXES:
             exports[name] = master
     return exports
 

@@ -16,7 +16,7 @@ from simapp.companions.names import (
     owner_keys,
     split_name,
 )
-from simapp.formats import RAW_SUFFIXES, SUFFIXES
+from simapp.formats import DESIGN_SUFFIXES, RAW_SUFFIXES, SUFFIXES
 from simapp.fs.spelling import fold_name
 
 # Gives the sorted names of a folder's files, and those of its subfolders.
@@ -50,7 +50,7 @@ class Listing:
         if self._raws:
             for name in self.pictures:
                 stem, suffix = split_name(name)
-                if suffix not in RAW_SUFFIXES and fold_name(stem) in self._raws:
+                if suffix not in RAW_SUFFIXES | DESIGN_SUFFIXES and fold_name(stem) in self._raws:
                     self._developed.setdefault(fold_name(stem), name)
         self._index(sidecars + self._sidecars_in_subfolders())
 
@@ -62,6 +62,8 @@ class Listing:
     def raw_twin(self, picture: Path) -> Path | None:
         """A RAW file's picture, or a picture's RAW file."""
         stem, suffix = split_name(fold_name(picture.name))
+        if suffix in DESIGN_SUFFIXES:
+            return None
         twin = (self._developed if suffix in RAW_SUFFIXES else self._raws).get(stem)
         return self.folder / twin if twin else None
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from simapp.formats import RAW
+from simapp.formats import DESIGN_FORMATS, RAW
 from simapp.matching.alignment import Aligner, coefficients
 from simapp.matching.damage import prove_damage
 from simapp.matching.edits import prove_aligned
@@ -30,6 +30,8 @@ def prove(a: MatchImage, b: MatchImage) -> Proof:
     if a.video or b.video:
         return prove_videos(a.video, b.video) if a.video and b.video else UNRELATED
     pair = ImagePair(a, b)
+    if a.details.format in DESIGN_FORMATS or b.details.format in DESIGN_FORMATS:
+        return _prove_with_design(pair)
     proof = _prove_across_times(pair) if _have_other_times(a.details, b.details) else _prove_as_shown(pair)
     if not proof.is_copy or not frames_agree(a, b):
         return UNRELATED
@@ -67,6 +69,21 @@ def _prove_as_shown(pair: ImagePair) -> Proof:
         if proof := prove_aligned(pair, guess):
             return proof
     return prove_likeness(pair) or UNRELATED
+
+
+def _prove_with_design(pair: ImagePair) -> Proof:
+    """Only a rendering of a design file's first page is compared, so nothing is proved to be a re-save of it."""
+    a, b = pair.a, pair.b
+    if a.is_featureless or b.is_featureless or min(a.details.frames, b.details.frames) > 1:
+        return UNRELATED
+    proof = _prove_as_shown(pair)
+    if not proof.is_copy:
+        return UNRELATED
+    source: Side | None = None
+    if (a.details.format in DESIGN_FORMATS) != (b.details.format in DESIGN_FORMATS):
+        source = "a" if a.details.format in DESIGN_FORMATS else "b"
+    relation = Relation.LIKELY if proof.relation is Relation.RESAVED else proof.relation
+    return Proof(relation, proof.how, proof.transform, source)
 
 
 def _prove_across_times(pair: ImagePair) -> Proof:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from simapp.formats import DESIGN_FORMATS
 from simapp.media.decode import decode
 from simapp.media.video import open_video
 from simapp.models import Fingerprint
@@ -23,7 +24,9 @@ HASHES = 8
 def fingerprint(data: bytes) -> tuple[Fingerprint, bytes]:
     """Compute the fingerprint and the JPEG thumbnail of a file's bytes."""
     picture = decode(data, DECODE_SIDE)
-    pixel_digest = hashlib.sha256(picture.image.tobytes()).digest()[:PIXEL_DIGEST_BYTES]
+    # Design files that render alike may differ in all that is not shown, so only the same bytes give the same digest.
+    is_design = picture.details.format in DESIGN_FORMATS
+    pixel_digest = hashlib.sha256(data if is_design else picture.image.tobytes()).digest()[:PIXEL_DIGEST_BYTES]
     thumbnail = shrink_to_fit(picture.image, THUMBNAIL_SIDE)
     return Fingerprint(picture.details, _perceptual_hashes(thumbnail), pixel_digest), as_jpeg(thumbnail)
 

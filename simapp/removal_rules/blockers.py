@@ -12,8 +12,10 @@ from simapp.removal_rules.facts import FileFacts
 LOCKS = frozenset({Kind.PROTECTED, Kind.OTHER_PROGRAM})
 # The kept file is no copy of it.
 NOT_A_COPY = frozenset({Kind.NO_COPY, Kind.OTHER_PICTURE, Kind.EDIT, Kind.ORIGINAL, Kind.VARIANT, Kind.UNPROVED})
+# One of the two holds more than the picture that was compared.
+FORMAT_LOSSES = frozenset({Kind.RAW_FILE, Kind.KEPT_IS_RAW, Kind.DESIGN_FILE, Kind.KEPT_IS_DESIGN})
 # The kept file does not reproduce its picture.
-PICTURE_LOSSES = NOT_A_COPY | {Kind.RAW_FILE, Kind.KEPT_IS_RAW, Kind.BETTER, Kind.UNKNOWN_ORDER, Kind.RICHER}
+PICTURE_LOSSES = NOT_A_COPY | FORMAT_LOSSES | {Kind.BETTER, Kind.UNKNOWN_ORDER, Kind.RICHER}
 COMPANION_LOSSES = frozenset({Kind.COMPANION, Kind.OTHER_COMPANION})
 # It holds something that the kept file does not. The other blockers are about where the two files lie.
 LOSSES = PICTURE_LOSSES | COMPANION_LOSSES | {Kind.METADATA, Kind.VIDEO, Kind.OUTDATED}
@@ -48,6 +50,8 @@ def place_blockers(file: FileFacts) -> Iterator[Blocker]:
         yield Blocker(Kind.LINK_TARGET, file.linked_from.name)
     if file.deliverable_of:
         yield Blocker(Kind.DELIVERABLE, file.deliverable_of.name)
+    if file.export:
+        yield Blocker(Kind.MASTER, file.export.name)
     if file.collection:
         yield Blocker(COLLECTIONS[file.collection.kind], file.collection.name)
 
@@ -73,6 +77,8 @@ def _pair_blockers(file: FileFacts, kept: FileFacts) -> Iterator[Blocker]:
 def _lost_picture(file: FileFacts, kept: FileFacts, proof: Proof) -> Iterator[Blocker]:
     if proof.relation is Relation.IDENTICAL:
         return
+    if proof.is_copy and (file.is_design or kept.is_design):
+        yield Blocker(Kind.DESIGN_FILE if file.is_design else Kind.KEPT_IS_DESIGN)
     if proof.relation is Relation.NONE:
         yield Blocker(Kind.OTHER_PICTURE)
     elif proof.relation is Relation.LIKELY:

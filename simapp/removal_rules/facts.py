@@ -9,7 +9,7 @@ from pathlib import Path
 from simapp.catalog import Catalog
 from simapp.companions.attributes import kept_attributes
 from simapp.companions.companions import Collection, Companions, has_raw_name
-from simapp.formats import RAW
+from simapp.formats import DESIGN_FORMATS, DESIGN_SUFFIXES, RAW
 from simapp.fs.bundles import is_working_tree
 from simapp.fs.spelling import fold_path
 from simapp.fs.volumes import is_removable
@@ -40,6 +40,7 @@ class FileFacts:
     collection: Collection | None = None
     raw_twin: Path | None = None
     deliverable_of: Path | None = None
+    export: Path | None = None  # beside a design file
     linked_from: Path | None = None
     inode: tuple[int, int] | None = None
     hard_links: int = 1
@@ -61,6 +62,11 @@ class FileFacts:
         The name counts too: a RAW file of an unknown kind can pass for the TIFF thumbnail that it starts with.
         """
         return self.details.format == RAW or has_raw_name(self.path)
+
+    @property
+    def is_design(self) -> bool:
+        """Whether it is an SVG, a PDF or an Illustrator file, by its bytes or by its name."""
+        return self.details.format in DESIGN_FORMATS or self.path.suffix.lower() in DESIGN_SUFFIXES
 
 
 class FactReader:
@@ -105,6 +111,7 @@ class FactReader:
             is_on_removable_drive=is_removable(path),
             raw_twin=self.companions.raw_twin(path),
             deliverable_of=self.companions.deliverable_of(path),
+            export=self.companions.export_of(path),
             linked_from=self._link_to([path, *self.companions.of(path)]),
             inode=inode,
             hard_links=hard_links,

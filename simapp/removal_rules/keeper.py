@@ -35,7 +35,7 @@ RULES: list[Rule] = [
     ("it has all its colours", lambda file, proof: file.details.format != "GIF" and proof.relation in SOURCE_REASONS),
     ("it is the larger file", lambda file, proof: file.details.size if proof.relation is Relation.LIKELY else 0),
     ("it is not part of an album or an exported board", lambda file, _: file.collection is None),
-    ("it belongs with the files beside it", lambda file, _: file.deliverable_of is not None),
+    ("it belongs with the files beside it", lambda file, _: bool(file.deliverable_of or file.export)),
     ("other folders link to it", lambda file, _: file.hard_links),
     ("its name is not that of a copy", lambda file, _: not COPY_NAME.search(file.path.stem)),
     ("it is the oldest", lambda file, _: -file.modified_ns),

@@ -4,7 +4,9 @@ import re
 
 from PIL import UnidentifiedImageError
 
+from simapp.errors import Unreadable
 from simapp.media.limits import configure_pillow
+from simapp.media.readers.design import DesignSource, is_pdf, is_svg
 from simapp.media.readers.source import ImageSource
 
 TIFF_MARKS = (b"II*\0", b"MM\0*")
@@ -12,6 +14,7 @@ BIG_TIFF_MARKS = (b"II+\0", b"MM\0+")
 JXL_MARKS = (b"\xff\x0a", b"\0\0\0\x0cJXL \r\n\x87\n")
 # Olympus, Panasonic, Fujifilm, Minolta, Sigma and early Canon.
 RAW_MARKS = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILM", b"\0MRM", b"FOVb", b"II\x1a\0\0\0HEAPCCDR")
+POSTSCRIPT_MARKS = (b"%!PS", b"\xc5\xd0\xd3\xc6")
 # A JPEG may follow a little junk, such as a mail's or a server's header.
 JPEG_START = re.compile(rb"\xff\xd8\xff[\xdb\xe0-\xef\xfe]")
 MAX_JPEG_PREFIX = 1024
@@ -66,6 +69,10 @@ def open_source(data: bytes) -> ImageSource:
         from simapp.media.readers.bmp import BmpSource
 
         return BmpSource(data)
+    if is_pdf(data) or is_svg(data):
+        return DesignSource(data)
+    if data.startswith(POSTSCRIPT_MARKS):
+        raise Unreadable("it is PostScript, such as EPS or an old Illustrator file, which simapp does not render")
     jpeg_start = JPEG_START.search(data, 0, MAX_JPEG_PREFIX)
     if jpeg_start and not data.startswith(OTHER_DOCUMENTS):
         from simapp.media.readers.jpeg import JpegSource

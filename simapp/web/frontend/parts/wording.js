@@ -29,7 +29,7 @@ export const LEVELS = {
  * The name of each flaw.
  * @type {Record<Flaw, string>}
  */
-export const FLAWS = { blurred: "Blurred", dark: "Too dark", bright: "Too bright", tiny: "Tiny" };
+export const FLAWS = { blurred: "Blurred", dark: "Too dark", bright: "Too bright", tiny: "Tiny", blank: "Blank" };
 
 /**
  * Put a count before its noun: "1 file", "1,200 files".
@@ -192,7 +192,7 @@ export function pictureFacts(picture) {
   const format = [
     picture.format,
     picture.seconds > 0 && formatLength(picture.seconds),
-    picture.frames > 1 && pluralise(picture.frames, "frame"),
+    picture.frames > 1 && pluralise(picture.frames, ["PDF", "AI"].includes(picture.format) ? "page" : "frame"),
     picture.depth > STANDARD_BIT_DEPTH && `${picture.depth}-bit`,
     picture.transparent && "transparent",
   ];

@@ -1,0 +1,1 @@
+"""Render design files, which are SVG, PDF and Illustrator's AI, to pixels in worker processes."""
