@@ -339,13 +339,14 @@ class Library:
         Raises:
             Unreadable: The picture cannot be read.
         """
-        return main_colours(self.services.queries.from_file(image).thumbnail)
+        query = self.services.queries.from_file(image)
+        return main_colours(query.details, query.thumbnail, query.read)
 
     def flawed(self, flaws: Iterable[str] = tuple(Flaw), progress: Progress | None = None) -> list[Flawed]:
-        """List the blurred, badly exposed and tiny pictures, after measuring those that are not measured yet.
+        """List the blurred, badly exposed, tiny and blank pictures, after measuring those that are not measured yet.
 
         Args:
-            flaws: Any of "blurred", "dark", "bright" and "tiny". A picture with one of them is listed.
+            flaws: Any of "blurred", "dark", "bright", "tiny" and "blank". A picture with one of them is listed.
             progress: Follows or cancels the measuring.
 
         Returns:

@@ -14,11 +14,13 @@ from numpy.typing import DTypeLike
 
 from simapp.catalog.changes import Changes, Topic
 from simapp.catalog.database import IDS, Database, id_list
-from simapp.models import FORMATS, PALETTE_SIZE
+from simapp.models import FORMATS, PALETTE_SIZE, QUALITY_VERSION
 
 DETAILS = np.dtype([("width", "i4"), ("height", "i4"), ("day", "i4"), ("format", "i1")])
 # A colour is 5 bits each of red, green and blue, and its share of the picture is out of 255.
-PALETTE = np.dtype([("colours", "<u2", PALETTE_SIZE), ("shares", "u1", PALETTE_SIZE)])
+PALETTE = np.dtype([("colours", "<u2", PALETTE_SIZE), ("shares", "u1", PALETTE_SIZE), ("version", "u1")])
+# The SQL condition that a row of `traits` is current. The last byte of the palette is the version of its flaws too.
+CURRENT_TRAITS = f"substr(palette, {PALETTE.itemsize}) = x'{QUALITY_VERSION:02x}'"
 TRAITS = np.dtype([("known", "?"), ("flaws", "u1"), ("palette", PALETTE)])
 ROWS_PER_QUERY = 50_000
 NO_DAY = 0
@@ -149,7 +151,8 @@ class ColumnCache:
         return found_ids, days
 
     def _read_traits(self, ids: list[int] | None) -> Rows:
-        return self._read_in_chunks("SELECT content_id, flaws, palette FROM traits", "content_id", ids, _parse_traits)
+        select = f"SELECT content_id, flaws, palette FROM (SELECT * FROM traits WHERE {CURRENT_TRAITS})"
+        return self._read_in_chunks(select, "content_id", ids, _parse_traits)
 
     def _read_in_chunks(
         self, select: str, id_column: str, ids: list[int] | None, parse: Callable[[list], np.ndarray]

@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import numpy as np
 
+from simapp.catalog.column_cache import CURRENT_TRAITS
 from simapp.catalog.database import IDS, Database, id_list
 from simapp.models import DETAILS_VERSION, Content, Fingerprint, ImageInfo
 
@@ -105,12 +106,13 @@ class Contents:
 
     def flaws(self, ids: Iterable[int]) -> dict[int, int]:
         """The bits of the flaws of each of these contents, leaving out those that are not measured yet."""
-        return dict(self._db.rows(f"SELECT content_id, flaws FROM traits WHERE content_id IN {IDS}", id_list(ids)))
+        select = f"SELECT content_id, flaws FROM traits WHERE content_id IN {IDS} AND {CURRENT_TRAITS}"
+        return dict(self._db.rows(select, id_list(ids)))
 
     def store_traits(self, rows: list[tuple[int, bytes, int]]) -> None:
         """Store quality measures. Each row is a content id, its packed palette and the bits of its flaws."""
         with self._db.writing():
-            self._db.many("INSERT OR IGNORE INTO traits VALUES (?, ?, ?)", rows)
+            self._db.many("INSERT OR REPLACE INTO traits VALUES (?, ?, ?)", rows)
 
     def sharpness(self, content_id: int) -> float | None:
         """A content's stored sharpness, or None if it is not measured yet."""

@@ -86,7 +86,7 @@ def quality(
     catalog: Catalog = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the blurred, badly exposed and tiny pictures."""
+    """List the blurred, badly exposed, tiny and blank pictures."""
     with open_scanned(catalog) as library, shown_progress() as progress:
         found = library.flawed(flaw or list(Flaw), progress)
     if as_json:

@@ -1,6 +1,6 @@
 """The quality stage: measure each picture's colour palette and flaws on its thumbnail, when first needed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
@@ -11,10 +11,11 @@ from simapp.errors import Unreadable
 from simapp.indexing.services import IndexingServices
 from simapp.jobs.budget import TimeBudget
 from simapp.jobs.parallel import parallel_map
-from simapp.media.fingerprint import open_thumbnail
+from simapp.media.decode import decode_without_backdrop
+from simapp.media.fingerprint import DECODE_SIDE, open_thumbnail
 from simapp.media.flaws import flaws
 from simapp.media.palette import palette
-from simapp.models import File, Flaw
+from simapp.models import QUALITY_VERSION, File, Flaw, ImageInfo
 
 CHUNK = 64
 # A stored colour has 5 bits each of red, green and blue.
@@ -29,9 +30,9 @@ def unpack_colours(colours: np.ndarray) -> np.ndarray:
     return ((colours[..., None] >> CHANNEL_SHIFTS) & MAX_CHANNEL) * 255 // MAX_CHANNEL
 
 
-def main_colours(thumbnail: bytes) -> list[tuple[str, float]]:
-    """A picture's main colours, like #a1b2c3, each with its share of the picture."""
-    colours, shares = palette(open_thumbnail(thumbnail))
+def main_colours(details: ImageInfo, thumbnail: bytes, read: Callable[[], bytes]) -> list[tuple[str, float]]:
+    """A picture's main colours, like #a1b2c3, each with its share of the picture. `read` gives its file's bytes."""
+    colours, shares = palette(_without_backdrop(details, open_thumbnail(thumbnail), read))
     return [
         (f"#{rgb.tobytes().hex()}", round(float(share), 3))
         for rgb, share in zip(colours, shares, strict=True)
@@ -97,12 +98,18 @@ def _measure_one(services: IndexingServices, content_id: int) -> tuple[int, byte
     content = services.catalog.contents.get(content_id)
     try:
         thumbnail = open_thumbnail(services.pictures.thumbnail(content))
+        image = _without_backdrop(content.details, thumbnail, partial(services.pictures.read, content))
     except Unreadable:
         return None
-    return content_id, _packed_palette(thumbnail), sum(flaw.bit for flaw in flaws(thumbnail, content.details))
+    return content_id, _packed_palette(image), sum(flaw.bit for flaw in flaws(thumbnail, content.details))
 
 
-def _packed_palette(thumbnail: Image.Image) -> bytes:
-    rgb, shares = palette(thumbnail)
+def _without_backdrop(details: ImageInfo, thumbnail: Image.Image, read: Callable[[], bytes]) -> Image.Image:
+    """The image to take a palette from. The thumbnail of a transparent picture has a backdrop, so its file is read."""
+    return decode_without_backdrop(read(), DECODE_SIDE) if details.transparent else thumbnail
+
+
+def _packed_palette(image: Image.Image) -> bytes:
+    rgb, shares = palette(image)
     colours = ((rgb / 255 * MAX_CHANNEL).round().astype(int) << CHANNEL_SHIFTS).sum(axis=1)
-    return np.array([(colours, (255 * shares).round())], PALETTE).tobytes()
+    return np.array([(colours, (255 * shares).round(), QUALITY_VERSION)], PALETTE).tobytes()

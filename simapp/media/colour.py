@@ -78,15 +78,19 @@ def to_srgb(image: Image.Image, profile: bytes | None, space: Space | None) -> t
         image = image.convert("RGB")
         if alpha.getextrema()[0] == 255:
             alpha = None
-    if space:
-        image = space.to_srgb(image)
-    else:
-        transform = _transform_to_srgb(profile, image.mode) if isinstance(profile, bytes) else None
-        image = transform.apply(image) if transform else image.convert("RGB")
+    image = colours_to_srgb(image, profile, space)
     if alpha:
         image = Image.composite(image, Image.new("RGB", image.size, _backdrop(image, alpha)), alpha)
     image.info = {}
     return image, alpha
+
+
+def colours_to_srgb(image: Image.Image, profile: bytes | None, space: Space | None) -> Image.Image:
+    """Convert an image without an alpha channel to sRGB."""
+    if space:
+        return space.to_srgb(image)
+    transform = _transform_to_srgb(profile, image.mode) if isinstance(profile, bytes) else None
+    return transform.apply(image) if transform else image.convert("RGB")
 
 
 @lru_cache(MAX_CACHED_PROFILES)

@@ -103,6 +103,21 @@ def decode_pixels(data: bytes, long_side: int | None = None, short_side: int = 1
         return image
 
 
+def decode_without_backdrop(data: bytes, long_side: int) -> Image.Image:
+    """Decode to sRGB for measuring colours: as RGBA if the file has an alpha channel, and not turned upright."""
+    with explained_failures(data):
+        source = open_source(data)
+        reduction = Reduction(long_side)
+        with _huge_decode_lock if source.prepare(reduction) > HUGE_PIXELS else nullcontext():
+            image = source.load(reduction)
+        profile = source.metadata_image.info.get("icc_profile")
+        if image.mode != "RGBA":
+            return colour.colours_to_srgb(image, profile, governing_space(source))
+        converted = colour.colours_to_srgb(image.convert("RGB"), profile, governing_space(source))
+        converted.putalpha(image.getchannel("A"))
+        return converted
+
+
 def is_heavy(data: bytes, long_side: int) -> bool:
     """Whether this reduced decode takes so much memory that only one should run at a time. The header tells."""
     with suppress(Unreadable), explained_failures(data):

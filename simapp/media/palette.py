@@ -21,19 +21,38 @@ def weighted_oklab(rgb: np.ndarray) -> np.ndarray:
 
 
 def palette(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
-    """Find a picture's main colours. Give their RGB rows and their shares of the picture, the largest first."""
-    rgb = np.asarray(image.resize((SAMPLE_SIDE, SAMPLE_SIDE), Image.Resampling.BOX)).reshape(-1, 3)
+    """Find a picture's main colours. Give their RGB rows and their shares of the picture, the largest first.
+
+    Transparency is no colour, so in an RGBA image each pixel counts by its opacity.
+    """
+    rgb, weights = _samples(image)
+    if len(rgb) == 0:
+        return np.zeros((PALETTE_SIZE, 3), np.uint8), np.zeros(PALETTE_SIZE)
     points = weighted_oklab(rgb)
     centres = _far_apart_centres(points)
     for _ in range(KMEANS_ROUNDS):
         # The squared distances, less a term that is the same for every centre.
         nearest = ((centres**2).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
-        membership = np.eye(PALETTE_SIZE)[nearest].T
+        membership = np.eye(PALETTE_SIZE)[nearest].T * weights
         counts = membership.sum(axis=1)
-        centres = membership @ points / np.maximum(counts, 1)[:, None]
-    colours = (membership @ rgb / np.maximum(counts, 1)[:, None]).round().astype(np.uint8)
+        divisors = np.where(counts > 0, counts, 1)[:, None]
+        centres = membership @ points / divisors
+    colours = (membership @ rgb / divisors).round().astype(np.uint8)
     order = np.argsort(-counts, kind="stable")
-    return colours[order], counts[order] / len(points)
+    return colours[order], counts[order] / weights.sum()
+
+
+def _samples(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
+    """The mean colours of a grid of cells, and their opacities. Cells that are wholly transparent are left out."""
+    size = SAMPLE_SIDE, SAMPLE_SIDE
+    if image.mode != "RGBA":
+        return np.asarray(image.resize(size, Image.Resampling.BOX)).reshape(-1, 3), np.ones(SAMPLE_SIDE**2)
+    # Pillow would premultiply in 8 bits, which loses the colour of a thin line.
+    *channels, alpha = np.asarray(image, np.float32).transpose(2, 0, 1)
+    planes = [*(channel * alpha for channel in channels), alpha]
+    cells = np.stack([np.ravel(Image.fromarray(plane).resize(size, Image.Resampling.BOX)) for plane in planes], axis=1)
+    visible = cells[cells[:, 3] > 0]
+    return visible[:, :3] / visible[:, 3:], visible[:, 3] / 255
 
 
 def _far_apart_centres(points: np.ndarray) -> np.ndarray:

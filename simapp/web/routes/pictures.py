@@ -42,7 +42,8 @@ def get_video(sha256: str, services: AppServices) -> FileResponse:
 @router.get("/palette/{sha256}")
 def get_palette(sha256: str, services: AppServices) -> list[tuple[str, float]]:
     """List a picture's main colours, each with the share of the picture that it covers."""
-    return main_colours(services.queries.find(sha256).thumbnail)
+    query = services.queries.find(sha256)
+    return main_colours(query.details, query.thumbnail, query.read)
 
 
 @router.get("/compare/{a}/{b}")

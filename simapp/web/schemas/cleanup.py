@@ -75,7 +75,7 @@ class CleanupOverview(BaseModel):
 
 
 class FlawedFile(MarkableFile):
-    """A blurred, badly exposed or tiny picture."""
+    """A blurred, badly exposed, tiny or blank picture."""
 
     flaws: list[Flaw]
 

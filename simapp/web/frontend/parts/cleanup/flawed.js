@@ -1,4 +1,4 @@
-// Poor shots: blurred, badly exposed and tiny pictures. Each may be the only copy, so only the user marks them.
+// Poor shots: blurred, badly exposed, tiny and blank pictures. Each may be the only copy, so only the user marks them.
 
 /** @import { CleanupOutcome, Flaw, FlawedFile } from "../../types.js" */
 
@@ -79,7 +79,7 @@ export function flawedPanel(onApplied) {
   async function fetchPage(offset) {
     const { pictures, total, next, final } = await get("/api/cleanup/flawed", { query: { flaw, offset } });
     count.textContent = pluralise(total, "picture");
-    const none = !total && final && emptyState("yes", "No poor shots", "None is blurred, badly exposed or tiny.");
+    const none = !total && final && emptyState("yes", "No poor shots", "None is blurred, badly exposed, tiny or blank.");
     fill(notice, unfinishedNotice(final, load), none);
     return { pictures, next };
   }
