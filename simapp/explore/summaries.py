@@ -17,7 +17,7 @@ from simapp.dedup.grouping import CopyGroup
 from simapp.errors import NotFound
 from simapp.explore.bursts import burst_frames, find_bursts
 from simapp.explore.subjects import describe_subject, find_subject_sets
-from simapp.explore.themes import Theme, find_themes
+from simapp.explore.themes import Theme, find_themes, named_themes
 from simapp.indexing.thresholds import score_scale
 from simapp.jobs.progress import Progress
 from simapp.models import File, Level
@@ -97,15 +97,16 @@ def bursts_so_far(services: Services) -> tuple[list[list[int]], bool]:
 
 
 def themes_so_far(services: Services) -> tuple[list[Theme], bool]:
-    """The themes, as `find_themes` gives them."""
+    """The themes, as `find_themes` gives them, with their present names."""
     head = services.indexes.head(Level.SEMANTIC)
     ids = services.indexes.ids(head)
     # Themes are slow to find, and every topic also has news that does not bear on them, such as a rename or a
     # palette. So they follow only a checksum of the pictures, and the number of those that are in copy groups.
     checksum = len(ids), int(ids.sum()), len(services.copy_groups.wait_for_snapshot().leaders)
-    return _summary_so_far(
+    themes, is_final = _summary_so_far(
         services, ("themes", head), len(ids), partial(find_themes, services), topics=(), inputs=checksum
     )
+    return named_themes(services, themes), is_final
 
 
 def frames_of_burst_with(services: Services, file_ids: Collection[int]) -> list[File]:

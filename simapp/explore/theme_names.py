@@ -1,6 +1,7 @@
 """Name themes by the words that their pictures are nearest to."""
 
 import hashlib
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -14,20 +15,47 @@ from simapp.services import Services
 VOCABULARY = Path(__file__).with_name("vocabulary.txt")
 BATCH_SIZE = 16
 DIGEST_CHARACTERS = 12
+UNPLACED_NAME = "Everything else"
+# A name must be among the first few for this share of a theme's pictures.
+MIN_AGREEMENT = 0.65
+AGREEING_RANKS = 3
+# It must lead the vocabulary's mean, and the next name, by this many standard deviations of the vocabulary's scores.
+# Raw cosines would not do, because each model has its own range.
+MIN_LEAD_OVER_MEAN = 2.7
+MIN_LEAD_OVER_NEXT = 0.1
 
 
-def name_themes(services: Services, centres: np.ndarray, head: Head, progress: Progress) -> list[str]:
-    """A different name for each theme's centre, by zero-shot classification.
+def suggest_name(vectors: np.ndarray, words: list[str], word_vectors: np.ndarray) -> str | None:
+    """Name a theme from its pictures' embeddings by zero-shot classification. None unless that is sure.
 
-    A theme whose best word a better match has taken also gets its next best.
+    Some word is always the nearest, even for a mixed theme or for a subject that the vocabulary lacks.
     """
-    words, vectors = vocabulary_vectors(services, head, progress)
-    scores = unit(centres) @ vectors.T
-    names = [""] * len(centres)
-    for theme in np.argsort(-scores.max(axis=1)):
-        best, *others = dict.fromkeys(words[index] for index in np.argsort(-scores[theme]))
-        choices = [best] + [f"{best} · {other}" for other in others]
-        names[theme] = next(name for name in choices if name not in names)
+    names, name_of_word = np.unique(words, return_inverse=True)
+    word_scores = vectors @ word_vectors.T
+    scores = np.stack([word_scores[:, name_of_word == number].max(axis=1) for number in range(len(names))], axis=1)
+    mean_scores = np.full(len(names), -np.inf)
+    np.maximum.at(mean_scores, name_of_word, word_scores.mean(axis=0))
+    second, best = np.argsort(mean_scores)[-2:]
+    ranks = (scores > scores[:, [best]]).sum(axis=1)
+    is_sure = (
+        (ranks < AGREEING_RANKS).mean() >= MIN_AGREEMENT
+        and mean_scores[best] - mean_scores.mean() >= MIN_LEAD_OVER_MEAN * mean_scores.std()
+        and mean_scores[best] - mean_scores[second] >= MIN_LEAD_OVER_NEXT * mean_scores.std()
+    )
+    return str(names[best]) if is_sure else None
+
+
+def distinct_names(chosen: list[str | None], suggested: list[str | None]) -> list[str]:
+    """A different name for each theme: the chosen one, the suggested one ("Dogs", "Dogs 2"), or else "Theme 7"."""
+    taken = {name.casefold() for name in chosen if name}
+    names = []
+    for position, (name, suggestion) in enumerate(zip(chosen, suggested, strict=True), 1):
+        if name is None:
+            base = suggestion or f"Theme {position}"
+            numbered = (f"{base} {number}" if suggestion else f"{base} ({number})" for number in count(2))
+            name = next(option for option in chain([base], numbered) if option.casefold() not in taken)
+            taken.add(name.casefold())
+        names.append(name)
     return names
 
 

@@ -1,13 +1,16 @@
-"""Cluster the library into themes. HDBSCAN sees a sample, so memory stays the same at any size."""
+"""Sort the library into themes. Only a sample is clustered, so memory stays the same at any size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from simapp.catalog.column_cache import mask_minus
-from simapp.encoders.head import unit
+from simapp.encoders.head import Head
+from simapp.errors import NotFound
+from simapp.explore.chosen_names import chosen_names, match_names, store_chosen_name
 from simapp.explore.subjects import Subject, describe_subject, find_subject_sets
-from simapp.explore.theme_names import name_themes
+from simapp.explore.theme_clusters import NO_THEME, ThemeClusters, cluster_sample
+from simapp.explore.theme_names import distinct_names, suggest_name, vocabulary_vectors
 from simapp.indexing.indexes import sample_evenly
 from simapp.jobs.progress import Progress
 from simapp.models import Level
@@ -15,107 +18,99 @@ from simapp.services import Services
 
 MAX_SAMPLE = 4000
 BATCH_SIZE = 2000
-# The smallest theme grows with the square root of the sample.
-MIN_THEME_SIZE = 3
-MIN_THEME_SIZE_PER_ROOT = 0.36
-# A theme holds at most this many of the sample, or this share if that is more. Otherwise all photos could be one
-# theme, and screenshots the other.
-MAX_THEME_SIZE = 250
-MAX_THEME_SHARE = 1 / 8
-# There are at most this many themes, or the square root of the sample if that is more.
-MAX_THEMES = 40
-SMOOTHING_ROUNDS = 2
-PCA_DIMENSIONS = 24
-VOTERS = 3
-NO_THEME = -1
+# How many of a theme's pictures have a say in its name.
+NAMING_SAMPLE = 100
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 @dataclass(frozen=True)
 class Theme:
-    """A named cluster of pictures about one idea."""
+    """A cluster of pictures about one idea."""
 
-    name: str
     contents: np.ndarray  # the most typical first; a copy group counts once
+    suggested_name: str | None  # None if the model is not sure
+    name: str = ""  # as it is shown; `named_themes` sets it
 
 
 def find_themes(services: Services, sampled: int | None, progress: Progress) -> list[Theme]:
     """The library's themes, the largest first. With `sampled`, only that many pictures are looked at."""
     head = services.indexes.head(Level.SEMANTIC)
-    followers = services.copy_groups.wait_for_snapshot().followers
-    pictures = np.flatnonzero(mask_minus(services.indexes.members(head), followers))
-    if len(pictures) < MIN_THEME_SIZE:
+    pictures = _pictures(services, head)
+    if len(pictures) == 0:
         return []
     progress.begin("Finding themes", len(pictures))
-    sample = sample_evenly(pictures, sampled or MAX_SAMPLE)
-    sample_vectors = services.indexes.vectors(head, sample)
-    sample_labels = _cluster(sample_vectors)
-    theme_count = sample_labels.max() + 1
-    if theme_count == 0:
+    sample = _stable_sample(pictures, sampled or MAX_SAMPLE)
+    sample_vectors = services.indexes.vectors(head, sample.tolist())
+    clusters = cluster_sample(sample_vectors)
+    if clusters is None:
         return []
-    centres = unit(np.stack([sample_vectors[sample_labels == label].mean(axis=0) for label in range(theme_count)]))
-
     rest = np.array([], int) if sampled else np.setdiff1d(pictures, sample)
-    label_batches = [sample_labels]
-    typicality_batches = [_row_dots(sample_vectors, centres[sample_labels])]
-    for start in range(0, len(rest), BATCH_SIZE):
-        batch = rest[start : start + BATCH_SIZE]
-        vectors = services.indexes.vectors(head, batch.tolist())
-        voted = _vote(vectors @ sample_vectors.T, sample_labels)
-        label_batches.append(voted)
-        typicality_batches.append(_row_dots(vectors, centres[voted]))
-        progress.advance(len(batch))
-
-    most_typical_first = np.argsort(-np.concatenate(typicality_batches), kind="stable")
+    placed = [clusters.place(sample_vectors, clusters.sample_labels), *_place(services, head, clusters, rest, progress)]
+    labels, cosines = (np.concatenate(column) for column in zip(*placed, strict=True))
+    most_typical_first = np.argsort(-cosines, kind="stable")
     ids = np.concatenate([sample, rest])[most_typical_first]
-    labels = np.concatenate(label_batches)[most_typical_first]
-    names = name_themes(services, centres, head, progress)
-    themes = [Theme(name, ids[labels == label]) for label, name in enumerate(names)]
+    labels = labels[most_typical_first]
+
+    words, word_vectors = vocabulary_vectors(services, head, progress)
+    themes = []
+    for label in np.unique(labels[labels != NO_THEME]):
+        contents = ids[labels == label]
+        vectors = services.indexes.vectors(head, sample_evenly(contents, NAMING_SAMPLE))
+        themes.append(Theme(contents, suggest_name(vectors, words, word_vectors)))
     return sorted(themes, key=lambda theme: -len(theme.contents))
+
+
+def named_themes(services: Services, themes: list[Theme]) -> list[Theme]:
+    """These themes, each with a name of its own: the one that the user chose, the suggested one, or a number."""
+    matched = match_names(chosen_names(services.catalog), [theme.contents for theme in themes])
+    chosen = [match.name if match else None for match in matched]
+    names = distinct_names(chosen, [theme.suggested_name for theme in themes])
+    return [replace(theme, name=name) for theme, name in zip(themes, names, strict=True)]
+
+
+def rename_theme(services: Services, themes: list[Theme], content_id: int, name: str) -> Theme:
+    """Name the theme that holds this picture, and give it. An empty name brings back the automatic one."""
+    for position, theme in enumerate(themes):
+        if content_id in theme.contents:
+            store_chosen_name(services.catalog, [theme.contents for theme in themes], position, name)
+            return named_themes(services, themes)[position]
+    raise NotFound("The themes have changed. Go back to see them.")
+
+
+def unplaced_pictures(services: Services, themes: list[Theme]) -> np.ndarray:
+    """The contents that are in none of these themes, the newest first."""
+    pictures = _pictures(services, services.indexes.head(Level.SEMANTIC))
+    if themes:
+        pictures = pictures[~np.isin(pictures, np.concatenate([theme.contents for theme in themes]))]
+    return pictures[::-1]
 
 
 def cluster_library(services: Services, level: Level, progress: Progress) -> list[Subject]:
     """Cluster the whole library: into themes at the semantic level, and otherwise into sets of one subject."""
     if level is Level.SEMANTIC:
-        themes = find_themes(services, None, progress)
+        themes = named_themes(services, find_themes(services, None, progress))
         return [describe_subject(services, theme.contents.tolist(), theme.name) for theme in themes]
     return [describe_subject(services, contents) for contents in find_subject_sets(services, None, progress)]
 
 
-def _row_dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.einsum("ij,ij->i", a, b)
+def _pictures(services: Services, head: Head) -> np.ndarray:
+    """The contents that have an embedding, with each copy group as its keeper."""
+    followers = services.copy_groups.wait_for_snapshot().followers
+    return np.flatnonzero(mask_minus(services.indexes.members(head), followers))
 
 
-def _cluster(vectors: np.ndarray) -> np.ndarray:
-    """A label for each vector, from 0 for the largest theme, or NO_THEME."""
-    from sklearn.cluster import HDBSCAN  # slow to import
-    from sklearn.decomposition import PCA
-
-    min_size = max(MIN_THEME_SIZE, round(MIN_THEME_SIZE_PER_ROOT * len(vectors) ** 0.5))
-    points = unit(vectors - vectors.mean(axis=0))
-    if len(vectors) <= min_size or not points.any():
-        return np.full(len(vectors), NO_THEME)
-
-    # In hundreds of dimensions nothing is dense, so each point first moves to the mean of its neighbours.
-    nearest = np.argpartition(-points @ points.T, min_size, axis=1)[:, :min_size].copy()
-    for _ in range(SMOOTHING_ROUNDS):
-        points = unit(sum(points[column] for column in nearest.T))  # type: ignore[arg-type]
-    points = PCA(min(PCA_DIMENSIONS, len(points) - 1), random_state=0).fit_transform(points)
-
-    max_size = max(MAX_THEME_SIZE, int(MAX_THEME_SHARE * len(points)))
-    labels = HDBSCAN(min_size, max(2, min_size // 2), max_cluster_size=max_size, copy=True).fit_predict(points)
-    max_themes = max(MAX_THEMES, round(len(vectors) ** 0.5))
-    largest = np.argsort(-np.bincount(labels[labels >= 0]))[:max_themes]
-    renumbered = np.full(len(labels) + 1, NO_THEME)  # HDBSCAN's -1 for noise picks the spare last entry
-    renumbered[largest] = np.arange(len(largest))
-    return renumbered[labels]
+def _stable_sample(ids: np.ndarray, count: int) -> np.ndarray:
+    """An even sample by Fibonacci hashing. When a few ids come or go, it changes by no more than those."""
+    return np.sort(ids[np.argsort(ids * GOLDEN_RATIO % 1)[:count]])
 
 
-def _vote(scores: np.ndarray, sample_labels: np.ndarray) -> np.ndarray:
-    """Each picture's theme by its nearest in the sample, if another of its nearest agrees. It overwrites `scores`."""
-    votes = []
-    for _ in range(VOTERS):
-        nearest = scores.argmax(axis=1)
-        scores[np.arange(len(scores)), nearest] = -1
-        votes.append(sample_labels[nearest])
-    is_seconded = np.any(votes[1:] == votes[0], axis=0)
-    return np.where(is_seconded, votes[0], NO_THEME)
+def _place(
+    services: Services, head: Head, clusters: ThemeClusters, ids: np.ndarray, progress: Progress
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """What `ThemeClusters.place` gives for these contents, a batch at a time."""
+    placed = []
+    for start in range(0, len(ids), BATCH_SIZE):
+        batch = ids[start : start + BATCH_SIZE].tolist()
+        placed.append(clusters.place(services.indexes.vectors(head, batch)))
+        progress.advance(len(batch))
+    return placed

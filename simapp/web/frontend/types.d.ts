@@ -78,6 +78,7 @@ export type SearchResponse = Post<"/api/search">;
 export type SearchResult = SearchResponse["results"][number];
 export type Board = Get<"/api/boards/{board_id}">;
 export type ThemeList = Get<"/api/themes">;
+export type Theme = ThemeList["themes"][number];
 export type ChainStep = Get<"/api/chain/{a}/{b}">[number];
 
 /** A part of a picture, in its pixels. */

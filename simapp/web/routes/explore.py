@@ -2,15 +2,18 @@
 
 from typing import Annotated
 
+import numpy as np
 from fastapi import Query
 
 from simapp.cleanup.planner import fact_reader
 from simapp.errors import NotFound
 from simapp.explore.bursts import burst_frames
 from simapp.explore.chains import find_chain
+from simapp.explore.chosen_names import MAX_NAME_CHARACTERS
 from simapp.explore.subjects import describe_subject
 from simapp.explore.summaries import bursts_so_far, subject_sets_so_far, themes_so_far
-from simapp.explore.themes import Theme
+from simapp.explore.theme_names import UNPLACED_NAME
+from simapp.explore.themes import rename_theme, unplaced_pictures
 from simapp.models import Level
 from simapp.removal_rules.facts import FactReader
 from simapp.search.search import require_level
@@ -28,6 +31,8 @@ from simapp.web.schemas.explore import (
     SubjectSet,
     ThemeCover,
     ThemeList,
+    ThemeName,
+    ThemeRename,
 )
 from simapp.web.schemas.paging import PageRequest
 
@@ -41,19 +46,35 @@ def list_themes(services: AppServices) -> ThemeList:
     """List the library's themes, each with the pictures for its cover."""
     require_level(services, Level.SEMANTIC)
     themes, is_final = themes_so_far(services)
-    return ThemeList(themes=[_theme_cover(services, theme) for theme in themes], final=is_final)
+    unplaced = unplaced_pictures(services, themes)
+    has_unplaced = is_final and len(themes) > 0 and len(unplaced) > 0
+    return ThemeList(
+        themes=[_theme_cover(services, theme.name, theme.contents) for theme in themes],
+        unplaced=_theme_cover(services, UNPLACED_NAME, unplaced) if has_unplaced else None,
+        max_name_characters=MAX_NAME_CHARACTERS,
+        final=is_final,
+    )
 
 
 @router.get("/theme")
-def list_theme_pictures(name: str, services: AppServices, offset: int = 0) -> FilePage:
-    """Give a page of a theme's pictures, the most typical first."""
+def list_theme_pictures(name: str, services: AppServices, offset: Annotated[int, Query(ge=0)] = 0) -> FilePage:
+    """Give a page of a theme's pictures, the most typical first, or of the pictures in no theme."""
     themes, _ = themes_so_far(services)
-    for theme in themes:
-        if theme.name == name:
-            content_ids = theme.contents[offset : offset + PICTURES_PER_PAGE].tolist()
-            next_offset = offset + len(content_ids) if content_ids else None
-            return FilePage(pictures=_one_file_each(services, content_ids), next=next_offset)
-    raise NotFound("The themes have changed. Go back to see them.")
+    by_name = {theme.name: theme.contents for theme in themes}
+    contents = unplaced_pictures(services, themes) if name == UNPLACED_NAME else by_name.get(name)
+    if contents is None:
+        raise NotFound("The themes have changed. Go back to see them.")
+    content_ids = contents[offset : offset + PICTURES_PER_PAGE].tolist()
+    next_offset = offset + len(content_ids) if content_ids else None
+    return FilePage(pictures=_one_file_each(services, content_ids), next=next_offset)
+
+
+@router.post("/theme/name")
+def set_theme_name(body: ThemeRename, services: AppServices) -> ThemeName:
+    """Rename a theme."""
+    require_level(services, Level.SEMANTIC)
+    themes, _ = themes_so_far(services)
+    return ThemeName(name=rename_theme(services, themes, body.picture, body.name).name)
 
 
 @router.get("/chain/{a}/{b}")
@@ -91,11 +112,12 @@ def _one_file_each(services: Services, content_ids: list[int]) -> list[LibraryFi
     return [LibraryFile.of(files[content_id][0]) for content_id in content_ids if content_id in files]
 
 
-def _theme_cover(services: Services, theme: Theme) -> ThemeCover:
+def _theme_cover(services: Services, name: str, contents: np.ndarray) -> ThemeCover:
     # From the more typical half, and far enough apart not to be shots of one moment.
-    stride = max(1, len(theme.contents) // (2 * COVER_PICTURES))
-    content_ids = theme.contents[::stride][:COVER_PICTURES].tolist()
-    return ThemeCover(name=theme.name, count=len(theme.contents), covers=_one_file_each(services, content_ids))
+    stride = max(1, len(contents) // (2 * COVER_PICTURES))
+    content_ids = contents[::stride][:COVER_PICTURES].tolist()
+    covers = _one_file_each(services, content_ids)
+    return ThemeCover(name=name, picture=content_ids[0], count=len(contents), covers=covers)
 
 
 def _burst(services: Services, content_ids: list[int], max_shots: int, reader: FactReader) -> Burst:

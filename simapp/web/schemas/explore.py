@@ -10,6 +10,7 @@ class ThemeCover(BaseModel):
     """A cluster of pictures about one idea, with a few of them for its cover."""
 
     name: str
+    picture: int = Field(description="The content id of one of its pictures, which identifies it in a rename.")
     count: int
     covers: list[LibraryFile]
 
@@ -18,7 +19,22 @@ class ThemeList(BaseModel):
     """The library's themes."""
 
     themes: list[ThemeCover]
+    unplaced: ThemeCover | None = Field(description="The pictures in no theme. Null if there are none, or not yet.")
+    max_name_characters: int
     final: bool = Field(description="False while the app is still working through the library.")
+
+
+class ThemeRename(BaseModel):
+    """A new name for the theme that holds a picture."""
+
+    picture: int = Field(ge=0, lt=1 << 63)
+    name: str = Field(description="An empty one brings back the automatic name.")
+
+
+class ThemeName(BaseModel):
+    """The name that a theme has now."""
+
+    name: str
 
 
 class ChainStep(BaseModel):

@@ -1,9 +1,10 @@
 // The Explore view: the library's themes, which are clusters of similar pictures, and chains between two pictures.
 
-/** @import { ThemeList } from "../types.js" */
+/** @import { Theme, ThemeList } from "../types.js" */
 
 import { get, latestOnly } from "../parts/api.js";
 import { chainPanel } from "../parts/explore/chain.js";
+import { themeTitle } from "../parts/explore/theme-title.js";
 import { cover } from "../parts/pictures/covers.js";
 import { unfinishedNotice } from "../parts/pictures/group-card.js";
 import { browsingTile } from "../parts/pictures/preview.js";
@@ -42,20 +43,31 @@ export function mount(root) {
     kinds.show(shown === chain ? "chain" : "themes");
   }
 
-  /** @param {ThemeList["themes"][number]} theme */
-  function openTheme({ name, count }) {
+  /**
+   * @param {Theme} theme Its name is read for each page, since the user may change it meanwhile.
+   * @param {HTMLElement} title
+   * @param {string} order
+   */
+  function openTheme(theme, title, order) {
     const back = iconButton("left", "All themes", () => showPanel(allThemes));
-    const help = h("span.help", {}, `${pluralise(count, "picture")}, the most typical first`);
-    const grid = pagedGrid((offset) => get("/api/theme", { query: { name, offset } }), browsingTile);
-    fill(oneTheme, h(".toolbar", {}, back, h("h2", {}, name), help), grid);
+    const help = h("span.help", {}, `${pluralise(theme.count, "picture")}, ${order}`);
+    const grid = pagedGrid((offset) => get("/api/theme", { query: { name: theme.name, offset } }), browsingTile);
+    fill(oneTheme, h(".toolbar", {}, back, title, help), grid);
     showPanel(oneTheme);
     scrollTo(0, 0);
     back.focus({ focusVisible: false });
   }
 
   /** @param {ThemeList} response */
-  function showThemes({ themes, final }) {
-    const covers = themes.map((theme) => cover(theme.name, theme.count, theme.covers, () => openTheme(theme)));
+  function showThemes({ themes, unplaced, max_name_characters, final }) {
+    const covers = themes.map((theme) => {
+      const open = () => openTheme(theme, themeTitle(theme, max_name_characters, load), "the most typical first");
+      return cover(theme.name, theme.count, theme.covers, open);
+    });
+    if (unplaced) {
+      const open = () => openTheme(unplaced, h("h2", {}, unplaced.name), "the newest first");
+      covers.push(cover(unplaced.name, unplaced.count, unplaced.covers, open));
+    }
     const notice = unfinishedNotice(final, load, () => true);
     fill(allThemes, notice, covers.length ? h(".covers", {}, covers) : noThemesState());
   }
