@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from common import images_in, report, run_parts, simapp
 from large_catalog import large_catalog
@@ -146,7 +145,7 @@ def visit_routes(app: App, data: Path, folder: Path) -> dict[str, float]:
 
     themes = ask("themes", "themes")["themes"]
     if themes:
-        ask("theme", f"theme?name={quote(themes[0]['name'])}")
+        ask("theme", f"theme?picture={themes[0]['picture']}")
     for path in ("groups/bursts", "groups/instance"):
         ask(path, path)
     return milliseconds

@@ -24,6 +24,8 @@ LOOSE_THEME_FACTOR = 3
 MIN_COHESION = 0.2
 # A picture joins the nearest theme if its cosine to the centre is at least this share of the median member's.
 MIN_RELATIVE_COSINE = 0.8
+# A member of a dense cluster stays in it down to this share. Smoothing draws strays into every cluster.
+MIN_MEMBERS_RELATIVE_COSINE = 0.6
 
 
 @dataclass(frozen=True)
@@ -33,16 +35,19 @@ class ThemeClusters:
     sample_labels: np.ndarray  # a theme's number for each embedding of the sample, or NO_THEME
     mean: np.ndarray
     centres: np.ndarray
-    min_cosines: np.ndarray
+    median_cosines: np.ndarray
 
     def place(self, vectors: np.ndarray, known: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """Give each embedding its theme or NO_THEME, and its cosine to the centre. Themes that are `known` hold."""
+        """Give each embedding its theme or NO_THEME, and its cosine to the centre. `known` is for the sample."""
         cosines = unit(vectors - self.mean) @ self.centres.T
         nearest = cosines.argmax(axis=1)
-        labels = np.where(cosines.max(axis=1) >= self.min_cosines[nearest], nearest, NO_THEME)
+        relative = cosines / self.median_cosines
+        rows = np.arange(len(vectors))
+        labels = np.where(relative[rows, nearest] >= MIN_RELATIVE_COSINE, nearest, NO_THEME)
         if known is not None:
-            labels = np.where(known == NO_THEME, labels, known)
-        return labels, cosines[np.arange(len(labels)), labels]
+            stays = (known != NO_THEME) & (relative[rows, known] >= MIN_MEMBERS_RELATIVE_COSINE)
+            labels = np.where(stays, known, labels)
+        return labels, cosines[rows, labels]
 
 
 def cluster_sample(vectors: np.ndarray) -> ThemeClusters | None:
@@ -65,7 +70,7 @@ def cluster_sample(vectors: np.ndarray) -> ThemeClusters | None:
         return None
     centres = unit(np.stack([points[members].mean(axis=0) for members in clusters]))
     median_cosines = np.array([_median_cosine(points[members]) for members in clusters])
-    return ThemeClusters(labels, mean, centres, MIN_RELATIVE_COSINE * np.maximum(median_cosines, MIN_COHESION**0.5))
+    return ThemeClusters(labels, mean, centres, np.maximum(median_cosines, MIN_COHESION**0.5))
 
 
 def _dense_clusters(points: np.ndarray, min_size: int) -> list[np.ndarray]:

@@ -23,6 +23,8 @@ AGREEING_RANKS = 3
 # Raw cosines would not do, because each model has its own range.
 MIN_LEAD_OVER_MEAN = 2.7
 MIN_LEAD_OVER_NEXT = 0.1
+# If this share of the pictures agree, a close second is only another apt name.
+CLEAR_AGREEMENT = 0.85
 
 
 def suggest_name(vectors: np.ndarray, words: list[str], word_vectors: np.ndarray) -> str | None:
@@ -37,11 +39,10 @@ def suggest_name(vectors: np.ndarray, words: list[str], word_vectors: np.ndarray
     np.maximum.at(mean_scores, name_of_word, word_scores.mean(axis=0))
     second, best = np.argsort(mean_scores)[-2:]
     ranks = (scores > scores[:, [best]]).sum(axis=1)
-    is_sure = (
-        (ranks < AGREEING_RANKS).mean() >= MIN_AGREEMENT
-        and mean_scores[best] - mean_scores.mean() >= MIN_LEAD_OVER_MEAN * mean_scores.std()
-        and mean_scores[best] - mean_scores[second] >= MIN_LEAD_OVER_NEXT * mean_scores.std()
-    )
+    agreement = (ranks < AGREEING_RANKS).mean()
+    stands_out = mean_scores[best] - mean_scores.mean() >= MIN_LEAD_OVER_MEAN * mean_scores.std()
+    has_close_second = mean_scores[best] - mean_scores[second] < MIN_LEAD_OVER_NEXT * mean_scores.std()
+    is_sure = stands_out and agreement >= (CLEAR_AGREEMENT if has_close_second else MIN_AGREEMENT)
     return str(names[best]) if is_sure else None
 
 

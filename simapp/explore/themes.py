@@ -9,7 +9,7 @@ from simapp.encoders.head import Head
 from simapp.errors import NotFound
 from simapp.explore.chosen_names import chosen_names, match_names, store_chosen_name
 from simapp.explore.subjects import Subject, describe_subject, find_subject_sets
-from simapp.explore.theme_clusters import NO_THEME, ThemeClusters, cluster_sample
+from simapp.explore.theme_clusters import MIN_THEME_SIZE, NO_THEME, ThemeClusters, cluster_sample
 from simapp.explore.theme_names import distinct_names, suggest_name, vocabulary_vectors
 from simapp.indexing.indexes import sample_evenly
 from simapp.jobs.progress import Progress
@@ -53,7 +53,7 @@ def find_themes(services: Services, sampled: int | None, progress: Progress) -> 
 
     words, word_vectors = vocabulary_vectors(services, head, progress)
     themes = []
-    for label in np.unique(labels[labels != NO_THEME]):
+    for label in np.flatnonzero(np.bincount(labels[labels != NO_THEME]) >= MIN_THEME_SIZE):
         contents = ids[labels == label]
         vectors = services.indexes.vectors(head, sample_evenly(contents, NAMING_SAMPLE))
         themes.append(Theme(contents, suggest_name(vectors, words, word_vectors)))
@@ -70,10 +70,16 @@ def named_themes(services: Services, themes: list[Theme]) -> list[Theme]:
 
 def rename_theme(services: Services, themes: list[Theme], content_id: int, name: str) -> Theme:
     """Name the theme that holds this picture, and give it. An empty name brings back the automatic one."""
+    position = position_of_theme_with(themes, content_id)
+    store_chosen_name(services.catalog, [theme.contents for theme in themes], position, name)
+    return named_themes(services, themes)[position]
+
+
+def position_of_theme_with(themes: list[Theme], content_id: int) -> int:
+    """Find a theme by one of its pictures, since its number may have changed. Raises `NotFound` if none holds it."""
     for position, theme in enumerate(themes):
         if content_id in theme.contents:
-            store_chosen_name(services.catalog, [theme.contents for theme in themes], position, name)
-            return named_themes(services, themes)[position]
+            return position
     raise NotFound("The themes have changed. Go back to see them.")
 
 

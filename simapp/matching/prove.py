@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from simapp.formats import DESIGN_FORMATS, RAW
+from simapp.formats import AI, DESIGN_FORMATS, RAW, SVG
 from simapp.matching.alignment import Aligner, coefficients
 from simapp.matching.damage import prove_damage
 from simapp.matching.edits import prove_aligned
@@ -79,9 +79,12 @@ def _prove_with_design(pair: ImagePair) -> Proof:
     proof = _prove_as_shown(pair)
     if not proof.is_copy:
         return UNRELATED
+    # A picture is an export of a drawing, but a PDF may as well have been made from the picture.
     source: Side | None = None
-    if (a.details.format in DESIGN_FORMATS) != (b.details.format in DESIGN_FORMATS):
-        source = "a" if a.details.format in DESIGN_FORMATS else "b"
+    if a.details.format in (SVG, AI) and b.details.format not in DESIGN_FORMATS:
+        source = "a"
+    elif b.details.format in (SVG, AI) and a.details.format not in DESIGN_FORMATS:
+        source = "b"
     relation = Relation.LIKELY if proof.relation is Relation.RESAVED else proof.relation
     return Proof(relation, proof.how, proof.transform, source)
 

@@ -50,7 +50,8 @@ def _samples(image: Image.Image) -> tuple[np.ndarray, np.ndarray]:
     # Pillow would premultiply in 8 bits, which loses the colour of a thin line.
     *channels, alpha = np.asarray(image, np.float32).transpose(2, 0, 1)
     planes = [*(channel * alpha for channel in channels), alpha]
-    cells = np.stack([np.ravel(Image.fromarray(plane).resize(size, Image.Resampling.BOX)) for plane in planes], axis=1)
+    shrunk = [np.asarray(Image.fromarray(plane).resize(size, Image.Resampling.BOX)) for plane in planes]
+    cells = np.dstack(shrunk).reshape(-1, 4)
     visible = cells[cells[:, 3] > 0]
     return visible[:, :3] / visible[:, 3:], visible[:, 3] / 255
 

@@ -60,12 +60,12 @@ def test_a_scan_lists_videos_and_reports_the_rest(folder, run):
     write_video(folder / "a.mp4", seconds=1, creation_time="2019-08-01T10:00:00Z")
     write(folder / "empty.mov", b"")
     save(photo(), folder / "b.jpg")
-    for name in ("b.jpg.xmp", "bill.PDF", "letter.pdf", "notes.json", "README"):
+    for name in ("b.jpg.xmp", "bill.DOC", "letter.doc", "notes.json", "README"):
         write(folder / name, b"text")
     report = json.loads(run("scan", folder, "--level", "pixel", "--json").stdout)
     assert report["indexed"] == 2
     assert report["skipped"] == [{"path": str(folder / "empty.mov"), "reason": "the file is empty"}]
-    assert report["ignored"] == {".pdf": 2, ".json": 1, "": 1}
+    assert report["ignored"] == {".doc": 2, ".json": 1, "": 1}
 
 
 def test_identical_videos_are_cleaned_with_their_sidecars(library, folder):

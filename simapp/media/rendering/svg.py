@@ -4,10 +4,13 @@ import io
 import math
 import os
 import re
+import sys
+from functools import cache
+from typing import Any
 from xml.etree import ElementTree
 
 import resvg_py
-from PIL import Image
+from PIL import Image, ImageFont
 
 from simapp.formats import SVG
 from simapp.media.limits import check_size
@@ -20,6 +23,12 @@ PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm
 ABSOLUTE_LENGTH = re.compile(r"(?P<number>\+?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?)(?P<unit>px|pt|pc|mm|cm|in|)")
 # A view box whose aspect ratio is this near to the canvas's is meant to fill it.
 ASPECT_TOLERANCE = 0.005
+DEJAVU_FAMILIES = {
+    "font_family": "DejaVu Serif",
+    "serif_family": "DejaVu Serif",
+    "sans_serif_family": "DejaVu Sans",
+    "monospace_family": "DejaVu Sans Mono",
+}
 Extent = tuple[float, float]
 
 
@@ -79,5 +88,18 @@ def _draw(root: ElementTree.Element, bounds: Size) -> Image.Image:
         dpi=CSS_DPI,
         resources_dir=os.devnull,
         skip_system_fonts=not has_text,  # listing them can take longer than the drawing
+        **(_fallback_fonts() if has_text else {}),
     )
     return Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA")
+
+
+@cache
+def _fallback_fonts() -> dict[str, Any]:
+    """On Linux, resvg falls back on the Liberation fonts, and draws no text if they are not installed."""
+    if sys.platform != "linux":
+        return {}
+    try:
+        ImageFont.truetype("LiberationSerif-Regular.ttf")
+    except OSError:
+        return DEJAVU_FAMILIES
+    return {}

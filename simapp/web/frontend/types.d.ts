@@ -79,6 +79,7 @@ export type SearchResult = SearchResponse["results"][number];
 export type Board = Get<"/api/boards/{board_id}">;
 export type ThemeList = Get<"/api/themes">;
 export type Theme = ThemeList["themes"][number];
+export type FilePage = Get<"/api/theme">;
 export type ChainStep = Get<"/api/chain/{a}/{b}">[number];
 
 /** A part of a picture, in its pixels. */

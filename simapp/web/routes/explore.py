@@ -6,14 +6,13 @@ import numpy as np
 from fastapi import Query
 
 from simapp.cleanup.planner import fact_reader
-from simapp.errors import NotFound
 from simapp.explore.bursts import burst_frames
 from simapp.explore.chains import find_chain
 from simapp.explore.chosen_names import MAX_NAME_CHARACTERS
 from simapp.explore.subjects import describe_subject
 from simapp.explore.summaries import bursts_so_far, subject_sets_so_far, themes_so_far
 from simapp.explore.theme_names import UNPLACED_NAME
-from simapp.explore.themes import rename_theme, unplaced_pictures
+from simapp.explore.themes import position_of_theme_with, rename_theme, unplaced_pictures
 from simapp.models import Level
 from simapp.removal_rules.facts import FactReader
 from simapp.search.search import require_level
@@ -39,6 +38,7 @@ from simapp.web.schemas.paging import PageRequest
 router = page_router()
 COVER_PICTURES = 5
 PICTURES_PER_PAGE = 120
+Offset = Annotated[int, Query(ge=0)]
 
 
 @router.get("/themes")
@@ -57,16 +57,17 @@ def list_themes(services: AppServices) -> ThemeList:
 
 
 @router.get("/theme")
-def list_theme_pictures(name: str, services: AppServices, offset: Annotated[int, Query(ge=0)] = 0) -> FilePage:
-    """Give a page of a theme's pictures, the most typical first, or of the pictures in no theme."""
+def list_theme_pictures(picture: int, services: AppServices, offset: Offset = 0) -> FilePage:
+    """Give a page of the theme that holds the picture with this content id, the most typical first."""
     themes, _ = themes_so_far(services)
-    by_name = {theme.name: theme.contents for theme in themes}
-    contents = unplaced_pictures(services, themes) if name == UNPLACED_NAME else by_name.get(name)
-    if contents is None:
-        raise NotFound("The themes have changed. Go back to see them.")
-    content_ids = contents[offset : offset + PICTURES_PER_PAGE].tolist()
-    next_offset = offset + len(content_ids) if content_ids else None
-    return FilePage(pictures=_one_file_each(services, content_ids), next=next_offset)
+    return _picture_page(services, themes[position_of_theme_with(themes, picture)].contents, offset)
+
+
+@router.get("/themes/unplaced")
+def list_unplaced_pictures(services: AppServices, offset: Offset = 0) -> FilePage:
+    """Give a page of the pictures that are in no theme, the newest first."""
+    themes, _ = themes_so_far(services)
+    return _picture_page(services, unplaced_pictures(services, themes), offset)
 
 
 @router.post("/theme/name")
@@ -112,11 +113,18 @@ def _one_file_each(services: Services, content_ids: list[int]) -> list[LibraryFi
     return [LibraryFile.of(files[content_id][0]) for content_id in content_ids if content_id in files]
 
 
+def _picture_page(services: Services, contents: np.ndarray, offset: int) -> FilePage:
+    content_ids = contents[offset : offset + PICTURES_PER_PAGE].tolist()
+    next_offset = offset + len(content_ids) if content_ids else None
+    return FilePage(pictures=_one_file_each(services, content_ids), next=next_offset)
+
+
 def _theme_cover(services: Services, name: str, contents: np.ndarray) -> ThemeCover:
     # From the more typical half, and far enough apart not to be shots of one moment.
     stride = max(1, len(contents) // (2 * COVER_PICTURES))
     content_ids = contents[::stride][:COVER_PICTURES].tolist()
-    covers = _one_file_each(services, content_ids)
+    # The first picture is shown large, and the largest file is the least likely to be an empty window.
+    covers = sorted(_one_file_each(services, content_ids), key=lambda file: -file.size)
     return ThemeCover(name=name, picture=content_ids[0], count=len(contents), covers=covers)
 
 

@@ -10,7 +10,7 @@ class ThemeCover(BaseModel):
     """A cluster of pictures about one idea, with a few of them for its cover."""
 
     name: str
-    picture: int = Field(description="The content id of one of its pictures, which identifies it in a rename.")
+    picture: int = Field(description="The content id of one of its pictures, by which other routes find it.")
     count: int
     covers: list[LibraryFile]
 
@@ -27,7 +27,7 @@ class ThemeList(BaseModel):
 class ThemeRename(BaseModel):
     """A new name for the theme that holds a picture."""
 
-    picture: int = Field(ge=0, lt=1 << 63)
+    picture: int
     name: str = Field(description="An empty one brings back the automatic name.")
 
 

@@ -1,6 +1,6 @@
 // The Explore view: the library's themes, which are clusters of similar pictures, and chains between two pictures.
 
-/** @import { Theme, ThemeList } from "../types.js" */
+/** @import { FilePage, Theme, ThemeList } from "../types.js" */
 
 import { get, latestOnly } from "../parts/api.js";
 import { chainPanel } from "../parts/explore/chain.js";
@@ -44,30 +44,45 @@ export function mount(root) {
   }
 
   /**
-   * @param {Theme} theme Its name is read for each page, since the user may change it meanwhile.
    * @param {HTMLElement} title
-   * @param {string} order
+   * @param {string} summary
+   * @param {(offset: number) => Promise<FilePage>} fetchPage
    */
-  function openTheme(theme, title, order) {
+  function showPictures(title, summary, fetchPage) {
     const back = iconButton("left", "All themes", () => showPanel(allThemes));
-    const help = h("span.help", {}, `${pluralise(theme.count, "picture")}, ${order}`);
-    const grid = pagedGrid((offset) => get("/api/theme", { query: { name: theme.name, offset } }), browsingTile);
-    fill(oneTheme, h(".toolbar", {}, back, title, help), grid);
+    const loading = loadingState("Loading the pictures");
+    const grid = pagedGrid((offset) => fetchPage(offset).finally(() => loading.remove()), browsingTile);
+    fill(oneTheme, h(".toolbar", {}, back, title, h("span.help", {}, summary)), loading, grid);
     showPanel(oneTheme);
     scrollTo(0, 0);
     back.focus({ focusVisible: false });
   }
 
+  /**
+   * @param {Theme} theme
+   * @param {number} maxNameCharacters
+   */
+  function themeCover(theme, maxNameCharacters) {
+    const summary = `${pluralise(theme.count, "picture")}, the most typical first`;
+    return cover(theme.name, theme.count, theme.covers, () =>
+      showPictures(themeTitle(theme, maxNameCharacters, load), summary, (offset) =>
+        get("/api/theme", { query: { picture: theme.picture, offset } }),
+      ),
+    );
+  }
+
+  /** @param {Theme} unplaced */
+  function unplacedCover({ name, count, covers }) {
+    const summary = `${pluralise(count, "picture")} in no theme, the newest first`;
+    return cover(name, count, covers, () =>
+      showPictures(h("h2", {}, name), summary, (offset) => get("/api/themes/unplaced", { query: { offset } })),
+    );
+  }
+
   /** @param {ThemeList} response */
   function showThemes({ themes, unplaced, max_name_characters, final }) {
-    const covers = themes.map((theme) => {
-      const open = () => openTheme(theme, themeTitle(theme, max_name_characters, load), "the most typical first");
-      return cover(theme.name, theme.count, theme.covers, open);
-    });
-    if (unplaced) {
-      const open = () => openTheme(unplaced, h("h2", {}, unplaced.name), "the newest first");
-      covers.push(cover(unplaced.name, unplaced.count, unplaced.covers, open));
-    }
+    const covers = themes.map((theme) => themeCover(theme, max_name_characters));
+    if (unplaced) covers.push(unplacedCover(unplaced));
     const notice = unfinishedNotice(final, load, () => true);
     fill(allThemes, notice, covers.length ? h(".covers", {}, covers) : noThemesState());
   }

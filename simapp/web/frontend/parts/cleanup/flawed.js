@@ -79,7 +79,8 @@ export function flawedPanel(onApplied) {
   async function fetchPage(offset) {
     const { pictures, total, next, final } = await get("/api/cleanup/flawed", { query: { flaw, offset } });
     count.textContent = pluralise(total, "picture");
-    const none = !total && final && emptyState("yes", "No poor shots", "None is blurred, badly exposed, tiny or blank.");
+    const none =
+      !total && final && emptyState("yes", "No poor shots", "None is blurred, badly exposed, tiny or blank.");
     fill(notice, unfinishedNotice(final, load), none);
     return { pictures, next };
   }
