@@ -83,6 +83,7 @@ def _beside_masters(listing: Listing) -> dict[str, str]:
 def _with_other_sizes(listing: Listing) -> dict[str, str]:
     """For each member of a set of sizes, a member of another size."""
     stems = {name: split_name(fold_name(name)) for name in listing.pictures}
+    stems = {name: parts for name, parts in stems.items() if parts[1] not in DESIGN_SUFFIXES}  # they have no size
     scaled_bases = {_without_scale(stem) for stem, _ in stems.values() if SCALED.fullmatch(stem)}
     sets: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, (stem, suffix) in stems.items():

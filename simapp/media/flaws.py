@@ -38,6 +38,7 @@ GRAIN_RADIUS = 1.5
 LIGHTING_RADIUS = 12
 MAX_BLANK_DETAIL = 7
 MAX_BLANK_RANGE = 32
+MIN_BLANK_SIDE = 8  # in pixels; a thinner strip of one colour is a rule or a spacer
 
 
 def flaws(small: Image.Image, details: ImageInfo) -> list[Flaw]:
@@ -65,6 +66,8 @@ def flaws(small: Image.Image, details: ImageInfo) -> list[Flaw]:
 
 def _is_blank(image: Image.Image) -> bool:
     """Whether it shows nothing, as an empty page or a shot with the lens cap on does. One word is something."""
+    if min(image.size) < MIN_BLANK_SIDE:
+        return False
     smooth = image.convert("RGB").filter(ImageFilter.GaussianBlur(GRAIN_RADIUS))
     if any(np.ptp(channel) > MAX_BLANK_RANGE for channel in smooth.getextrema()):
         return False

@@ -72,7 +72,7 @@ def open_source(data: bytes) -> ImageSource:
     if is_pdf(data) or is_svg(data):
         return DesignSource(data)
     if data.startswith(POSTSCRIPT_MARKS):
-        raise Unreadable("it is PostScript, such as EPS or an old Illustrator file, which simapp does not render")
+        raise Unreadable("not a picture in a supported format: it is PostScript, as old Illustrator files are")
     jpeg_start = JPEG_START.search(data, 0, MAX_JPEG_PREFIX)
     if jpeg_start and not data.startswith(OTHER_DOCUMENTS):
         from simapp.media.readers.jpeg import JpegSource
