@@ -1,9 +1,10 @@
 // The Explore view: the library's themes, which are clusters of similar pictures, and chains between two pictures.
 
-/** @import { ThemeList } from "../types.js" */
+/** @import { FilePage, Theme, ThemeList } from "../types.js" */
 
 import { get, latestOnly } from "../parts/api.js";
 import { chainPanel } from "../parts/explore/chain.js";
+import { themeTitle } from "../parts/explore/theme-title.js";
 import { cover } from "../parts/pictures/covers.js";
 import { unfinishedNotice } from "../parts/pictures/group-card.js";
 import { browsingTile } from "../parts/pictures/preview.js";
@@ -42,20 +43,46 @@ export function mount(root) {
     kinds.show(shown === chain ? "chain" : "themes");
   }
 
-  /** @param {ThemeList["themes"][number]} theme */
-  function openTheme({ name, count }) {
+  /**
+   * @param {HTMLElement} title
+   * @param {string} summary
+   * @param {(offset: number) => Promise<FilePage>} fetchPage
+   */
+  function showPictures(title, summary, fetchPage) {
     const back = iconButton("left", "All themes", () => showPanel(allThemes));
-    const help = h("span.help", {}, `${pluralise(count, "picture")}, the most typical first`);
-    const grid = pagedGrid((offset) => get("/api/theme", { query: { name, offset } }), browsingTile);
-    fill(oneTheme, h(".toolbar", {}, back, h("h2", {}, name), help), grid);
+    const loading = loadingState("Loading the pictures");
+    const grid = pagedGrid((offset) => fetchPage(offset).finally(() => loading.remove()), browsingTile);
+    fill(oneTheme, h(".toolbar", {}, back, title, h("span.help", {}, summary)), loading, grid);
     showPanel(oneTheme);
     scrollTo(0, 0);
     back.focus({ focusVisible: false });
   }
 
+  /**
+   * @param {Theme} theme
+   * @param {number} maxNameCharacters
+   */
+  function themeCover(theme, maxNameCharacters) {
+    const summary = `${pluralise(theme.count, "picture")}, the most typical first`;
+    return cover(theme.name, theme.count, theme.covers, () =>
+      showPictures(themeTitle(theme, maxNameCharacters, load), summary, (offset) =>
+        get("/api/theme", { query: { picture: theme.picture, offset } }),
+      ),
+    );
+  }
+
+  /** @param {Theme} unplaced */
+  function unplacedCover({ name, count, covers }) {
+    const summary = `${pluralise(count, "picture")} in no theme, the newest first`;
+    return cover(name, count, covers, () =>
+      showPictures(h("h2", {}, name), summary, (offset) => get("/api/themes/unplaced", { query: { offset } })),
+    );
+  }
+
   /** @param {ThemeList} response */
-  function showThemes({ themes, final }) {
-    const covers = themes.map((theme) => cover(theme.name, theme.count, theme.covers, () => openTheme(theme)));
+  function showThemes({ themes, unplaced, max_name_characters, final }) {
+    const covers = themes.map((theme) => themeCover(theme, max_name_characters));
+    if (unplaced) covers.push(unplacedCover(unplaced));
     const notice = unfinishedNotice(final, load, () => true);
     fill(allThemes, notice, covers.length ? h(".covers", {}, covers) : noThemesState());
   }
