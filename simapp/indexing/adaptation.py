@@ -41,7 +41,10 @@ def adapt_to_library(services: IndexingServices, progress: Progress) -> None:
     ids = services.indexes.ids(UNTUNED)
     head = _fitted_to(services, ADAPTABLE.id, ids)
     services.registry.store_adaptation(Adaptation(int(ids[-1]), len(ids), head.floor), head.projections)
+    had_index_file = services.indexes.path(old).exists()
     services.indexes.drop(old)
+    if had_index_file:  # one that large takes too long to leave to the next search
+        services.indexes.vector_index(services.registry.head(0), progress)
 
 
 def head_for_data_set(services: IndexingServices, content_ids: list[int]) -> Head:

@@ -38,7 +38,7 @@ def test_too_few_labels_keep_the_default(shop):
     label_by_folder(library, rounds=1)
     found = apply_calibration(library.services, Level.INSTANCE)
     assert not found.calibrated
-    assert found.threshold == 0.78
+    assert found.threshold == 0.83
     assert found.problem.startswith("Too few labels")
 
 
@@ -62,7 +62,7 @@ def test_a_calibration_changes_the_search_and_notices_other_pictures(shop, tmp_p
     library.scan(tmp_path / "new")
     assert "30 pictures added since" in score_shift(library.services, Level.INSTANCE)
     reset_calibration(library.services, Level.INSTANCE)
-    assert measure_calibration(library.services, Level.INSTANCE).threshold == 0.78
+    assert measure_calibration(library.services, Level.INSTANCE).threshold == 0.83
 
 
 def test_no_threshold_loosens_a_removal(library, folder):

@@ -25,7 +25,7 @@ def test_search_compare_check_groups_and_verdicts(served, tmp_path):
     query = call(address, "/api/v1/uploads", data)["id"]
     (best,) = call(address, "/api/v1/search", {"terms": [{"picture": query}], "k": 1})["results"]
     assert best["path"] == str(folder / "rocket.jpg")
-    assert sorted(best) == ["copies", "flaws", "id", "path", "relation", "score"]
+    assert sorted(best) == ["box", "copies", "flaws", "id", "matched", "path", "relation", "score"]
     compared = call(address, f"/api/v1/compare?a={best['id']}&b={query}")
     assert compared["relation"] == "edited"
     assert compared["how"] == ["cropped"]

@@ -133,7 +133,7 @@ export function searchResults(currentQuery, changeQuery) {
 
   /** @param {SearchResponse["scale"]} scale */
   function showScale(scale) {
-    bands = scale.bands;
+    bands = scale.has_threshold ? scale.bands : [];
     slider.min = String(scale.lowest);
     slider.max = String(scale.highest);
     slider.value = String(thresholdsByScale.get(scaleName(currentQuery())) ?? scale.threshold);
