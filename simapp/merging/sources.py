@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
+from xml.parsers.expat import ExpatError
 
 from simapp.companions.dates import MAX_XMP_BYTES, time_in_name
 from simapp.companions.reading import open_regular
@@ -118,7 +119,10 @@ def read_sidecar(path: Path) -> tuple[Source, set[Digest]]:
         raise Unreadable(error.strerror or str(error)) from error
     if len(packet) > MAX_XMP_BYTES:
         raise Unreadable(f"it is larger than {MAX_XMP_BYTES >> 20} MB")
-    return Source(read_packet(packet), "sidecar"), digests_of(xmp_facts(packet))
+    source = Source(read_packet(packet), "sidecar")
+    if not _is_writable(source):
+        raise Unreadable("it cannot be written again as it is")
+    return source, digests_of(xmp_facts(packet))
 
 
 def digests_of(facts: Iterable[Fact]) -> set[Digest]:
@@ -147,10 +151,10 @@ def _embedded(file: FileFacts) -> list[Source]:
 
 
 def _is_writable(source: Source) -> bool:
-    try:
-        return bool(source.packet)
-    except Unreadable:
-        return False
+    """Whether Exiv2 can write these properties as a packet that simapp's own reader takes."""
+    with suppress(Unreadable, ExpatError):
+        return source.facts is not None
+    return False
 
 
 def _orientation(sources: Iterable[Source]) -> tuple[str, ...]:

@@ -84,7 +84,7 @@ def run_search(
     started = time.monotonic()
     request.check()
     retriever = request_retriever(services, request)
-    notes = retriever.notes(request)
+    notes = []
     if request.colours or needs_quality(request.only):
         measure_quality(services, budget)
         if not budget.complete:
@@ -100,9 +100,17 @@ def run_search(
     results.coverage = retriever.coverage(search.gallery)
     if request.has_terms:
         services.queries.statistics.record(request.kind, time.monotonic() - started, search.top_score)
-    if request.lone_picture and search.part:
-        notes.insert(0, BORDER_TRIMMED if request.lone_picture.box_inside_border else SUBJECT_USED)
+    notes[:0] = _query_notes(services, request, retriever, search.part)
     return results
+
+
+def _query_notes(services: Services, request: SearchRequest, retriever: Retriever, part: Box | None) -> list[str]:
+    """Say why the query was cropped, if it was, and what may spoil the results of the part that was used."""
+    picture = request.lone_picture
+    if picture is None or part is None:
+        return retriever.notes(request)
+    used = replace(request, pictures=[(services.queries.part(picture, part), 1)])
+    return [BORDER_TRIMMED if picture.box_inside_border else SUBJECT_USED, *retriever.notes(used)]
 
 
 class _Search:

@@ -67,4 +67,4 @@ def test_import_calibrate_train_measure_and_roll_back(visit, shop, tmp_path):
     page.get_by_role("button", name="Measure").click()
     expect(page.get_by_role("columnheader", name="Queries")).to_be_visible()
     page.get_by_role("button", name="Roll back to this").click()
-    expect(page.locator(".tune .level-picker")).to_contain_text("Not tuned to your pictures yet")
+    expect(page.locator(".tune .level-picker")).to_contain_text("Not tuned on your answers yet")

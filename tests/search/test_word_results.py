@@ -15,7 +15,7 @@ def test_word_matches_come_first_and_each_picture_comes_once(own_album, run):
     library, folder = own_album
     sidecar(folder / "rocket.jpg", caption="Seen from a motorcycle")
     library.scan()
-    first, *others = json.loads(run("search", "--text", "motorcycle seen", "-k", 4, "--json").stdout)["results"]
+    first, *others = json.loads(run("search", "--text", "motorcycle seen", "-k", "4", "--json").stdout)["results"]
     assert (first["path"], first["matched"]) == (str(folder / "rocket.jpg"), "Seen from a motorcycle")
     assert len(others) == 3
     assert "motorcycle" in others[0]["path"]

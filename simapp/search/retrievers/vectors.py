@@ -49,8 +49,7 @@ class VectorRetriever(LevelRetriever):
         """Mention a poor query picture, and words that the model cannot read."""
         if request.lone_picture is None:
             return language_notes([text for text, _ in request.phrases], self.head)
-        picture = request.lone_picture
-        return picture_notes(picture if request.whole else self.services.queries.trimmed(picture))
+        return picture_notes(request.lone_picture)
 
     def retrieve(self, query: EncodedQuery, gallery: Gallery, depth: int) -> Hits:
         """Find the nearest vectors."""

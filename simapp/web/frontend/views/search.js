@@ -89,13 +89,8 @@ export function mount(root) {
   history.replaceState({ simappQuery: 0 }, "");
 
   root.classList.add("view", "search");
-  fill(
-    root,
-    bar.element,
-    h(".toolbar", {}, picker, insideSwitch, results.thresholdControl, refineButton),
-    panel,
-    results.element,
-  );
+  const tools = h(".search-tools", {}, insideSwitch, results.thresholdControl, refineButton);
+  fill(root, bar.element, h(".toolbar", {}, picker, tools), panel, results.element);
   showQuery(0);
   whenShown(root, results.refreshIfIdle);
   onScanStep(root, results.refreshIfIdle);

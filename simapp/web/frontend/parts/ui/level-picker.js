@@ -16,7 +16,7 @@ const TITLES = { pixel: LEVELS.pixel.title, instance: LEVELS.instance.title, sem
 export function levelHelp(level) {
   const { ready, encoder, step, models_problem: problem } = currentStatus();
   const notes = [LEVELS[level].help];
-  if (level === "instance") notes.push(encoder ? `Tuned, version ${encoder}.` : "Not tuned to your pictures yet.");
+  if (level === "instance") notes.push(encoder ? `Tuned, version ${encoder}.` : "Not tuned on your answers yet.");
   if (level !== "pixel" && problem) {
     notes.push(problem);
   } else if (ready[level] < ready.pixel) {
