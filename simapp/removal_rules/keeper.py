@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from simapp.formats import AI, PDF, SVG
 from simapp.models import UNRELATED, Proof, Relation
 from simapp.removal_rules.facts import FileFacts
 
@@ -31,6 +32,9 @@ RULES: list[Rule] = [
     ("it has the camera's data", lambda file, _: bool(file.details.camera) + bool(file.details.taken)),
     ("it has the most metadata", lambda file, _: _count_metadata(file)),
     ("it is the original", lambda _, proof: proof.source == "a"),
+    # A design file has only the pixels that simapp renders it with.
+    ("it is the drawing itself", lambda file, _: file.details.format in (SVG, AI)),
+    ("it is a picture, and not a page that shows one", lambda file, _: file.details.format != PDF),
     ("it has the most pixels", lambda file, _: file.details.pixels),
     ("it has all its colours", lambda file, proof: file.details.format != "GIF" and proof.relation in SOURCE_REASONS),
     ("it is the larger file", lambda file, proof: file.details.size if proof.relation is Relation.LIKELY else 0),

@@ -113,6 +113,12 @@ def _query_notes(services: Services, request: SearchRequest, retriever: Retrieve
     return [BORDER_TRIMMED if picture.box_inside_border else SUBJECT_USED, *retriever.notes(used)]
 
 
+def _with_copies_among(collapsed: list[CollapsedHit], hits: Hits) -> list[CollapsedHit]:
+    """Keep only those copies that are hits themselves. Another version of a picture may lack the part."""
+    ids = {content_id for content_id, _ in hits}
+    return [hit._replace(copies=[file for file in hit.copies if file.content.id in ids]) for hit in collapsed]
+
+
 class _Search:
     """The steps of one search, and what they share."""
 
@@ -143,11 +149,11 @@ class _Search:
         return by_words + nearest
 
     def _word_results(self) -> list[SearchResult]:
-        """Only a lone phrase is matched as words. In a mix, the other terms would be ignored."""
+        """Words are matched only if the query has nothing else, since a match would ignore the rest."""
         request = self._request
-        if len(request.phrases) != 1 or request.is_mixed or request.colours:
+        if not request.phrases or request.is_mixed or request.colours:
             return []
-        ((text, _),) = request.phrases
+        text = " ".join(phrase for phrase, _ in request.phrases)
         catalog = self._services.catalog
         folder = filter_folder(catalog, request.only)
         wanted = request.k or min(self._wanted_count(), MAX_WORD_MATCHES)
@@ -188,7 +194,7 @@ class _Search:
                 hits = self._retriever.diversify(hits, request.variety)
             collapsed = collapse_duplicates(catalog, copy_groups, hits, wanted, rejected, folder, self._budget)
             if len(collapsed) >= wanted or len(hits) < depth:
-                return collapsed
+                return _with_copies_among(collapsed, hits) if request.inside else collapsed
             depth *= DEPTH_GROWTH
 
     def _describe(self, collapsed: list[CollapsedHit]) -> list[SearchResult]:
@@ -223,8 +229,8 @@ class _Search:
         """Give the contents that are no results: those judged unlike the query, subtracted, or on its board."""
         rejected = set(self._request.excluded)
         rejected.update(self._services.queries.content_ids(self._request.negative_pictures))
-        if self._request.inside:  # a picture is no part of itself, and verdicts are about whole pictures
-            return rejected | set(self._query_ids)
+        if self._request.inside:  # verdicts are about whole pictures
+            return rejected
         for content_id in self._query_ids:
             rejected.update(self._label_set.cannot_link(self._request.level).get(content_id, ()))
         return rejected

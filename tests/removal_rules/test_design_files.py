@@ -88,3 +88,10 @@ def test_the_page_gets_only_pixels_of_an_svg_and_a_board_exports_the_file(librar
         assert ask(server.address, f"{board}/sheet")[1].startswith(b"\xff\xd8")
         call(server.address, f"{board}/originals", {"path": str(tmp_path)})
     assert (tmp_path / "Marks" / "01 logo.svg").read_bytes() == logo.read_bytes()
+
+
+def test_a_pdf_of_a_photo_is_not_kept_for_the_size_of_its_rendering(library, folder):
+    original = save(photo(), folder / "cat.jpg")
+    photo().save(folder / "a page.pdf", quality=95)
+    scan(library, folder)
+    assert [group.keeper.path for group in library.dupes()] == [original]

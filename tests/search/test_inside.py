@@ -73,3 +73,13 @@ def test_a_query_that_cannot_be_a_part_is_refused_with_the_reason(library, cover
         library.search(save(Image.new("RGB", (200, 200), "red"), tmp_path / "red.png"), inside=True)
     with pytest.raises(UsageError, match="takes one picture"):
         library.search(cover, text="a cover", inside=True)
+
+
+def test_a_copy_group_neither_hides_a_result_nor_lends_it_copies_that_lack_the_part(library, folder, cover):
+    detail = save(photo("cat").crop((80, 50, 320, 215)), folder / "detail.jpg")
+    save(pasted(photo("astronaut", 80), photo("motorcycle"), (20, 20)), folder / "stamped.jpg")
+    scan(library, folder)
+    for pair in (("detail.jpg", "cat.jpg"), ("stamped.jpg", "motorcycle.jpg")):
+        library.judge(*(folder / name for name in pair), "pixel", "yes")
+    assert names(library.search(detail, inside=True)) == ["cat.jpg"]
+    assert {result.path.name: result.copies for result in library.search(cover, inside=True)}["stamped.jpg"] == []

@@ -7,7 +7,7 @@ from outcomes import names, scan
 from photos import copy, photo, save
 from sidecars import sidecar
 
-from simapp import SimappError
+from simapp import SimappError, Term
 
 
 @pytest.mark.models
@@ -27,6 +27,7 @@ def test_a_name_finds_that_very_file_of_a_copy_group_without_the_models(library,
     scan(library, folder)
     found = library.search(text="2019 zurich")
     assert (names(found), names(found[0].copies)) == (["Zürich_2019 copy.jpg"], ["a.jpg"])
+    assert names(library.search(terms=[Term(text="2019"), Term(text="zurich")])) == names(found)
     assert "semantic level is not scanned" in found.notes[0]
     with pytest.raises(SimappError, match="not scanned"):
         library.search(text="a cat")

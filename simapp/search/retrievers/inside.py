@@ -46,9 +46,10 @@ class InsideRetriever(Retriever):
         return self.retrieve(query, gallery, depth)
 
     def retrieve(self, query: EncodedQuery, gallery: Gallery, depth: int) -> Hits:
-        """Give the best of the pictures in which it has been found."""
+        """Give the best of the pictures in which it has been found, other than itself."""
         wanted = _wanted(gallery)
-        found = self._search.found.copy().items()
+        itself = self.services.queries.content_id(self.picture)
+        found = [(content_id, at) for content_id, at in self._search.found.copy().items() if content_id != itself]
         hits = [(content_id, at.score) for content_id, at in found if content_id < len(wanted) and wanted[content_id]]
         return sorted(hits, key=lambda hit: (-hit[1], hit[0]))[:depth]
 

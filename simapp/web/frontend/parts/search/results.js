@@ -160,7 +160,9 @@ export function searchResults(currentQuery, changeQuery) {
   function nothingNear(lowestThreshold) {
     const canLoosen = !thresholdControl.hidden && Number(slider.value) > lowestThreshold;
     const loosen = canLoosen && button("Show the nearest anyway", () => setThreshold(lowestThreshold));
-    if (isInside(currentQuery())) return emptyState("search", "Not found", "No picture shows it as a part.", loosen);
+    if (isInside(currentQuery())) {
+      return emptyState("search", "Not found", "No picture contains it as surely as the slider asks.", loosen);
+    }
     const text = countRefinements(currentQuery().refinements)
       ? "No picture that passes the filters comes close."
       : "No picture in your library comes close at this level.";
