@@ -92,7 +92,7 @@ def large_catalog(data: Path, work: Path, size: int) -> tuple[Path, Path]:
                 [(n, hashlib.sha256(b"%d" % n).hexdigest(), details, rng.bytes(64)) for n, details, _, _ in rows],
             )
             database.many(
-                "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, NULL)",
+                "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, '')",
                 [(bytes(path), folder_id, each, *FileStat.of(path.stat())) for path, each in places],
             )
             catalog.contents.store_features(ids, {CLIP.id: features[:, :1280], DINO.id: features[:, 1280:]})

@@ -139,9 +139,11 @@ def serving(data: Path, work: Path) -> None:
         def by_words(text: str) -> None:
             assert app.ask("search", {"terms": [{"text": text}], "first_stage": True, "threshold": 0})["results"]
 
-        def by_picture(level: str, path: Path) -> None:
+        def by_picture(level: str, path: Path, first_stage: bool = True) -> None:
             terms = [{"picture": app.ask("uploads", path.read_bytes())["sha"]}]
-            assert app.ask("search", {"terms": terms, "level": level, "first_stage": True, "threshold": 0})["results"]
+            assert app.ask("search", {"terms": terms, "level": level, "first_stage": first_stage, "threshold": 0})[
+                "results"
+            ]
             app.ask(f"uploads/{terms[0]['picture']}", method="DELETE")
 
         kinds = {"words": [(by_words, caption) for caption in captions[:CAPTIONS_SEARCHED]]}
@@ -149,6 +151,7 @@ def serving(data: Path, work: Path) -> None:
             level: [(by_picture, level, path) for path in held_out(data) * 2]
             for level in ("semantic", "instance", "pixel")
         }
+        kinds["instance, second stage"] = [(by_picture, "instance", path, False) for path in held_out(data)[:30]]
         for kind, requests in kinds.items():
             times = []
             for send, *arguments in requests:
