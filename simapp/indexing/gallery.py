@@ -38,6 +38,10 @@ class Gallery(ABC):
     def index(self, head: Head | None) -> "ExactIndex":
         """Give the index of a head's members, whatever the filter."""
 
+    def allowed(self) -> Subset:
+        """Give the contents that pass the filter, for a search that uses no index."""
+        return self.among or Subset(self.members(None))
+
     def vectors(self, head: Head, ids: list[int]) -> np.ndarray:
         """Give a row for each of these contents, as the head's index holds it."""
         return self._indexes.vectors(head, ids)

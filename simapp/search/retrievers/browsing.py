@@ -39,6 +39,4 @@ class ColourRetriever(Retriever):
 
 
 def _newest_first(gallery: Gallery) -> np.ndarray:
-    if gallery.among is not None:
-        return gallery.among.ids[::-1]
-    return np.flatnonzero(gallery.members(None))[::-1]
+    return gallery.allowed().ids[::-1]

@@ -47,10 +47,10 @@ class InsideRetriever(Retriever):
 
     def retrieve(self, query: EncodedQuery, gallery: Gallery, depth: int) -> Hits:
         """Give the best of the pictures in which it has been found, other than itself."""
-        wanted = _wanted(gallery)
+        allowed = gallery.allowed()
         itself = self.services.queries.content_id(self.picture)
         found = [(content_id, at) for content_id, at in self._search.found.copy().items() if content_id != itself]
-        hits = [(content_id, at.score) for content_id, at in found if content_id < len(wanted) and wanted[content_id]]
+        hits = [(content_id, at.score) for content_id, at in found if content_id in allowed]
         return sorted(hits, key=lambda hit: (-hit[1], hit[0]))[:depth]
 
     def box_in(self, file: File) -> Box:
@@ -61,11 +61,11 @@ class InsideRetriever(Retriever):
 
     def coverage(self, gallery: Gallery) -> tuple[int, int]:
         """Give how many pictures have been looked into, and how many there are."""
-        total = int(np.count_nonzero(_wanted(gallery)))
+        total = len(gallery.allowed().ids)
         return total - len(self._unsearched(gallery)), total
 
     def _unsearched(self, gallery: Gallery) -> np.ndarray:
-        return np.flatnonzero(mask_minus(_wanted(gallery), self._search.searched))
+        return np.flatnonzero(mask_minus(gallery.allowed().mask, self._search.searched))
 
     def _look_into(self, ids: list[int], budget: TimeBudget) -> None:
         from simapp.ann.hamming import two_nearest  # FAISS is slow to import
@@ -106,7 +106,3 @@ class InsideRetriever(Retriever):
 
     def _thumbnail(self, content: Content) -> Image.Image:
         return open_thumbnail(self.services.pictures.thumbnail(content))
-
-
-def _wanted(gallery: Gallery) -> np.ndarray:
-    return gallery.members(None) if gallery.among is None else gallery.among.mask
